@@ -1,0 +1,52 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** The folders of `src`, lowest first. Each may import only those before it. */
+const library = ['math', 'text', 'linguistics', 'plugins', 'model', 'retrieval', 'evaluation', 'ingest'];
+const backend = ['entities', 'storage', 'jobs', 'services', 'schema', 'resolvers', 'server', 'cli'];
+const layers = [...library, ...backend];
+
+const serving = {
+  regex: '^(graphql|type-graphql|typeorm|pg|express|bullmq|@apollo/server)($|/)',
+  message: 'The library works without a server or a database.',
+};
+
+const downwardImports = layers.map((layer, level) => {
+  const upward = {
+    regex: `^(\\.\\./)+(${[...layers.slice(level + 1).map((name) => `${name}/`), 'index\\.js'].join('|')})`,
+    message: `Imports run downward: pass in what ${layer}/ needs from above.`,
+  };
+  const patterns = library.includes(layer) ? [upward, serving] : [upward];
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+const kernels = ['src/**/*.kernel.ts', 'src/**/assembly/**'];
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+  },
+  {
+    files: ['src/**/*.ts'],
+    ignores: kernels,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/await-thenable': 'error',
+    },
+  },
+  // In AssemblyScript a 64-bit literal is exact, and `export let` is a global that the host sets.
+  {
+    files: kernels,
+    rules: { 'no-loss-of-precision': 'off', 'prefer-const': 'off', 'no-unassigned-vars': 'off' },
+  },
+  { files: ['test/**'], languageOptions: { globals: globals.jest } },
+  { files: ['web/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
+  downwardImports,
+);

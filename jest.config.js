@@ -1,0 +1,9 @@
+// Tests run against the built package, as worker threads and users do.
+export default {
+  roots: ['test'],
+  testMatch: ['**/*.test.js'],
+  transform: {},
+  testTimeout: 120_000,
+  maxWorkers: 2,
+  sandboxInjectedGlobals: ['Math'],
+};
