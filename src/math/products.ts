@@ -1,0 +1,60 @@
+import {
+  compactColumns,
+  denseMatrix,
+  rowOf,
+  shardRows,
+  type DenseMatrix,
+  type SparseMatrix,
+} from './matrix.js';
+import { Kernel, padded, threadsFor, type Workspace } from './workspace.js';
+
+export const productsKernel = new Kernel<'multiplySparse' | 'scanDense' | 'scanSparse'>(
+  new URL('./products.wasm', import.meta.url),
+);
+
+/** Shards depend on the data alone, never on the threads, so sums over them come out the same anywhere. */
+export const shardCount = (entries: number): number => Math.min(128, Math.ceil((entries + 1) / 8192));
+
+/** Copies the given rows of `matrix`, or all of them, into a workspace, each padded to whole vectors. */
+export function padRows(
+  space: Workspace<string>,
+  matrix: DenseMatrix,
+  rows?: readonly number[],
+): Float32Array {
+  const [count, width] = [rows?.length ?? matrix.rows, padded(matrix.columns)];
+  const table = space.floats(padded(count) * width);
+  if (!rows && width === matrix.columns) table.set(matrix.values);
+  else for (let i = 0; i < count; i++) table.set(rowOf(matrix, rows?.[i] ?? i), i * width);
+  return table;
+}
+
+/** Copies padded rows out of a workspace. */
+export function unpadRows(table: Float32Array, rows: number, columns: number): DenseMatrix {
+  const [matrix, width] = [denseMatrix(rows, columns), padded(columns)];
+  if (width === columns) matrix.values.set(table.subarray(0, rows * columns));
+  else
+    for (let row = 0; row < rows; row++)
+      matrix.values.set(table.subarray(row * width, row * width + columns), row * columns);
+  return matrix;
+}
+
+/** left · right. It reads only the rows of `right` that `left` uses, so one short text costs little. */
+export function multiply(left: SparseMatrix, right: DenseMatrix, threads = 1): Promise<DenseMatrix> {
+  const { matrix, kept } = compactColumns(left);
+  const width = padded(right.columns);
+  return productsKernel.borrow(threadsFor((matrix.values.length * width) / 4, threads), (space) => {
+    const out = space.floats(matrix.rows * width);
+    const shards = shardCount(matrix.values.length);
+    const bounds = space.copy(shardRows(matrix.offsets, shards));
+    space.run(
+      'multiplySparse',
+      shards,
+      bounds,
+      space.sparse(matrix),
+      padRows(space, right, kept),
+      width,
+      out,
+    );
+    return unpadRows(out, matrix.rows, right.columns);
+  });
+}
