@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import type { SparseMatrix } from '../math/matrix.js';
+
+/** SMART weighting: weight = local × global / normalisation, each named by one letter. */
+export const weightingScheme = z
+  .string()
+  .regex(/^[nbmal][ntp][nsc]$/, 'expected three SMART letters: one of nbmal, one of ntp and one of nsc')
+  .describe(
+    'Three SMART letters, such as "ltc": local (n b m a l), global (n t p) and normalisation (n s c).',
+  );
+
+const localWeights: Record<string, (count: number, largest: number) => number> = {
+  n: (count) => count,
+  b: () => 1,
+  m: (count, largest) => count / largest,
+  a: (count, largest) => 0.5 + (0.5 * count) / largest,
+  l: (count) => (count === 1 ? 1 : 1 + Math.log(count)),
+};
+
+const globalWeights: Record<string, (containing: number, documents: number) => number> = {
+  n: () => 1,
+  t: (containing, documents) => Math.log(documents / containing),
+  p: (containing, documents) => Math.max(0, Math.log((documents - containing) / containing)),
+};
+
+export function termWeights(
+  scheme: string,
+  documentFrequencies: Int32Array,
+  documents: number,
+): Float64Array {
+  return Float64Array.from(documentFrequencies, (containing) =>
+    globalWeights[scheme[1]](containing, documents),
+  );
+}
+
+/** Weighs a matrix of counts. `weights` are the `termWeights` of the training corpus. */
+export function weigh(counts: SparseMatrix, scheme: string, weights: Float64Array): SparseMatrix {
+  if (scheme === 'nnn') return counts;
+  const { offsets, indices } = counts;
+  const local = localWeights[scheme[0]];
+  const values = new Float32Array(indices.length);
+  for (let row = 0; row < counts.rows; row++) {
+    const [start, end] = [offsets[row], offsets[row + 1]];
+    let largest = 0;
+    let total = 0;
+    let squares = 0;
+    for (let i = start; i < end; i++) largest = Math.max(largest, counts.values[i]);
+    for (let i = start; i < end; i++) {
+      const weight = (values[i] = local(counts.values[i], largest) * weights[indices[i]]);
+      total += weight;
+      squares += weight * weight;
+    }
+    const norm = scheme[2] === 's' ? total : scheme[2] === 'c' ? Math.sqrt(squares) : 1;
+    if (norm > 0) for (let i = start; i < end; i++) values[i] /= norm;
+  }
+  return { ...counts, values };
+}
