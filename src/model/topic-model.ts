@@ -1,0 +1,198 @@
+import { availableParallelism } from 'node:os';
+import { decodeArtifact, encodeArtifact } from '../artifact.js';
+import { LatentError, quote } from '../errors.js';
+import { rowOf, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
+import { topIndices } from '../math/ranking.js';
+import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
+import { scorePlugin, transformBatches } from '../plugins/host.js';
+import { PluginRegistry } from '../plugins/registry.js';
+import type { Trace } from '../plugins/trace.js';
+import { Analyzer } from '../text/analyzer.js';
+import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
+import type { FitSettings } from './fit.js';
+import { TermSpace, type SimilarityMeasure } from './term-space.js';
+import { TopicTerms } from './topic-terms.js';
+
+/** What a fit saw. */
+export interface FitReport {
+  readonly documents: number;
+  /** Documents with no term left. They have no topics, and are nobody's neighbours. */
+  readonly emptyDocuments: number;
+  readonly terms: number;
+  readonly tokens: number;
+}
+
+/** All that a model is, as plain data. */
+export interface ModelData extends FitSettings {
+  readonly options: CommonOptions & Record<string, unknown>;
+  readonly vocabulary: Vocabulary;
+  readonly state: unknown;
+  readonly trace: Trace;
+  readonly report: FitReport;
+}
+
+export interface WeightedTerm {
+  readonly term: string;
+  readonly weight: number;
+}
+
+export interface ScoredTerm {
+  readonly term: string;
+  readonly score: number;
+}
+
+export interface Topic {
+  readonly index: number;
+  /** Its three leading terms. */
+  readonly label: string;
+  /** The singular value, or p(z). */
+  readonly strength: number;
+}
+
+/** A text as the model sees it. */
+export interface Mixture {
+  /** p(z|d), or signed coordinates. All zeros where the text has no known term. */
+  readonly vector: Float32Array;
+  /** The words that passed the pipeline but are not in the vocabulary. */
+  readonly unknownTerms: string[];
+}
+
+/** The `first` heaviest topics of a mixture, by magnitude. */
+export function leadingTopics(vector: Float32Array, first: number): { index: number; weight: number }[] {
+  const indices = topIndices(vector.map(Math.abs), first, (index) => vector[index] !== 0);
+  return indices.map((index) => ({ index, weight: vector[index] }));
+}
+
+/** A fitted model of any plugin. It never changes. */
+export class TopicModel {
+  readonly vectorizer: Vectorizer;
+  readonly factors: Factors;
+  private readonly topicTerms: TopicTerms;
+  private space?: TermSpace;
+  private topicList?: Topic[];
+  private wordColumns?: Map<string, number>;
+
+  constructor(
+    readonly data: ModelData,
+    readonly plugin: SemanticPlugin,
+  ) {
+    this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary);
+    this.factors = plugin.factors(data.state);
+    this.topicTerms = new TopicTerms(this.factors.terms);
+  }
+
+  /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
+  static load(bytes: Uint8Array, plugins: readonly SemanticPlugin[] | PluginRegistry = []): TopicModel {
+    const data = decodeArtifact<ModelData>(bytes);
+    if (!data?.vocabulary || !data.plugin) throw new LatentError('BAD_FILE', 'This artifact is not a model.');
+    const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins);
+    return new TopicModel(data, registry.get(data.plugin));
+  }
+
+  save(): Uint8Array {
+    return Buffer.concat(encodeArtifact(this.data));
+  }
+
+  get topicCount(): number {
+    return this.data.options.topics;
+  }
+
+  get probabilistic(): boolean {
+    return this.plugin.capabilities.probabilistic;
+  }
+
+  get trace(): Trace {
+    return this.data.trace;
+  }
+
+  /** What mixtures are multiplied by before they are compared: the strengths, if they are signed coordinates. */
+  get similarityScales(): Float64Array {
+    return this.probabilistic ? this.factors.strengths.map(() => 1) : this.factors.strengths;
+  }
+
+  get termSpace(): TermSpace {
+    return (this.space ??= new TermSpace(this.factors));
+  }
+
+  get topics(): readonly Topic[] {
+    return (this.topicList ??= Array.from(this.factors.strengths, (strength, index) => {
+      const leading = this.terms(index, 30)
+        .filter(({ weight }) => weight > 0)
+        .slice(0, 3);
+      return { index, strength, label: leading.map(({ term }) => term).join(', ') };
+    }));
+  }
+
+  /** A topic's heaviest terms, by magnitude. */
+  terms(topic: number, first = 10): WeightedTerm[] {
+    this.checkTopic(topic);
+    const { columns, values } = this.factors.terms;
+    const { words } = this.data.vocabulary;
+    return this.topicTerms
+      .top(topic, first)
+      .map((term) => ({ term: words[term], weight: values[term * columns + topic] }));
+  }
+
+  /** The terms nearest to a word, or to the mean of several. */
+  async similarTerms(text: string, first = 10, measure: SimilarityMeasure = 'COSINE'): Promise<ScoredTerm[]> {
+    const columns = this.columnsOf(text);
+    const { words } = this.data.vocabulary;
+    return this.termSpace.compare(columns, measure, (scores) => {
+      for (const column of columns) scores[column] = NaN;
+      return topIndices(scores, first).map((term) => ({ term: words[term], score: scores[term] }));
+    });
+  }
+
+  /** The mixture of each text. It is the same alone or in a batch. */
+  async transform(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Mixture[]> {
+    const { counts, unknownTerms } = await this.vectorizer.count(texts, context.signal);
+    const mixtures: Mixture[] = [];
+    for await (const batch of this.project(this.vectorizer.weigh(counts), withThreads(context))) {
+      for (let row = 0; row < batch.rows; row++) {
+        mixtures.push({ vector: rowOf(batch, row), unknownTerms: unknownTerms(mixtures.length) });
+      }
+    }
+    return mixtures;
+  }
+
+  /** The mixtures of documents that are already weighted, in batches. */
+  project(matrix: SparseMatrix, context: RunContext): AsyncIterable<DenseMatrix> {
+    return transformBatches(this.plugin, this.data.state, matrix, this.topicCount, context);
+  }
+
+  /** The plugin's own measure of how well it explains `texts`. */
+  async score(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Score[]> {
+    const { counts } = await this.vectorizer.count(texts, context.signal);
+    return scorePlugin(this.plugin, this.data.state, this.vectorizer.weigh(counts), withThreads(context));
+  }
+
+  /** The vocabulary columns of a term argument: a word as the model shows it, or what the pipeline makes of it. */
+  columnsOf(text: string): number[] {
+    this.wordColumns ??= new Map(this.data.vocabulary.words.map((word, column) => [word, column]));
+    const shown = this.wordColumns.get(text);
+    if (shown !== undefined) return [shown];
+    const terms = new Analyzer(this.data.pipeline.analysis).tokens(text).flatMap(({ term }) => term ?? []);
+    const columns = [...new Set(terms)]
+      .map((term) => this.vectorizer.columnOf(term))
+      .filter((column) => column >= 0);
+    if (columns.length > 0) return columns;
+    const reason =
+      terms.length > 0
+        ? 'it is not in the corpus, or was pruned as too rare or common'
+        : 'the pipeline drops it';
+    throw new LatentError('UNKNOWN_TERM', `The model does not know ${quote(text)}: ${reason}.`);
+  }
+
+  checkTopic(index: number): void {
+    if (Number.isInteger(index) && index >= 0 && index < this.topicCount) return;
+    throw new LatentError(
+      'NOT_FOUND',
+      `There is no topic ${index}. This model's are 0 to ${this.topicCount - 1}.`,
+    );
+  }
+}
+
+const withThreads = ({ threads = availableParallelism(), signal }: Partial<RunContext>): RunContext => ({
+  threads,
+  signal,
+});

@@ -1,0 +1,95 @@
+import type { z } from 'zod';
+import type { DenseMatrix, Matrix, SparseMatrix } from '../math/matrix.js';
+
+/** The options that the host adds to every plugin's own. */
+export interface CommonOptions {
+  readonly topics: number;
+  readonly seed: number;
+}
+
+export interface Capabilities {
+  /** Factors are probabilities and a mixture sums to 1. Otherwise they are signed coordinates. */
+  readonly probabilistic: boolean;
+  /** The matrix must hold whole counts. */
+  readonly wholeCounts?: boolean;
+  /** `fit` heeds `FitContext.start`, which gives it seed words and warm starts. */
+  readonly guided?: boolean;
+  /** For a noisy likelihood: the stopping rules take the mean improvement over this many iterations. */
+  readonly window?: number;
+}
+
+export interface RunContext {
+  readonly signal?: AbortSignal;
+  /** How many threads the call may use. The result must not depend on it. */
+  readonly threads: number;
+}
+
+/** What a plugin knows after one iteration. */
+export interface Iteration {
+  readonly logLikelihood?: number;
+  /** For a method with no likelihood: how far it is from converged. */
+  readonly residual?: number;
+}
+
+export interface FitContext extends RunContext {
+  /** The fit ends after this many reports of a likelihood, if no rule ends it sooner. */
+  readonly maxIterations: number;
+  /** Terms × topics: how strongly each term should start in each topic. A row of zeros has no preference. */
+  readonly start?: DenseMatrix;
+  /** Records an iteration, and resolves to whether the fit should go on. Throws if the fit was cancelled. */
+  report(iteration: Iteration): Promise<boolean>;
+}
+
+/** A model as the product documents × strengths × termsᵀ. */
+export interface Factors {
+  /** Documents × topics: V, or p(d|z). */
+  readonly documents: Matrix;
+  /** The singular values, or p(z). */
+  readonly strengths: Float64Array;
+  /** Terms × topics: U, or p(w|z). */
+  readonly terms: DenseMatrix;
+}
+
+export interface Score {
+  readonly metric: string;
+  /** Null where the texts give nothing to measure. */
+  readonly value: number | null;
+}
+
+/** The size of a document-term matrix. */
+export interface Shape {
+  readonly documents: number;
+  readonly terms: number;
+  readonly entries: number;
+  /** The sum of the entries: for counts, the number of tokens. */
+  readonly total: number;
+}
+
+/**
+ * A topic model. Matrices have one row per document and one column per term. `State` must be plain data, JSON
+ * values and typed arrays, so that the host can store it.
+ */
+export interface SemanticPlugin<Options extends z.ZodObject = z.ZodObject, State = unknown> {
+  /** Its field under `algorithm`: a GraphQL name that starts in lower case. */
+  readonly name: string;
+  readonly description: string;
+  /** Declared once. The GraphQL input type, defaults, validation and docs derive from it. */
+  readonly options: Options;
+  readonly defaultWeighting: string;
+  readonly capabilities: Capabilities;
+  fit(matrix: SparseMatrix, options: z.output<Options> & CommonOptions, context: FitContext): Promise<State>;
+  /** One row of coordinates per document, which depends on that document alone. The host calls it in batches. */
+  transform(state: State, matrix: SparseMatrix, context: RunContext): Promise<DenseMatrix>;
+  /** How well the model explains these documents. */
+  score(state: State, matrix: SparseMatrix, context: RunContext): Promise<Score[]>;
+  factors(state: State): Factors;
+  /** The bytes that a fit needs, so that the host can refuse an impossible one before it starts. */
+  memory?(shape: Shape, options: z.output<Options> & CommonOptions): number;
+}
+
+/** Returns `plugin`, with the types of its options and state inferred. */
+export function definePlugin<Options extends z.ZodObject, State>(
+  plugin: SemanticPlugin<Options, State>,
+): SemanticPlugin<Options, State> {
+  return plugin;
+}

@@ -1,0 +1,211 @@
+/** Calls plugins, and checks what goes in and what comes back. */
+import { freemem } from 'node:os';
+import { LatentError, messageOf } from '../errors.js';
+import {
+  denseMatrix,
+  isSparse,
+  sliceRows,
+  sum,
+  type DenseMatrix,
+  type Matrix,
+  type SparseMatrix,
+} from '../math/matrix.js';
+import { WORKSPACE_BYTES } from '../math/workspace.js';
+import { pacer } from '../pacer.js';
+import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from './contract.js';
+import type { Stopping } from './stopping.js';
+import { TraceRecorder, type Trace, type TraceStep } from './trace.js';
+
+export interface FitRun extends RunContext {
+  readonly stopping: Stopping;
+  readonly start?: DenseMatrix;
+  onStep?(step: TraceStep): void;
+}
+
+export async function fitPlugin(
+  plugin: SemanticPlugin,
+  matrix: SparseMatrix,
+  options: CommonOptions & Record<string, unknown>,
+  { stopping, onStep, ...context }: FitRun,
+): Promise<{ state: unknown; trace: Trace }> {
+  checkWeights(plugin, matrix);
+  checkSize(plugin, matrix, options);
+  const recorder = new TraceRecorder(stopping, options.topics, plugin.capabilities.window);
+  const pace = pacer(context.signal);
+  const state = await guarded(plugin, context, () =>
+    plugin.fit(matrix, options, {
+      ...context,
+      maxIterations: stopping.maxIterations,
+      async report(iteration) {
+        const step = recorder.record(iteration);
+        onStep?.(step);
+        await pace();
+        return !recorder.stoppedBy;
+      },
+    }),
+  );
+  return { state, trace: recorder.finish() };
+}
+
+/** The factors of a new fit of `matrix`, checked. */
+export async function checkedFactors(
+  plugin: SemanticPlugin,
+  state: unknown,
+  matrix: SparseMatrix,
+  topics: number,
+): Promise<Factors> {
+  const factors = await guarded(plugin, {}, async () => plugin.factors(state));
+  checkMatrix(
+    plugin,
+    'strengths',
+    { rows: 1, columns: topics, values: Float32Array.from(factors?.strengths ?? []) },
+    1,
+    topics,
+  );
+  checkMatrix(plugin, 'term factors', factors.terms, matrix.columns, topics);
+  checkMatrix(plugin, 'document factors', factors.documents, matrix.rows, topics);
+  return factors;
+}
+
+/**
+ * Transforms `matrix` a batch at a time, pausing between batches. On one thread, which may be the one that
+ * answers requests, batches are short; on more, they are long enough to pay for starting the threads.
+ */
+export async function* transformBatches(
+  plugin: SemanticPlugin,
+  state: unknown,
+  matrix: SparseMatrix,
+  topics: number,
+  context: RunContext,
+): AsyncGenerator<DenseMatrix> {
+  const pace = pacer(context.signal);
+  const budget = (context.threads > 1 ? 2e8 : 3e6) / topics;
+  for (let from = 0, to = 0; from < matrix.rows; from = to) {
+    // A row of the result weighs as much as 16 entries, which bounds the batch when texts are short.
+    do to++;
+    while (to < matrix.rows && matrix.offsets[to] - matrix.offsets[from] + 16 * (to - from) < budget);
+    const batch = await guarded(plugin, context, () =>
+      plugin.transform(state, sliceRows(matrix, from, to), context),
+    );
+    checkMatrix(plugin, 'coordinates', batch, to - from, topics);
+    // Whatever a plugin makes of a text with no known term, it has no topics.
+    for (let row = from; row < to; row++) {
+      const empty = sum(matrix.values, matrix.offsets[row], matrix.offsets[row + 1]) === 0;
+      if (empty) batch.values.fill(0, (row - from) * topics, (row - from + 1) * topics);
+    }
+    yield batch;
+    await pace();
+  }
+}
+
+export async function joinBatches(
+  batches: AsyncIterable<DenseMatrix>,
+  rows: number,
+  columns: number,
+): Promise<DenseMatrix> {
+  const joined = denseMatrix(rows, columns);
+  let filled = 0;
+  for await (const { values } of batches) {
+    joined.values.set(values, filled);
+    filled += values.length;
+  }
+  return joined;
+}
+
+export async function scorePlugin(
+  plugin: SemanticPlugin,
+  state: unknown,
+  matrix: SparseMatrix,
+  context: RunContext,
+): Promise<Score[]> {
+  const scores = await guarded(plugin, context, async () => [
+    ...(await plugin.score(state, matrix, context)),
+  ]);
+  const bad = scores.find(({ value }) => value !== null && !Number.isFinite(value));
+  if (bad) throw failure(plugin, `gave ${bad.value} as its ${bad.metric}`);
+  return scores;
+}
+
+const failure = (plugin: SemanticPlugin, what: string, cause?: unknown) =>
+  new LatentError('PLUGIN_FAILED', `The plugin ${plugin.name} ${what}.`, { cause });
+
+async function guarded<T>(
+  plugin: SemanticPlugin,
+  { signal }: { signal?: AbortSignal },
+  call: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await call();
+  } catch (error) {
+    if (error instanceof LatentError || signal?.aborted) throw error;
+    throw failure(plugin, `failed: ${messageOf(error).replace(/\.$/, '')}`, error);
+  }
+}
+
+function checkMatrix(
+  plugin: SemanticPlugin,
+  what: string,
+  matrix: Matrix | undefined,
+  rows: number,
+  columns: number,
+): void {
+  const length = matrix && isSparse(matrix) ? matrix.offsets[rows] : rows * columns;
+  if (matrix?.rows !== rows || matrix.columns !== columns || matrix.values?.length !== length) {
+    throw failure(plugin, `gave ${what} that are not ${rows} × ${columns}`);
+  }
+  const { values } = matrix;
+  const least = plugin.capabilities.probabilistic ? 0 : -Number.MAX_VALUE;
+  for (let i = 0; i < length; i++) {
+    if (!(values[i] >= least && values[i] < Infinity))
+      throw failure(plugin, `gave ${values[i]} among its ${what}`);
+  }
+}
+
+function checkWeights({ name, capabilities }: SemanticPlugin, { values }: SparseMatrix): void {
+  const refuse = (need: string) => new LatentError('UNSUITABLE_WEIGHTS', `${name} needs ${need}`);
+  let weighted = false;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (!Number.isFinite(value)) throw refuse(`finite weights, but one is ${value}.`);
+    if (capabilities.probabilistic && value < 0)
+      throw refuse(`weights of zero or more, but one is ${value}.`);
+    if (capabilities.wholeCounts && !Number.isInteger(value)) {
+      throw refuse(
+        `whole counts, but one weight is ${value.toPrecision(3)}. Use the weighting "nnn" or "bnn".`,
+      );
+    }
+    weighted ||= value !== 0;
+  }
+  if (!weighted)
+    throw refuse(
+      'some weight, but every term is in too many documents to have any. Use the weighting "nnn".',
+    );
+}
+
+function checkSize(
+  plugin: SemanticPlugin,
+  matrix: SparseMatrix,
+  options: CommonOptions & Record<string, unknown>,
+): void {
+  const { rows: documents, columns: terms, values } = matrix;
+  const size = `${options.topics} topics of ${documents} documents and ${terms} terms`;
+  // A mixture model can have more topics than documents; a decomposition cannot.
+  const most = plugin.capabilities.probabilistic ? terms : Math.min(documents, terms);
+  if (options.topics > most) {
+    throw new LatentError(
+      'TOO_MANY_TOPICS',
+      `${plugin.name} cannot make ${size}. Ask for at most ${most}, or add text.`,
+    );
+  }
+  const shape = { documents, terms, entries: values.length, total: sum(values) };
+  const needed = plugin.memory?.(shape, options) ?? 8 * (documents + terms) * options.topics;
+  const available = Math.min(WORKSPACE_BYTES, process.availableMemory?.() ?? freemem());
+  if (needed > available) {
+    const [need, have] = [needed, available].map((bytes) => `${(bytes / 2 ** 30).toFixed(1)} GB`);
+    const remedy = 'Ask for fewer topics, or lower pipeline.maxTerms.';
+    throw new LatentError(
+      'OUT_OF_MEMORY',
+      `${size} need about ${need}, and a fit can have ${have}. ${remedy}`,
+    );
+  }
+}

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { LatentError } from '../../errors.js';
+import {
+  columnSums,
+  denseMatrix,
+  rowSums,
+  sum,
+  type DenseMatrix,
+  type SparseMatrix,
+} from '../../math/matrix.js';
+import { seededRandom } from '../../math/random.js';
+import { threadsFor } from '../../math/workspace.js';
+import { definePlugin } from '../contract.js';
+import { foldIn, type MixtureModel } from '../mixture/fold-in.js';
+import { perplexity } from '../mixture/perplexity.js';
+import { kernel } from './kernel.js';
+import { Likelihood, type Priors } from './priors.js';
+import { Sampler } from './sampler.js';
+import { blockCount } from './tiling.js';
+
+/** The last state of the chain. */
+export interface LdaState extends Priors {
+  /** Documents × topics and terms × topics. */
+  readonly documentCounts: SparseMatrix;
+  readonly termCounts: SparseMatrix;
+}
+
+/** Counts are kept as 32-bit floats, which are whole up to here. */
+const MAX_COUNT = 2 ** 24;
+const OPTIMIZE_EVERY = 5;
+
+/**
+ * Early sweeps sample with wider priors, which narrow to the true ones as `heat` falls from 1 to 0. Terms then
+ * change topics freely while the topics form, and the chain reaches a given likelihood in fewer sweeps.
+ */
+function heated({ alpha, beta }: Priors, heat: number): Priors {
+  return { alpha: alpha.map((value) => value * 3 ** heat), beta: beta * Math.max(1, 0.15 / beta) ** heat };
+}
+
+const termFactors = new WeakMap<LdaState, DenseMatrix>();
+
+/** p(w|z) = (n_wk + β)/(n_k + Vβ), worked out once for each state. */
+function mixtureModel(state: LdaState): MixtureModel {
+  let terms = termFactors.get(state);
+  if (!terms) {
+    const { rows, columns, offsets, indices, values } = state.termCounts;
+    const inverses = columnSums(state.termCounts).map((total) => 1 / (total + rows * state.beta));
+    const unseen = Float32Array.from(inverses, (inverse) => state.beta * inverse);
+    termFactors.set(state, (terms = denseMatrix(rows, columns)));
+    for (let term = 0; term < rows; term++) {
+      terms.values.set(unseen, term * columns);
+      for (let i = offsets[term]; i < offsets[term + 1]; i++) {
+        terms.values[term * columns + indices[i]] = (values[i] + state.beta) * inverses[indices[i]];
+      }
+    }
+  }
+  return { terms, prior: state.alpha };
+}
+
+export const lda = definePlugin({
+  name: 'lda',
+  description: 'Latent Dirichlet allocation, fitted by collapsed Gibbs sampling.',
+  options: z.object({
+    alpha: z
+      .number()
+      .min(1e-6)
+      .max(1e4)
+      .optional()
+      .describe('The prior weight of each topic in a document. By default 5 / topics.'),
+    beta: z.number().min(1e-6).max(1e4).default(0.01).describe('The prior weight of each term in a topic.'),
+    optimizePriors: z
+      .boolean()
+      .default(false)
+      .describe('Learn β, and an α for each topic, starting from those given.'),
+    annealing: z
+      .int()
+      .min(0)
+      .default(60)
+      .describe(
+        'How many early sweeps use wider priors, at most half of `maxIterations`. 0 is plain Gibbs sampling.',
+      ),
+  }),
+  defaultWeighting: 'nnn',
+  capabilities: { probabilistic: true, wholeCounts: true, guided: true, window: 40 },
+
+  async fit(
+    matrix,
+    { topics, seed, alpha = 5 / topics, beta, optimizePriors, annealing },
+    context,
+  ): Promise<LdaState> {
+    if ([rowSums(matrix), columnSums(matrix)].some((counts) => counts.some((count) => count >= MAX_COUNT))) {
+      throw new LatentError(
+        'LIMIT_EXCEEDED',
+        `lda takes fewer than ${MAX_COUNT} tokens of one term or document.`,
+      );
+    }
+    const tokens = sum(matrix.values);
+    const threads = Math.min(blockCount(tokens), threadsFor(5000 * tokens, context.threads));
+    // Heat would melt the topics of a warm start.
+    const hotSweeps = context.start ? 0 : Math.min(annealing, Math.floor(context.maxIterations / 2));
+
+    return kernel.borrow(threads, async (space) => {
+      const sampler = new Sampler(space, matrix, {
+        topics,
+        random: seededRandom(seed),
+        start: context.start,
+      });
+      const likelihood = new Likelihood(space, sampler);
+      let priors: Priors = { alpha: new Float64Array(topics).fill(alpha), beta };
+      let sweep = 0;
+      do {
+        if (optimizePriors && sweep > Math.max(hotSweeps, 10) && sweep % OPTIMIZE_EVERY === 0) {
+          priors = likelihood.improve(likelihood.improve(priors));
+        }
+        sampler.sweep(sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps) : priors);
+        sweep++;
+      } while (await context.report({ logLikelihood: likelihood.logarithm(priors) }));
+      return {
+        ...priors,
+        documentCounts: sampler.documents.toMatrix(),
+        termCounts: sampler.terms.toMatrix(),
+      };
+    });
+  },
+
+  transform: (state, matrix, context) => foldIn(mixtureModel(state), matrix, context),
+  score: async (state, matrix, context) => [await perplexity(mixtureModel(state), matrix, context)],
+
+  factors(state) {
+    const { indices, values } = state.documentCounts;
+    const totals = columnSums(state.termCounts);
+    const tokens = sum(totals);
+    return {
+      documents: { ...state.documentCounts, values: values.map((count, i) => count / totals[indices[i]]) },
+      strengths: totals.map((total) => total / tokens),
+      terms: mixtureModel(state).terms,
+    };
+  },
+
+  memory: ({ documents, terms, total }, { topics }) =>
+    12 * total +
+    6 * Math.min(2 * total, (documents + terms) * topics) +
+    36 * (documents + terms) +
+    4 * terms * topics,
+});

@@ -1,0 +1,139 @@
+import {
+  columnSums,
+  rowSums,
+  sum,
+  transpose,
+  type DenseMatrix,
+  type SparseMatrix,
+} from '../../math/matrix.js';
+import type { Random } from '../../math/random.js';
+import { padded } from '../../math/workspace.js';
+import { CountTable } from './count-table.js';
+import type { Space } from './kernel.js';
+import type { Priors } from './priors.js';
+import { blockCount, blocksInRuns, blocksInTurns, placeTokens } from './tiling.js';
+
+/** From this many topics on, walking short lists beats weighing every topic. */
+const SPARSE_FROM = 80;
+const BATCH = 16;
+
+export interface SamplerSettings {
+  readonly topics: number;
+  readonly random: Random;
+  readonly start?: DenseMatrix;
+  /** Both are chosen from the data unless given. */
+  readonly sparse?: boolean;
+  readonly blocks?: number;
+}
+
+/** The state of a collapsed Gibbs chain: a topic for every token, and the counts that follow from them. */
+export class Sampler {
+  readonly documents: CountTable;
+  readonly terms: CountTable;
+  /** n_k */
+  readonly totals: Int32Array;
+  readonly topics: number;
+  private readonly blocks: number;
+  private readonly random: Random;
+  private readonly alpha: Float32Array;
+  private readonly changes: Int32Array;
+
+  constructor(
+    private readonly space: Space,
+    matrix: SparseMatrix,
+    settings: SamplerSettings,
+  ) {
+    const tokenCount = sum(matrix.values);
+    const {
+      topics,
+      random,
+      start,
+      sparse = topics >= SPARSE_FROM,
+      blocks = blockCount(tokenCount),
+    } = settings;
+    [this.topics, this.random, this.blocks] = [topics, random, blocks];
+    const [lengths, frequencies] = [rowSums(matrix), columnSums(matrix)];
+    const [documentBlocks, termBlocks] = [blocksInRuns(lengths, blocks), blocksInTurns(frequencies, blocks)];
+    const documents = (this.documents = new CountTable(space, lengths, documentBlocks, topics, sparse));
+    const terms = (this.terms = new CountTable(space, frequencies, termBlocks, topics, sparse));
+
+    const tokens = space.ints(3 * tokenCount);
+    const firstTopic = topicChooser(topics, random, start);
+    const tileOf = (document: number, term: number) => documentBlocks[document] * blocks + termBlocks[term];
+    const place = (index: number, document: number, term: number) => {
+      tokens[3 * index] = documents.starts[document];
+      tokens[3 * index + 1] = terms.starts[term];
+      tokens[3 * index + 2] = firstTopic(term);
+    };
+    const [tiles, batch] = [blocks * blocks, blocks > 1 ? BATCH : 1];
+    const tileStarts = sparse
+      ? placeTokens(transpose(matrix), { tiles, streams: 1, tileOf: (w, d) => tileOf(d, w) }, (i, w, d) =>
+          place(i, d, w),
+        )
+      : placeTokens(matrix, { tiles, streams: batch, tileOf }, place);
+
+    const width = padded(topics);
+    const [changesStride, scratchStride] = [width + 32, (BATCH + 1) * width + 32];
+    this.totals = space.ints(width);
+    this.alpha = space.floats(width);
+    this.changes = space.ints(blocks * changesStride);
+    space.bind({
+      topics,
+      width,
+      blocks,
+      batch,
+      sparse: Number(sparse),
+      tokens,
+      tileStarts: space.copy(tileStarts),
+    });
+    space.bind({ documents: documents.record, terms: terms.record, totals: this.totals, alpha: this.alpha });
+    space.bind({ changes: this.changes, changesStride, topicAtPlace: space.copy(topicsByLane(topics)) });
+    space.bind({ scratch: space.floats(space.threads * scratchStride), scratchStride });
+    this.visitTiles('countTile');
+  }
+
+  /** Resamples every token once. */
+  sweep({ alpha, beta }: Priors): void {
+    this.alpha.set(alpha);
+    this.space.bind({ beta, betaSum: beta * this.terms.starts.length });
+    this.visitTiles('sampleTile', this.random() * 2 ** 32);
+  }
+
+  private visitTiles(step: 'countTile' | 'sampleTile', ...args: number[]): void {
+    const { blocks, changes, totals } = this;
+    for (let round = 0; round < blocks; round++) {
+      this.space.run(step, blocks, round, ...args);
+      for (let row = 0; row < changes.length; row += changes.length / blocks) {
+        for (let k = 0; k < this.topics; k++) totals[k] += changes[row + k];
+      }
+      changes.fill(0);
+    }
+  }
+}
+
+/** The dense sampler's `topicAtPlace`. Rounding can land a draw on padding or past the end: the last topic. */
+function topicsByLane(topics: number): Int32Array {
+  const perLane = padded(topics) / 4;
+  return Int32Array.from({ length: 4 * perLane + 1 }, (_, place) =>
+    Math.min(topics - 1, 4 * (place % perLane) + Math.floor(place / perLane)),
+  );
+}
+
+/** Draws a token's first topic: in proportion to its term's row of `start`, or evenly where that is empty. */
+function topicChooser(topics: number, random: Random, start?: DenseMatrix): (term: number) => number {
+  if (!start) return () => (random() * topics) | 0;
+  const running = start.values.slice();
+  for (let i = 0; i < running.length; i++) if (i % topics > 0) running[i] += running[i - 1];
+  return (term) => {
+    const [first, last] = [term * topics, (term + 1) * topics - 1];
+    if (running[last] === 0) return (random() * topics) | 0;
+    const point = random() * running[last];
+    let [low, high] = [first, last];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (running[middle] > point) high = middle;
+      else low = middle + 1;
+    }
+    return low - first;
+  };
+}

@@ -1,0 +1,125 @@
+import { shardRows, transpose, type SparseMatrix } from '../../math/matrix.js';
+import { shardCount } from '../../math/products.js';
+import { Kernel, type Workspace } from '../../math/workspace.js';
+
+type Step = 'multiply' | 'project' | 'combine' | 'gram';
+export const kernel = new Kernel<Step>(new URL('./lsa.wasm', import.meta.url));
+
+/** A shard of a block fits the first-level cache. */
+const SHARD_ROWS = 1024;
+/** With several targets, a shard of the whole basis should fit the second-level cache. */
+const CACHED_BYTES = 400_000;
+
+/**
+ * The Gram matrix AᵀA of the smaller side of a matrix, and arithmetic on blocks of four vectors of that side.
+ * Small matrices come and go as 4 × 4 row-major arrays.
+ */
+export class Blocks {
+  /** Whether the smaller side is the matrix's rows. */
+  readonly transposed: boolean;
+  /** The lengths of the smaller and of the larger side. */
+  readonly dimension: number;
+  readonly otherDimension: number;
+  /** The floats in a block. */
+  readonly size: number;
+  /** Where `apply` leaves A·block. */
+  readonly image: Float32Array;
+  private readonly products: ((block: Float32Array, out: Float32Array) => void)[];
+  private readonly shards: number;
+  private readonly gramShares: Float64Array;
+  private buffer: Float32Array;
+
+  constructor(
+    private readonly space: Workspace<Step>,
+    matrix: SparseMatrix,
+  ) {
+    this.transposed = matrix.rows < matrix.columns;
+    const sides = this.transposed ? [transpose(matrix), matrix] : [matrix, transpose(matrix)];
+    [this.otherDimension, this.dimension] = [sides[0].rows, sides[1].rows];
+    const n = this.dimension + (this.dimension % 2);
+    this.size = 4 * n;
+    this.shards = Math.ceil(n / SHARD_ROWS);
+    this.image = space.floats(4 * this.otherDimension);
+    this.gramShares = space.doubles(16 * Math.ceil(this.otherDimension / SHARD_ROWS));
+    this.buffer = space.floats(1024);
+    this.products = sides.map((side) => {
+      const shards = shardCount(side.values.length / 4);
+      const [bounds, entries] = [space.copy(shardRows(side.offsets, shards)), space.sparse(side)];
+      return (block, out) => space.run('multiply', shards, bounds, entries, block, out);
+    });
+    space.bind({ n });
+  }
+
+  allocate(count: number): Float32Array {
+    return this.space.floats(count * this.size);
+  }
+
+  /** The blocks from `from` up to `to`. */
+  slice(blocks: Float32Array, from: number, to = from + 1): Float32Array {
+    return blocks.subarray(from * this.size, to * this.size);
+  }
+
+  /** out = AᵀA·block */
+  apply(block: Float32Array, out: Float32Array): void {
+    this.products[0](block, this.image);
+    this.products[1](this.image, out);
+  }
+
+  /** blockᵀ·block, for a block of either side. */
+  gram(block: Float32Array): Float64Array {
+    const rows = Math.min(block.length / 4, this.otherDimension);
+    const shards = Math.ceil(rows / SHARD_ROWS);
+    this.space.run('gram', shards, SHARD_ROWS, block, rows, this.gramShares);
+    return sumShares(this.gramShares, shards, 16);
+  }
+
+  /** Qᵀ·block for each block Q of `basis`. */
+  project(basis: Float32Array, block: Float32Array): Float64Array {
+    const count = basis.length / this.size;
+    const shares = this.scratch(16 * count * this.shards);
+    this.space.run('project', this.shards, SHARD_ROWS, basis, count, block, shares, 16 * count);
+    return sumShares(shares, this.shards, 16 * count);
+  }
+
+  /** targets += basis·coefficients */
+  combine(basis: Float32Array, coefficients: ArrayLike<number>, targets: Float32Array): void {
+    const [count, targetCount] = [basis.length / this.size, targets.length / this.size];
+    const rows = targetCount > 1 ? 16 * Math.min(64, Math.ceil(CACHED_BYTES / 256 / count)) : SHARD_ROWS;
+    const copy = this.scratch(coefficients.length);
+    copy.set(coefficients);
+    this.space.run(
+      'combine',
+      Math.ceil(this.size / 4 / rows),
+      rows,
+      basis,
+      count,
+      copy,
+      targets,
+      targetCount,
+    );
+  }
+
+  /** Takes out of `block` what lies along the orthonormal `basis`, and returns the coefficients. */
+  remove(basis: Float32Array, block: Float32Array): Float64Array {
+    if (basis.length === 0) return new Float64Array(0);
+    const coefficients = this.project(basis, block);
+    this.combine(
+      basis,
+      coefficients.map((value) => -value),
+      block,
+    );
+    return coefficients;
+  }
+
+  private scratch(length: number): Float32Array {
+    if (this.buffer.length < length) this.buffer = this.space.floats(2 * length);
+    return this.buffer;
+  }
+}
+
+function sumShares(shares: Float32Array | Float64Array, shards: number, length: number): Float64Array {
+  const sums = new Float64Array(length);
+  for (let shard = 0; shard < shards; shard++)
+    for (let i = 0; i < length; i++) sums[i] += shares[shard * length + i];
+  return sums;
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { rowSums, sum, type DenseMatrix } from '../../math/matrix.js';
+import { seededRandom } from '../../math/random.js';
+import { threadsFor } from '../../math/workspace.js';
+import { definePlugin, type Factors } from '../contract.js';
+import { foldIn } from '../mixture/fold-in.js';
+import { perplexity } from '../mixture/perplexity.js';
+import { Em, kernel } from './em.js';
+
+/** Turns p(z|d) into p(d|z) in place by Bayes' rule, and returns p(z). */
+function invert({ rows, columns, values }: DenseMatrix, lengths: Float64Array): Float64Array {
+  const weights = new Float64Array(columns);
+  for (let d = 0; d < rows; d++)
+    for (let k = 0; k < columns; k++) weights[k] += values[d * columns + k] *= lengths[d];
+  for (let d = 0; d < rows; d++) for (let k = 0; k < columns; k++) values[d * columns + k] /= weights[k];
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
+}
+
+export const plsa = definePlugin({
+  name: 'plsa',
+  description: 'Probabilistic latent semantic analysis, fitted by EM on any non-negative weights.',
+  options: z.object({
+    tempering: z
+      .number()
+      .gt(0)
+      .max(1)
+      .default(1)
+      .describe('The exponent β of tempered EM. Near 0.85 it curbs overfitting; 1 is plain EM.'),
+  }),
+  defaultWeighting: 'nnn',
+  capabilities: { probabilistic: true, guided: true },
+
+  fit: (matrix, { topics, seed, tempering }, context) =>
+    kernel.borrow(
+      threadsFor(100 * matrix.values.length * topics, context.threads),
+      async (space): Promise<Factors> => {
+        const em = new Em(space, matrix, topics);
+        em.initialize(seededRandom(seed), context.start);
+        em.expect();
+        do em.maximize(tempering);
+        while (await context.report({ logLikelihood: em.expect() }));
+        const documents = em.mixtures();
+        return { documents, strengths: invert(documents, rowSums(matrix)), terms: em.terms() };
+      },
+    ),
+
+  transform: (state, matrix, context) => foldIn(state, matrix, context),
+  score: async (state, matrix, context) => [await perplexity(state, matrix, context)],
+  factors: (state) => state,
+  memory: ({ documents, terms, entries }, { topics }) =>
+    28 * entries + 4 * topics * (3 * documents + 2 * terms),
+});
