@@ -1,0 +1,51 @@
+import { pacer } from '../pacer.js';
+import { rowOf, type Matrix } from './matrix.js';
+import { Kernel, padded } from './workspace.js';
+
+const kernel = new Kernel<'addCrossProducts'>(new URL('./cross-products.wasm', import.meta.url));
+
+/** The multiply-adds between two pauses. */
+const BLOCK_WORK = 3e7;
+
+/** Some rows of a matrix, in the order given. */
+export interface ChosenRows {
+  readonly matrix: Matrix;
+  readonly rows: ArrayLike<number>;
+}
+
+/**
+ * leftᵀ·right, by rows: the dot product of every column of `left` with every column of `right`. Both choose
+ * equally many rows. Blocks of them are summed in single precision, and the blocks in double.
+ */
+export function crossProducts(
+  left: ChosenRows,
+  right: ChosenRows,
+  signal?: AbortSignal,
+): Promise<Float64Array> {
+  const [height, length] = [left.matrix.columns, right.matrix.columns];
+  const [leftWidth, width] = [padded(height), padded(length)];
+  const blockRows = padded(Math.min(512, Math.max(64, Math.floor(BLOCK_WORK / (leftWidth * width)))));
+  return kernel.borrow(1, async (space) => {
+    const [leftBlock, rightBlock] = [leftWidth, width].map((floats) => space.floats(blockRows * floats));
+    const partial = space.floats(leftWidth * width);
+    const products = new Float64Array(height * length);
+    const pace = pacer(signal);
+    for (let from = 0; from < left.rows.length; from += blockRows) {
+      copyBlock(left, from, leftBlock);
+      copyBlock(right, from, rightBlock);
+      space.run('addCrossProducts', 1, blockRows, leftBlock, leftWidth, rightBlock, width, partial.fill(0));
+      for (let a = 0; a < height; a++)
+        for (let b = 0; b < length; b++) products[a * length + b] += partial[a * width + b];
+      await pace();
+    }
+    return products;
+  });
+}
+
+/** Fills `block` with the chosen rows from `from` on, and with zeros where they run out. */
+function copyBlock({ matrix, rows }: ChosenRows, from: number, block: Float32Array): void {
+  const width = padded(matrix.columns);
+  const count = Math.min(block.length / width, rows.length - from);
+  for (let i = 0; i < count; i++) block.set(rowOf(matrix, rows[from + i]), i * width);
+  block.fill(0, count * width);
+}
