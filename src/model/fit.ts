@@ -56,8 +56,8 @@ export async function fitCounts(
   plugin: SemanticPlugin,
   { threads = availableParallelism(), ...run }: RunOptions = {},
 ): Promise<{ model: TopicModel; matrix: SparseMatrix }> {
-  const { pipeline, stopping } = settings;
-  const { vectorizer, counts } = Vectorizer.learn(counted, pipeline);
+  const { stopping } = settings;
+  const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline);
   checkNotEmpty(counted, counts);
   const matrix = vectorizer.weigh(counts);
   const options = {
@@ -73,9 +73,9 @@ export async function fitCounts(
     terms: counts.columns,
     tokens: sum(counts.values),
   };
-  const { vocabulary } = vectorizer;
+  const { pipeline, vocabulary } = vectorizer;
   return {
-    model: new TopicModel({ ...settings, options, vocabulary, state, trace, report }, plugin),
+    model: new TopicModel({ ...settings, options, pipeline, vocabulary, state, trace, report }, plugin),
     matrix,
   };
 }

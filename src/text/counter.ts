@@ -14,6 +14,8 @@ export interface Counts {
   readonly terms: readonly string[];
   /** The most frequent spelling of each term. */
   readonly words: readonly string[];
+  /** The options that made these counts, with whatever they learned from the texts. */
+  readonly analysis: Analysis;
 }
 
 export class Counter {
@@ -21,7 +23,7 @@ export class Counter {
   private readonly builder = new SparseBuilder();
   private occurrences = new Int32Array(256);
 
-  constructor(analysis: Analysis) {
+  constructor(private readonly analysis: Analysis) {
     this.analyzer = new Analyzer(analysis);
   }
 
@@ -40,7 +42,12 @@ export class Counter {
 
   finish(): Counts {
     const { terms } = this.analyzer;
-    return { matrix: this.builder.build(terms.length), terms, words: this.commonestWords() };
+    return {
+      matrix: this.builder.build(terms.length),
+      terms,
+      words: this.commonestWords(),
+      analysis: this.analysis,
+    };
   }
 
   /** Spellings that normalise alike, such as "Run" and "run", pool their occurrences. */

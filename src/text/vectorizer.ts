@@ -1,4 +1,5 @@
 import { columnCounts, columnSums, mapColumns, type SparseMatrix } from '../math/matrix.js';
+import { Analyzer } from './analyzer.js';
 import { countTerms, type Counts, type Texts } from './counter.js';
 import type { Pipeline } from './pipeline.js';
 import { selectTerms } from './selection.js';
@@ -24,24 +25,35 @@ export class Vectorizer {
     readonly vocabulary: Vocabulary,
   ) {}
 
-  /** Learns a vocabulary. The counts that come back have its terms as columns. */
+  /**
+   * Learns a vocabulary. The counts that come back have its terms as columns. Store the vectorizer's own
+   * `pipeline`, which also holds the words and phrases that were learned while counting.
+   */
   static learn(
-    { matrix, terms, words }: Counts,
+    { matrix, terms, words, analysis }: Counts,
     pipeline: Pipeline,
   ): { vectorizer: Vectorizer; counts: SparseMatrix } {
     const [frequencies, spreads] = [columnSums(matrix), columnCounts(matrix)];
     const kept = selectTerms(frequencies, spreads, matrix.rows, pipeline.selection);
     const documentFrequencies = Int32Array.from(kept, (term) => spreads[term]);
-    const vectorizer = new Vectorizer(pipeline, {
-      terms: kept.map((term) => terms[term]),
-      words: kept.map((term) => words[term]),
-      frequencies: Float64Array.from(kept, (term) => frequencies[term]),
-      documentFrequencies,
-      weights: termWeights(pipeline.weighting, documentFrequencies, matrix.rows),
-    });
+    const vectorizer = new Vectorizer(
+      { ...pipeline, analysis },
+      {
+        terms: kept.map((term) => terms[term]),
+        words: kept.map((term) => words[term]),
+        frequencies: Float64Array.from(kept, (term) => frequencies[term]),
+        documentFrequencies,
+        weights: termWeights(pipeline.weighting, documentFrequencies, matrix.rows),
+      },
+    );
     const targets = new Int32Array(terms.length).fill(-1);
     kept.forEach((term, column) => (targets[term] = column));
     return { vectorizer, counts: mapColumns(matrix, targets, kept.length) };
+  }
+
+  /** A new analyzer that reads texts as the corpus was read. */
+  analyzer(): Analyzer {
+    return new Analyzer(this.pipeline.analysis);
   }
 
   /** The column of a term, or −1. */
