@@ -1,0 +1,54 @@
+import type { PartOfSpeech } from '../text/parts-of-speech.js';
+import { findMentions } from './entities.js';
+import { findNounPhrases } from './noun-phrases.js';
+import { readSentences } from './sentences.js';
+import type { Span } from './words.js';
+
+export interface TokenFilters {
+  /** Keep only words of these classes. Entities and noun phrases that are asked for stay in any case. */
+  readonly partsOfSpeech?: readonly PartOfSpeech[] | null;
+  /** Make each entity one term. */
+  readonly keepEntities?: boolean;
+  /** Make each noun phrase one term, and drop other words unless `partsOfSpeech` names their class. */
+  readonly nounPhrases?: boolean;
+}
+
+/** A stretch of text that counts: as one term if `whole`, and otherwise as whatever tokens it holds. */
+export interface KeptSpan extends Span {
+  readonly whole: boolean;
+}
+
+/** The stretches of `text` that pass the filters, in order and without overlap. */
+export function keptSpans(
+  text: string,
+  { partsOfSpeech, keepEntities, nounPhrases }: TokenFilters,
+): KeptSpan[] {
+  const spans: { start: number; end: number; whole: boolean }[] = [];
+  let open = false;
+  for (const sentence of readSentences(text)) {
+    const { words } = sentence;
+    const entities = keepEntities ? findMentions(sentence) : [];
+    const phrases = (nounPhrases ? findNounPhrases(words) : []).filter(
+      ({ from, to }) => !entities.some((entity) => entity.from < to && from < entity.to),
+    );
+    const ends = new Map([...entities, ...phrases].map(({ from, to }) => [from, to]));
+
+    for (let i = 0; i < words.length; i++) {
+      const { start, end, partOfSpeech } = words[i];
+      const to = ends.get(i);
+      // The tagger cuts "don't" in two. What trails a kept word stays, so the tokenizer sees it whole.
+      const trails: boolean = open && spans.at(-1)!.end === start && /^n?['’][a-z]+$/.test(words[i].text);
+      const kept: boolean = trails || (partsOfSpeech?.includes(partOfSpeech) ?? !nounPhrases);
+      if (to !== undefined && to > i + 1) {
+        spans.push({ start, end: words[to - 1].end, whole: true });
+        [i, open] = [to - 1, false];
+      } else if (kept || to !== undefined) {
+        // Chinese words stay apart, or the tokenizer would cut the run again in its own way.
+        if (open && words[i].chineseTag === undefined) spans.at(-1)!.end = end;
+        else spans.push({ start, end, whole: false });
+        open = true;
+      } else open = false;
+    }
+  }
+  return spans;
+}

@@ -1,0 +1,66 @@
+import type { PartOfSpeech } from '../text/parts-of-speech.js';
+
+/** A stretch of a text, in UTF-16 units. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A span with the characters that stand there. */
+export interface Excerpt extends Span {
+  readonly text: string;
+}
+
+/** A tagged token: a word, a number or a mark. */
+export interface Word extends Excerpt {
+  /** In lower case, with contractions written out: "not" for "n't". */
+  readonly normal: string;
+  /** The dictionary form, in lower case. */
+  readonly lemma: string;
+  readonly partOfSpeech: PartOfSpeech;
+  /** Whether a line ends between the word before and this one. Names and phrases stop there. */
+  readonly opensLine: boolean;
+  /** The finer tag that jieba gave a Chinese word. Other words have none. */
+  readonly chineseTag?: string;
+}
+
+export interface Sentence extends Excerpt {
+  readonly words: readonly Word[];
+}
+
+/** The words of a sentence from `from` up to, and not including, `to`. */
+export interface Range {
+  readonly from: number;
+  readonly to: number;
+}
+
+export function excerptOf({ text, start: offset, words }: Sentence, { from, to }: Range): Excerpt {
+  const [start, end] = [words[from].start, words[to - 1].end];
+  return { text: text.slice(start - offset, end - offset), start, end };
+}
+
+export const isNoun = (word?: Word) => word?.partOfSpeech === 'NOUN' || word?.partOfSpeech === 'PROPN';
+
+export const isChinese = (word?: Word) => word?.chineseTag !== undefined;
+
+/** Whether word `index` is a hyphen with a word hard against either side, as in "real-time". */
+export const isHyphen = (words: readonly Word[], index: number) =>
+  words[index]?.text === '-' &&
+  words[index - 1]?.end === words[index].start &&
+  words[index + 1]?.start === words[index].end;
+
+/** The entries of a list that is written with white space between them. `_` stands for a space. */
+export const wordSet = (list: string): ReadonlySet<string> =>
+  new Set(list.match(/\S+/g)!.map((entry) => entry.replaceAll('_', ' ')));
+
+/** Words as one string: with spaces between them, except between Chinese ones. */
+export const joinWords = (words: readonly string[]) =>
+  words.join(' ').replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '');
+
+/** For each key of `lists`, the entries of its list, mapped to that key. */
+export function wordTable<Value extends string>(
+  lists: Partial<Record<Value, string>>,
+): ReadonlyMap<string, Value> {
+  const rows = Object.entries(lists) as [Value, string][];
+  return new Map(rows.flatMap(([value, list]) => [...wordSet(list)].map((entry) => [entry, value] as const)));
+}
