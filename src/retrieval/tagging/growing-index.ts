@@ -1,0 +1,54 @@
+import type { SparseMatrix } from '../../math/matrix.js';
+import { InvertedIndex, type Neighbour, type SparseVector } from '../inverted-index.js';
+import { rowVector, Tally } from './tally.js';
+
+/** An inverted index over a matrix, to which rows can be appended. They may use columns that it lacks. */
+export class GrowingIndex {
+  private readonly appended: SparseVector[] = [];
+  private readonly postings = new Map<number, { places: number[]; values: number[] }>();
+  private readonly products = new Tally();
+
+  private constructor(
+    private readonly matrix: SparseMatrix,
+    private readonly index: InvertedIndex,
+  ) {}
+
+  /** `postings` is the transpose of `matrix`. */
+  static async open(matrix: SparseMatrix, postings: SparseMatrix): Promise<GrowingIndex> {
+    return new GrowingIndex(matrix, await InvertedIndex.open(postings));
+  }
+
+  get bytes(): number {
+    return this.index.bytes;
+  }
+
+  append(vector: SparseVector): void {
+    const place = this.appended.push(vector) - 1;
+    for (let i = 0; i < vector.indices.length; i++) {
+      let list = this.postings.get(vector.indices[i]);
+      if (!list) this.postings.set(vector.indices[i], (list = { places: [], values: [] }));
+      list.places.push(place);
+      list.values.push(vector.values[i]);
+    }
+  }
+
+  row(row: number): SparseVector {
+    return row < this.matrix.rows ? rowVector(this.matrix, row) : this.appended[row - this.matrix.rows];
+  }
+
+  /** The `count` accepted rows with the highest positive dot products, best first. */
+  top(query: SparseVector, count: number, accept: (row: number) => boolean): Neighbour[] {
+    const products = this.products.reset(this.appended.length);
+    for (let i = 0; i < query.indices.length; i++) {
+      const { places, values } = this.postings.get(query.indices[i]) ?? { places: [], values: [] };
+      for (let j = 0; j < places.length; j++) products.add(places[j], query.values[i] * values[j]);
+    }
+    const { rows } = this.matrix;
+    const recent = products
+      .top(count, (place) => products.get(place) > 0 && accept(rows + place))
+      .map((place) => ({ row: rows + place, score: products.get(place) }));
+    return [...recent, ...this.index.top(query, count, accept)]
+      .sort((a, b) => b.score - a.score)
+      .slice(0, count);
+  }
+}

@@ -1,0 +1,85 @@
+/** The three methods of Zhan and Wang (2016): theirs, and the two that they compare it with. */
+import type { Examples, SimilarExample } from './examples.js';
+import type { TaggerSettings } from './options.js';
+import type { Reading } from './reader.js';
+
+export type Voter = SimilarExample & { readonly similarity: number };
+
+/** A score from 0 to 1 for some tags, and the examples behind them, nearest first. */
+export interface Verdict {
+  readonly scores: ReadonlyMap<number, number>;
+  readonly voters: readonly Voter[];
+}
+
+type Voting = Pick<TaggerSettings, 'neighbours' | 'topicWeight' | 'minSimilarity'>;
+
+/** This many times as many examples are fetched by topic as are left to vote after re-scoring. */
+const TOPIC_POOL = 20;
+
+/** Re-scores a pool of examples by both cosines, and keeps the best. */
+export function chooseVoters(
+  pool: readonly SimilarExample[],
+  { neighbours, topicWeight, minSimilarity }: Voting,
+): Voter[] {
+  return pool
+    .map((example) => ({
+      ...example,
+      similarity: topicWeight * example.topicCosine + (1 - topicWeight) * example.termCosine,
+    }))
+    .filter(({ similarity }) => similarity > minSimilarity)
+    .sort((a, b) => b.similarity - a.similarity)
+    .slice(0, neighbours);
+}
+
+/** Each tag's share of the votes, where a vote weighs its similarity to the given power. */
+export function vote(voters: readonly Voter[], power = 2): Map<number, number> {
+  const total = voters.reduce((votes, { similarity }) => votes + similarity ** power, 0);
+  const votes = new Map<number, number>();
+  for (const { tags, similarity } of voters)
+    for (const tag of tags) votes.set(tag, (votes.get(tag) ?? 0) + similarity ** power);
+  for (const [tag, weight] of votes) votes.set(tag, total > 0 ? weight / total : 0);
+  return votes;
+}
+
+export function topicNeighbours(reading: Reading, examples: Examples, settings: Voting): Verdict {
+  const voters = chooseVoters(
+    examples.nearest(reading, 'topics', TOPIC_POOL * settings.neighbours),
+    settings,
+  );
+  return { scores: vote(voters), voters };
+}
+
+export function tfidfNeighbours(reading: Reading, examples: Examples, settings: Voting): Verdict {
+  const pool = examples.nearest(reading, 'terms', settings.neighbours);
+  const voters = chooseVoters(pool, { ...settings, topicWeight: 0 });
+  return { scores: vote(voters), voters };
+}
+
+/** How well a text matches the name of a tag. */
+export interface NameMatch {
+  /** The share of the name's weight that the text contains. */
+  cover: number;
+  /** The text's weights for those terms, averaged over the name. */
+  weight: number;
+}
+
+export function matchNames({ terms, weights }: Reading['title'], { tags }: Examples): Map<number, NameMatch> {
+  const matches = new Map<number, NameMatch>();
+  tags.match(terms, (tag, share, position) => {
+    let match = matches.get(tag);
+    if (!match) matches.set(tag, (match = { cover: 0, weight: 0 }));
+    match.cover += share;
+    match.weight += share * weights[position];
+  });
+  return matches;
+}
+
+/** A name scores by its terms' weight in the text, and loses much for each term that is missing. */
+export const nameScore = ({ cover, weight }: NameMatch): number => Math.min(1, cover ** 2 * weight);
+
+export function keywords(reading: Reading, examples: Examples): Verdict {
+  const scores = new Map<number, number>();
+  for (const [tag, match] of matchNames(reading, examples))
+    if (examples.uses[tag] > 0) scores.set(tag, nameScore(match));
+  return { scores, voters: [] };
+}
