@@ -3,6 +3,7 @@ import { LatentError } from '../errors.js';
 import { bestAssignment } from '../math/assignment.js';
 import { crossProducts } from '../math/cross-products.js';
 import { denseMatrix, type DenseMatrix } from '../math/matrix.js';
+import { columnSquares } from '../math/row-blocks.js';
 import { sharedTerms } from '../model/shared-terms.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { pacer } from '../pacer.js';
@@ -44,11 +45,10 @@ export async function topicSimilarities(
     { matrix: right, rows: rightRows },
     signal,
   );
-  const leftLengths = await columnLengths(left, signal);
-  const rightLengths = left === right ? leftLengths : await columnLengths(right, signal);
+  const [leftSquares, rightSquares] = [await columnSquares(left, signal), await columnSquares(right, signal)];
   const similarities = denseMatrix(left.columns, right.columns);
   products.forEach((product, i) => {
-    const scale = leftLengths[Math.floor(i / right.columns)] * rightLengths[i % right.columns];
+    const scale = Math.sqrt(leftSquares[Math.floor(i / right.columns)] * rightSquares[i % right.columns]);
     similarities.values[i] = scale > 0 ? Math.min(1, Math.abs(product) / scale) : 0;
   });
   return similarities;
@@ -68,18 +68,4 @@ export async function matchTopics(
   return Array.from(partners).flatMap((other, topic) =>
     other < 0 ? [] : { topic, other, similarity: similarities.values[topic * similarities.columns + other] },
   );
-}
-
-async function columnLengths({ rows, columns, values }: DenseMatrix, signal?: AbortSignal) {
-  const squares = new Float64Array(columns);
-  const addRows = (from: number, to: number) => {
-    for (let i = from * columns; i < to * columns;)
-      for (let column = 0; column < columns; column++, i++) squares[column] += values[i] * values[i];
-  };
-  const pace = pacer(signal);
-  for (let from = 0; from < rows; from += 1024) {
-    addRows(from, Math.min(rows, from + 1024));
-    await pace();
-  }
-  return squares.map(Math.sqrt);
 }

@@ -11,6 +11,8 @@ const BLOCK_WORK = 3e7;
 export interface ChosenRows {
   readonly matrix: Matrix;
   readonly rows: ArrayLike<number>;
+  /** Changes copies of the entries in place before they are multiplied. It must leave a zero as it is. */
+  adjust?(entries: Float32Array): void;
 }
 
 /**
@@ -26,13 +28,14 @@ export function crossProducts(
   const [leftWidth, width] = [padded(height), padded(length)];
   const blockRows = padded(Math.min(512, Math.max(64, Math.floor(BLOCK_WORK / (leftWidth * width)))));
   return kernel.borrow(1, async (space) => {
-    const [leftBlock, rightBlock] = [leftWidth, width].map((floats) => space.floats(blockRows * floats));
+    const leftBlock = space.floats(blockRows * leftWidth);
+    const rightBlock = left === right ? leftBlock : space.floats(blockRows * width);
     const partial = space.floats(leftWidth * width);
     const products = new Float64Array(height * length);
     const pace = pacer(signal);
     for (let from = 0; from < left.rows.length; from += blockRows) {
       copyBlock(left, from, leftBlock);
-      copyBlock(right, from, rightBlock);
+      if (left !== right) copyBlock(right, from, rightBlock);
       space.run('addCrossProducts', 1, blockRows, leftBlock, leftWidth, rightBlock, width, partial.fill(0));
       for (let a = 0; a < height; a++)
         for (let b = 0; b < length; b++) products[a * length + b] += partial[a * width + b];
@@ -43,9 +46,10 @@ export function crossProducts(
 }
 
 /** Fills `block` with the chosen rows from `from` on, and with zeros where they run out. */
-function copyBlock({ matrix, rows }: ChosenRows, from: number, block: Float32Array): void {
+function copyBlock({ matrix, rows, adjust }: ChosenRows, from: number, block: Float32Array): void {
   const width = padded(matrix.columns);
   const count = Math.min(block.length / width, rows.length - from);
   for (let i = 0; i < count; i++) block.set(rowOf(matrix, rows[from + i]), i * width);
   block.fill(0, count * width);
+  adjust?.(block);
 }

@@ -1,0 +1,158 @@
+import { crossProducts } from '../../math/cross-products.js';
+import { denseMatrix, rowOf, type DenseMatrix, type Matrix } from '../../math/matrix.js';
+import { permutation, seededRandom } from '../../math/random.js';
+import { inRowBlocks, range } from '../../math/row-blocks.js';
+import { indexMixtures } from '../../model/mixture-index.js';
+import type { TopicModel } from '../../model/topic-model.js';
+import { pacer } from '../../pacer.js';
+import type { RunContext } from '../../plugins/contract.js';
+import type { Texts } from '../../text/counter.js';
+import { checkPairable } from '../matching.js';
+import { DocumentMap, indexOfLargest } from './document-map.js';
+import type { Point } from './layout.js';
+import { inverse, type Shares } from './shares.js';
+import { cosinesOf, nearestTopics, TopicAnalytics, type RelatedTopic } from './topic-analytics.js';
+
+/** How much of each topic a group of documents holds. */
+export interface Prevalence {
+  /** The documents that have topics. The others are left out. */
+  readonly documents: number;
+  /** The mean share of each topic in those documents. They sum to 1, or to 0 if there are none. */
+  readonly shares: Float64Array;
+}
+
+export interface DocumentPoint extends Point {
+  readonly row: number;
+  /** The topic with the largest share of the document, and that share. */
+  readonly topic: number;
+  readonly share: number;
+}
+
+/** The landmarks of the map sum up a sample of this many documents. */
+const MAP_SAMPLE = 2000;
+/** Correlations are taken over a sample where the documents have more mixture weights than this. */
+const CORRELATED_WEIGHTS = 2 ** 23;
+
+/** What a model's topics say of a set of documents. A document is known by its row of `mixtures`. */
+export class DocumentAnalytics {
+  private shuffled?: Int32Array;
+  private correlations?: Promise<DenseMatrix>;
+  private documentMap?: Promise<DocumentMap>;
+
+  private constructor(
+    private readonly model: TopicModel,
+    private readonly shares: Shares,
+    readonly mixtures: Matrix,
+  ) {}
+
+  static async ofMixtures(model: TopicModel, mixtures: Matrix): Promise<DocumentAnalytics> {
+    return new DocumentAnalytics(model, (await TopicAnalytics.of(model)).shares, mixtures);
+  }
+
+  static async of(model: TopicModel, texts: Texts, context: Partial<RunContext> = {}) {
+    const { counts } = await model.vectorizer.count(texts, context.signal);
+    const matrix = model.vectorizer.weigh(counts);
+    return this.ofMixtures(model, await indexMixtures(model, matrix, { threads: 1, ...context }));
+  }
+
+  /** The prevalence of the topics in each group of rows. Groups may overlap. */
+  async prevalence(groups: readonly ArrayLike<number>[]): Promise<Prevalence[]> {
+    const { columns } = this.mixtures;
+    const one = new Float32Array(columns);
+    const results: Prevalence[] = [];
+    const pace = pacer();
+    for (const rows of groups) {
+      const totals = new Float64Array(columns);
+      let documents = 0;
+      await inRowBlocks({ rows: rows.length, columns }, (from, to) => {
+        for (let i = from; i < to; i++) {
+          if (!this.shares.ofDocument(this.mixtures, rows[i], one)) continue;
+          documents++;
+          for (let k = 0; k < one.length; k++) totals[k] += one[k];
+        }
+      });
+      results.push({ documents, shares: totals.map((total) => total * inverse(documents)) });
+      await pace();
+    }
+    return results;
+  }
+
+  /** The topics that most often share a document with this one, by Pearson's r between their shares. */
+  async correlated(topic: number, first = 5): Promise<RelatedTopic[]> {
+    this.model.checkTopic(topic);
+    checkPairable(this.model);
+    return nearestTopics(await (this.correlations ??= this.correlate()), topic, first);
+  }
+
+  /**
+   * Places for `first` documents, between −1 and 1, with like documents near each other. Where there are more, it
+   * takes a fixed random sample. A document has the same place whichever others are asked for.
+   */
+  async map(first = Infinity, accept?: (row: number) => boolean): Promise<DocumentPoint[]> {
+    const map = await (this.documentMap ??= this.drawMap());
+    const points: DocumentPoint[] = [];
+    await this.sample(first, accept, (row, shares) => {
+      const topic = indexOfLargest(shares);
+      const share = shares[topic];
+      const { x, y } = map.place(this.toDirection(row, shares));
+      points.push({ row, topic, share, x, y });
+    });
+    return points.sort((a, b) => a.row - b.row);
+  }
+
+  private async drawMap(): Promise<DocumentMap> {
+    return DocumentMap.of(
+      await this.sampleMatrix(MAP_SAMPLE, (row, shares) => this.toDirection(row, shares)),
+    );
+  }
+
+  /** Turns shares into a unit vector, in place. Between such vectors, distance is Hellinger's, or the cosine's. */
+  private toDirection(row: number, shares: Float32Array): Float32Array {
+    const mixture = rowOf(this.mixtures, row);
+    for (let k = 0; k < shares.length; k++) shares[k] = Math.sign(mixture[k]) * Math.sqrt(shares[k]);
+    return shares;
+  }
+
+  private async correlate(): Promise<DenseMatrix> {
+    const { columns } = this.mixtures;
+    const means = new Float64Array(columns);
+    const matrix = await this.sampleMatrix(Math.floor(CORRELATED_WEIGHTS / columns), (_, shares) => {
+      for (let k = 0; k < shares.length; k++) means[k] += shares[k];
+      return shares;
+    });
+    // Centring before multiplying keeps the small variance of an evenly spread topic.
+    means.forEach((total, k) => (means[k] = total / matrix.rows));
+    await inRowBlocks(matrix, (from, to) => {
+      const { values } = matrix;
+      for (let i = from * columns; i < to * columns;)
+        for (let k = 0; k < columns; k++) values[i++] -= means[k];
+    });
+    const centred = { matrix, rows: range(matrix.rows) };
+    return cosinesOf(await crossProducts(centred, centred), columns);
+  }
+
+  private async sampleMatrix(count: number, vectorOf: (row: number, shares: Float32Array) => Float32Array) {
+    const { columns, values } = denseMatrix(Math.min(count, this.mixtures.rows), this.mixtures.columns);
+    let rows = 0;
+    await this.sample(count, undefined, (row, shares) => values.set(vectorOf(row, shares), rows++ * columns));
+    return { rows, columns, values: values.subarray(0, rows * columns) };
+  }
+
+  /** Visits up to `count` documents that have topics, in a fixed random order. */
+  private sample(
+    count: number,
+    accept: ((row: number) => boolean) | undefined,
+    visit: (row: number, shares: Float32Array) => void,
+  ): Promise<void> {
+    const { mixtures } = this;
+    const order = (this.shuffled ??= permutation(mixtures.rows, seededRandom(1)));
+    const shares = new Float32Array(mixtures.columns);
+    return inRowBlocks({ rows: mixtures.rows, columns: Math.max(128, mixtures.columns) }, (from, to) => {
+      for (let i = from; i < to && count > 0; i++) {
+        if (accept?.(order[i]) === false || !this.shares.ofDocument(mixtures, order[i], shares)) continue;
+        visit(order[i], shares);
+        count--;
+      }
+    });
+  }
+}
