@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
+import { keptSpans } from '../linguistics/token-filters.js';
 import { rowSums, sum, type SparseMatrix } from '../math/matrix.js';
 import { parseOptions } from '../options.js';
 import type { SemanticPlugin } from '../plugins/contract.js';
@@ -57,7 +58,7 @@ export async function fitCounts(
   { threads = availableParallelism(), ...run }: RunOptions = {},
 ): Promise<{ model: TopicModel; matrix: SparseMatrix }> {
   const { stopping } = settings;
-  const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline);
+  const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline, keptSpans);
   checkNotEmpty(counted, counts);
   const matrix = vectorizer.weigh(counts);
   const options = {
@@ -90,7 +91,7 @@ export async function fit(
   const settings = resolveFit(input, registry);
   parseOptions(z.int().min(1).optional(), run.threads, 'threads');
   if (!(Symbol.asyncIterator in Object(texts))) parseOptions(z.array(z.string()), texts, 'texts');
-  const counted = await countTerms(texts, settings.pipeline.analysis, run.signal);
+  const counted = await countTerms(texts, settings.pipeline.analysis, run.signal, keptSpans);
   return (await fitCounts(counted, settings, registry.get(settings.plugin), run)).model;
 }
 

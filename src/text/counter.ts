@@ -1,11 +1,12 @@
 import type { SparseMatrix } from '../math/matrix.js';
-import { SparseBuilder, withRoom } from '../math/sparse-builder.js';
-import { pacer } from '../pacer.js';
-import { Analyzer, DROPPED } from './analyzer.js';
-import type { Analysis } from './pipeline.js';
+import type { Analysis } from './analysis.js';
+import { Analyzer } from './analyzer.js';
+import type { Grammar } from './grammar.js';
+import { learn, needsLearning } from './learning.js';
+import { TermCounter } from './term-counter.js';
+import { forEachText, type Texts } from './texts.js';
 
-/** Texts at hand, or pages of them as they arrive. */
-export type Texts = readonly string[] | AsyncIterable<readonly string[]>;
+export type { Texts };
 
 /** How often each term occurs in each text, before any pruning or weighting. */
 export interface Counts {
@@ -18,73 +19,19 @@ export interface Counts {
   readonly analysis: Analysis;
 }
 
-export class Counter {
-  private readonly analyzer: Analyzer;
-  private readonly builder = new SparseBuilder();
-  private occurrences = new Int32Array(256);
-
-  constructor(private readonly analysis: Analysis) {
-    this.analyzer = new Analyzer(analysis);
+/** Reads `texts` once. An analysis that has yet to learn from them holds them in memory meanwhile. */
+export async function countTerms(
+  texts: Texts,
+  analysis: Analysis,
+  signal?: AbortSignal,
+  grammar?: Grammar,
+): Promise<Counts> {
+  if (needsLearning(analysis)) {
+    const held: string[] = [];
+    await forEachText(texts, (text) => held.push(text), signal);
+    return countTerms(held, await learn(held, analysis, signal, grammar), signal, grammar);
   }
-
-  add(text: string): void {
-    const { spellings, length } = this.analyzer.scan(text);
-    const { termOf } = this.analyzer;
-    const occurrences = (this.occurrences = withRoom(this.occurrences, termOf.length));
-    for (let i = 0; i < length; i++) {
-      const term = termOf[spellings[i]];
-      if (term === DROPPED) continue;
-      occurrences[spellings[i]]++;
-      this.builder.add(term, 1);
-    }
-    this.builder.endRow();
-  }
-
-  finish(): Counts {
-    const { terms } = this.analyzer;
-    return {
-      matrix: this.builder.build(terms.length),
-      terms,
-      words: this.commonestWords(),
-      analysis: this.analysis,
-    };
-  }
-
-  /** Spellings that normalise alike, such as "Run" and "run", pool their occurrences. */
-  private commonestWords(): string[] {
-    const { terms, termOf, words } = this.analyzer;
-    const firstSpelling = new Int32Array(terms.length).fill(-1);
-    const nextSpelling = new Int32Array(termOf.length);
-    for (let spelling = termOf.length - 1; spelling >= 0; spelling--) {
-      if (termOf[spelling] === DROPPED) continue;
-      nextSpelling[spelling] = firstSpelling[termOf[spelling]];
-      firstSpelling[termOf[spelling]] = spelling;
-    }
-    return Array.from(firstSpelling, (first) => {
-      let best = words[first];
-      if (nextSpelling[first] < 0) return best;
-      const totals = new Map<string, number>();
-      for (let spelling = first; spelling >= 0; spelling = nextSpelling[spelling]) {
-        const total = (totals.get(words[spelling]) ?? 0) + this.occurrences[spelling];
-        totals.set(words[spelling], total);
-        if (total > totals.get(best)!) best = words[spelling];
-      }
-      return best;
-    });
-  }
-}
-
-export async function countTerms(texts: Texts, analysis: Analysis, signal?: AbortSignal): Promise<Counts> {
-  const counter = new Counter(analysis);
-  const pace = pacer(signal);
-  let unpaced = 0;
-  for await (const page of Symbol.asyncIterator in texts ? texts : [texts]) {
-    for (const text of page) {
-      counter.add(text);
-      if ((unpaced += text.length) < 50_000) continue;
-      unpaced = 0;
-      await pace();
-    }
-  }
-  return counter.finish();
+  const counter = new TermCounter(new Analyzer(analysis, grammar));
+  await forEachText(texts, (text) => counter.add(text), signal);
+  return { ...counter.finish(), analysis };
 }

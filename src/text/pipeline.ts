@@ -1,48 +1,17 @@
-import { z } from 'zod';
+import type { z } from 'zod';
+import { LatentError } from '../errors.js';
 import { choice, optionGroup, parseOptions } from '../options.js';
-import { weightingScheme } from './weighting.js';
+import { analysisOptions, gramSizes, type Analysis } from './analysis.js';
+import { selectionOptions, type Selection } from './selection.js';
+import { smartLetters, weightingScheme } from './weighting.js';
+
+export type { Analysis, Selection };
 
 const preset = choice('PipelinePreset', 'A starting point for the other pipeline options.', {
-  STANDARD: 'Mixed English and Chinese: words in lower case, no stop words or numbers, stems, and pruning.',
+  STANDARD: 'Mixed English and Chinese: words in lower case, no stop words or noise, stems, and pruning.',
   PRETOKENIZED: 'Splits on white space, and changes or drops nothing.',
+  BLOG_PHRASES: 'The terms of Chen et al. (2015): phrases of Porter stems between stop words, not pruned.',
 });
-
-/** The options that turn a text into terms, with no knowledge of other texts. */
-const analysisOptions = z.object({
-  tokenizer: choice('Tokenizer', 'How a text is cut into tokens.', {
-    WORDS: 'Runs of letters and digits in any script, with Chinese cut into words.',
-    WHITESPACE: 'Whatever stands between white space.',
-  }),
-  normalize: z.boolean().describe("Apply Unicode NFKC and lower case, and drop a final 's."),
-  removeStopWords: z.boolean().describe('Drop the built-in English and Chinese function words.'),
-  keepNumbers: z.boolean().describe('Keep tokens that have no letter.'),
-  minTokenLength: z.int().min(1).describe('Drop shorter tokens. Chinese words are exempt.'),
-  maxTokenLength: z.int().min(1).nullable().describe('Drop longer tokens.'),
-  stemmer: choice('Stemmer', 'How English words are reduced to stems.', {
-    NONE: 'Words stay as they are.',
-    PORTER: "Porter's algorithm of 1980.",
-    PORTER2: 'Its successor, the Snowball English stemmer.',
-  }),
-});
-
-/** The options that choose among the terms of a corpus. Null leaves the choice to LatentQL. */
-const selectionOptions = z.object({
-  minDocuments: z
-    .int()
-    .min(1)
-    .nullable()
-    .describe('Drop terms in fewer documents. By default 1 to 5, by corpus size.'),
-  maxDocumentShare: z
-    .number()
-    .gt(0)
-    .max(1)
-    .nullable()
-    .describe('Drop terms in a larger share of the documents.'),
-  maxTerms: z.int().min(1).nullable().describe('Keep at most this many terms, the most frequent.'),
-});
-
-export type Analysis = z.output<typeof analysisOptions>;
-export type Selection = z.output<typeof selectionOptions>;
 
 /** A pipeline with every option settled, as a model keeps it. */
 export interface Pipeline {
@@ -64,30 +33,65 @@ export const pipelineInput = optionGroup(
 
 export type PipelineInput = z.input<typeof pipelineInput>;
 
+const standard: Analysis & Selection = {
+  tokenizer: 'WORDS',
+  normalize: true,
+  removeMarkup: true,
+  removeAddresses: true,
+  removeEncodedData: true,
+  simplifyChinese: true,
+  segmenter: 'JIEBA',
+  dictionary: [],
+  newWords: null,
+  removeStopWords: true,
+  stopWords: [],
+  stopWordShare: null,
+  keepNumbers: false,
+  minTokenLength: 2,
+  maxTokenLength: 40,
+  stemmer: 'PORTER2',
+  thesaurus: [],
+  partsOfSpeech: null,
+  keepEntities: false,
+  nounPhrases: false,
+  features: 'WORDS',
+  minGram: null,
+  maxGram: null,
+  maxPhraseWords: 4,
+  collocations: analysisOptions.shape.collocations.parse({}),
+  minDocuments: null,
+  maxDocumentShare: null,
+  rankBy: 'FREQUENCY',
+  minScore: null,
+  maxTerms: 100_000,
+};
+
+const unpruned = { minDocuments: 1, maxDocumentShare: 1 };
+
 const presets: Record<z.output<typeof preset>, Analysis & Selection> = {
-  STANDARD: {
-    tokenizer: 'WORDS',
-    normalize: true,
-    removeStopWords: true,
-    keepNumbers: false,
-    minTokenLength: 2,
-    maxTokenLength: 40,
-    stemmer: 'PORTER2',
-    minDocuments: null,
-    maxDocumentShare: null,
-    maxTerms: 100_000,
-  },
+  STANDARD: standard,
   PRETOKENIZED: {
+    ...standard,
+    ...unpruned,
     tokenizer: 'WHITESPACE',
     normalize: false,
+    removeMarkup: false,
+    removeAddresses: false,
+    removeEncodedData: false,
+    simplifyChinese: false,
     removeStopWords: false,
     keepNumbers: true,
     minTokenLength: 1,
     maxTokenLength: null,
     stemmer: 'NONE',
-    minDocuments: 1,
-    maxDocumentShare: 1,
     maxTerms: null,
+  },
+  BLOG_PHRASES: {
+    ...standard,
+    ...unpruned,
+    stemmer: 'PORTER',
+    features: 'STOP_WORD_PHRASES',
+    maxPhraseWords: 20,
   },
 };
 
@@ -95,5 +99,27 @@ export function resolvePipeline(input: PipelineInput = {}, defaultWeighting = 'n
   const { preset, weighting = defaultWeighting, ...given } = parseOptions(pipelineInput, input, 'pipeline');
   const overrides = Object.entries(given).filter(([, value]) => value !== undefined);
   const options = { ...presets[preset], ...Object.fromEntries(overrides) };
-  return { analysis: analysisOptions.parse(options), selection: selectionOptions.parse(options), weighting };
+  const analysis = analysisOptions.parse(options);
+  checkConsistent(analysis, given);
+  return { analysis, selection: selectionOptions.parse(options), weighting: smartLetters(weighting) };
+}
+
+/** Refuses options that contradict each other, or that would silently do nothing. */
+function checkConsistent(analysis: Analysis, given: PipelineInput): void {
+  const refuse = (message: string) => {
+    throw new LatentError('BAD_INPUT', `pipeline.${message}.`);
+  };
+  const { features, minTokenLength, maxTokenLength } = analysis;
+  const { min, max } = gramSizes(analysis);
+  if (min > max) refuse(`minGram is ${min}: it must not exceed maxGram, which is ${max}`);
+  if (minTokenLength > (maxTokenLength ?? Infinity))
+    refuse(
+      `minTokenLength is ${minTokenLength}: it must not exceed maxTokenLength, which is ${maxTokenLength}`,
+    );
+  if ((given.minGram || given.maxGram) && !features.endsWith('NGRAMS'))
+    refuse(
+      `features is ${features}: set it to WORD_NGRAMS or CHARACTER_NGRAMS, or leave out minGram and maxGram`,
+    );
+  if (given.collocations && features !== 'COLLOCATIONS')
+    refuse(`features is ${features}: set it to COLLOCATIONS, or leave out collocations`);
 }

@@ -1,87 +1,141 @@
-import { withRoom } from '../math/sparse-builder.js';
-import type { SpellingTable } from './spelling-table.js';
+import type { Analysis } from './analysis.js';
+import { KeyTable } from './key-table.js';
+import type { Segmenter } from './segmenters.js';
+import type { Tokens } from './tokens.js';
 
-/** The tokens of one text: the number of each one's spelling, and where it starts. */
-export class Tokens {
-  spellings = new Int32Array(64);
-  starts = new Int32Array(64);
-  length = 0;
+/**
+ * Most tokens are short runs of ASCII. These are packed, seven bits a character, into a key of three integers
+ * as they are read, so that no string is made for a spelling seen before. All others go by a pattern.
+ */
+const PACKED_LENGTH = 13;
+/** The codes of characters. Those in between are ASCII characters of a token. */
+const [SEPARATOR, BY_PATTERN, JOINER] = [0, 128, 129];
+const isPacked = (code: number) => (code - 1) >>> 0 < 127;
+const [SPACE, FULL_STOP] = [0x20, 0x2e];
 
-  push(spelling: number, start: number): void {
-    if (this.length === this.starts.length) {
-      this.spellings = withRoom(this.spellings, this.length + 1);
-      this.starts = withRoom(this.starts, this.length + 1);
+/** Bounds the pattern's backtracking stack, and what a segmenter is handed at once. */
+const RUN = '{1,4096}';
+const LETTER = String.raw`[[\p{L}\p{N}]--\p{sc=Han}]`;
+/** After its first letter, a word may hold accents, soft hyphens and zero-width joiners. */
+const WORD = String.raw`(?=${LETTER})[${LETTER}[\p{M}--\p{VS}]\xAD\u200C\u200D]${RUN}`;
+const NUMBER = String.raw`\p{Nd}{1,99}(?:[.．]\p{Nd}{1,99}|,\d{3}(?!\d)){1,9}(?:${WORD})?`;
+const LANGUAGE = String.raw`[A-Za-zＣｃ]{1,2}[+＋]{2}|[CFJcfjＣｃ][#＃]`;
+
+const patterns = {
+  WORDS: new RegExp(String.raw`(\p{sc=Han}${RUN})|${LANGUAGE}|${NUMBER}|${WORD}(?:['’]${WORD})?`, 'vy'),
+  WHITESPACE: /\S+/y,
+};
+
+const codeTables = new Map<string, Uint8Array>();
+
+/** The code of each UTF-16 unit. */
+function codesFor({ tokenizer, normalize }: Analysis): Uint8Array {
+  let codes = codeTables.get(tokenizer + normalize);
+  if (codes) return codes;
+  codeTables.set(tokenizer + normalize, (codes = new Uint8Array(0x10000).fill(BY_PATTERN)));
+  for (let unit = 1; unit < 128; unit++) {
+    const character = String.fromCharCode(unit);
+    if ((tokenizer === 'WORDS' ? /[A-Za-z0-9]/ : /\S/).test(character))
+      codes[unit] = normalize ? character.toLowerCase().charCodeAt(0) : unit;
+    else if (character !== '#') codes[unit] = "'+.,".includes(character) ? JOINER : SEPARATOR;
+  }
+  return codes;
+}
+
+/** Typed arrays read several times as fast as strings. Texts up to this size share one. */
+const scratch = Buffer.alloc(2 ** 18);
+const scratchUnits = unitsIn(scratch);
+
+function unitsIn({ buffer, byteOffset, length }: Buffer): Uint16Array {
+  return new Uint16Array(buffer, byteOffset, length / 2);
+}
+
+/** The UTF-16 units of `text` and two spaces, which end every loop. The next call overwrites them. */
+function unitsOf(text: string): Uint16Array {
+  const bytes = 2 * text.length + 4 <= scratch.length ? scratch : Buffer.alloc(2 * text.length + 4);
+  bytes.write(text, 'utf16le');
+  const units = bytes === scratch ? scratchUnits : unitsIn(bytes);
+  units[text.length] = units[text.length + 1] = SPACE;
+  return units;
+}
+
+/** Cuts text into tokens, and asks `learn` for the number of each spelling that it has not seen. */
+export class Scanner {
+  private readonly packed = new KeyTable();
+  private readonly others = new Map<string, number>();
+  private readonly codes: Uint8Array;
+  private readonly pattern: RegExp;
+
+  constructor(
+    options: Analysis,
+    private readonly segment: Segmenter,
+    private readonly learn: (written: string) => number,
+  ) {
+    this.codes = codesFor(options);
+    this.pattern = patterns[options.tokenizer];
+  }
+
+  /** Appends the tokens of `text`, which stands at `offset` of a longer text. */
+  scan(text: string, offset: number, tokens: Tokens): void {
+    const { codes, packed } = this;
+    const { length } = text;
+    const units = unitsOf(text);
+    for (let i = 0; i < length;) {
+      let code = codes[units[i]];
+      if (!isPacked(code)) {
+        i = code === BY_PATTERN ? this.match(text, i, offset, tokens) : i + 1;
+        continue;
+      }
+      const start = i;
+      let low = 0;
+      let middle = 0;
+      let high = 0;
+      do {
+        high = (high << 7) | (middle >>> 25);
+        middle = (middle << 7) | (low >>> 25);
+        low = (low << 7) | code;
+        code = codes[units[++i]];
+      } while (isPacked(code));
+
+      const goesOn = code === BY_PATTERN || (code === JOINER && units[i + 1] > SPACE);
+      const afterStop = start > 0 && units[start - 1] === FULL_STOP;
+      if (goesOn || afterStop || i - start > PACKED_LENGTH) {
+        i = this.match(text, start, offset, tokens);
+      } else {
+        let spelling = packed.get(low, middle, high);
+        if (spelling < 0)
+          spelling = packed.add(low, middle, high, this.learn(detached(text.slice(start, i))));
+        tokens.push(spelling, offset + start, offset + i);
+      }
     }
-    this.spellings[this.length] = spelling;
-    this.starts[this.length++] = start;
+  }
+
+  spellingOf(written: string): number {
+    let spelling = this.others.get(written);
+    if (spelling !== undefined) return spelling;
+    written = detached(written);
+    this.others.set(written, (spelling = this.learn(written)));
+    return spelling;
+  }
+
+  /** Appends what the pattern finds at `start`, if anything, and returns where to go on. */
+  private match(text: string, start: number, offset: number, tokens: Tokens): number {
+    this.pattern.lastIndex = start;
+    const found = this.pattern.exec(text);
+    if (!found) return start + (text.codePointAt(start)! > 0xffff ? 2 : 1);
+    const end = this.pattern.lastIndex;
+    if (found[1] !== undefined) {
+      const at = offset + start;
+      this.segment(found[1], (word, from) =>
+        tokens.push(this.spellingOf(word), at + from, at + from + word.length),
+      );
+    } else {
+      if (end - start === 3 && text[start - 1] === '.' && /^(net|Net|NET)$/.test(found[0])) start--;
+      tokens.push(this.spellingOf(text.slice(start, end)), offset + start, offset + end);
+    }
+    return end;
   }
 }
 
-/** Appends the tokens of `text` to `tokens`. */
-export type Scanner = (text: string, table: SpellingTable, tokens: Tokens) => void;
-
-/** Cuts a run of Chinese characters into words. */
-export type Segmenter = (run: string) => string[];
-
-const [UNSEEN, OTHER, LETTER, HAN] = [0, 1, 2, 3];
-/** The class of each UTF-16 unit, filled in on first sight. Surrogates stay unseen, and take the slow path. */
-const classes = new Uint8Array(0x10000);
-
-function classify(text: string, index: number): number {
-  const unit = text.charCodeAt(index);
-  const known = classes[unit];
-  if (known !== UNSEEN) return known;
-  const trailing = unit >= 0xdc00 && unit <= 0xdfff && index > 0;
-  const point = String.fromCodePoint(text.codePointAt(trailing ? index - 1 : index)!);
-  const found = /\p{sc=Han}/u.test(point) ? HAN : /(?!\p{VS})[\p{L}\p{N}\p{M}]/u.test(point) ? LETTER : OTHER;
-  if (unit < 0xd800 || unit > 0xdfff) classes[unit] = found;
-  return found;
-}
-
-const isLetter = (text: string, index: number) => index < text.length && classify(text, index) === LETTER;
-
-/** Where the word that has reached `end` really ends: after "’t" in "don’t", "++" in "C++" or "#" in "F#". */
-function wordEnd(text: string, start: number, end: number): number {
-  const next = end < text.length ? text.charCodeAt(end) : 0;
-  if ((next === 0x27 || next === 0x2019) && isLetter(text, end + 1)) {
-    do end++;
-    while (isLetter(text, end));
-  } else if (next === 0x2b && end - start <= 2 && text[end + 1] === '+') end += 2;
-  else if (next === 0x23 && end - start === 1 && /[cfj]/i.test(text[start])) end++;
-  return end;
-}
-
-/** Whether the word from `start` to `end` is the "NET" of a ".NET" that does not end an address. */
-function isDotNet(text: string, start: number, end: number): boolean {
-  if (end - start !== 3 || start === 0 || text.charCodeAt(start - 1) !== 0x2e) return false;
-  const word = text.slice(start, end);
-  return word.toLowerCase() === 'net' && (start === 1 || !isLetter(text, start - 2));
-}
-
-/** Finds runs of letters and digits in any script, and hands runs of Chinese to `segment`. */
-export function wordScanner(segment: Segmenter): Scanner {
-  return (text, table, tokens) => {
-    const { length } = text;
-    for (let start = 0; start < length;) {
-      const kind = classify(text, start);
-      let end = start + 1;
-      if (kind !== OTHER) while (end < length && classify(text, end) === kind) end++;
-      if (kind === LETTER) {
-        end = wordEnd(text, start, end);
-        if (isDotNet(text, start, end)) start--;
-        tokens.push(table.intern(text, start, end), start);
-      } else if (kind === HAN) {
-        for (const word of segment(text.slice(start, end))) {
-          tokens.push(table.intern(word, 0, word.length), start);
-          start += word.length;
-        }
-      }
-      start = end;
-    }
-  };
-}
-
-export const whiteSpaceScanner: Scanner = (text, table, tokens) => {
-  for (const { 0: token, index } of text.matchAll(/\S+/g))
-    tokens.push(table.intern(token, 0, token.length), index);
-};
+/** V8 copies slices of up to 12 characters; a longer one would keep its whole text in memory. Joining copies. */
+const detached = (slice: string) => (slice.length < 13 ? slice : ` ${slice}`.slice(1));

@@ -3,7 +3,7 @@ import { stopwords as chinese } from '@orama/stopwords/mandarin';
 
 /** Model-labelled: function words and fillers that the maintained lists lack. */
 const additions = `
-  able across actually ago almost along already also although always among another anybody anyone anything anyway
+  a able across actually ago almost along already also although always among another anybody anyone anything anyway
   anywhere around away became become becomes behind besides beyond came come comes eg either else elsewhere enough
   especially etc even ever every everybody everyone everything get gets getting go goes going gone got hence however
   ie indeed instead just least less let like likely lot lots made make makes making many maybe much neither never

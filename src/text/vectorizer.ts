@@ -1,8 +1,10 @@
-import { columnCounts, columnSums, mapColumns, type SparseMatrix } from '../math/matrix.js';
+import { mapColumns, type SparseMatrix } from '../math/matrix.js';
 import { Analyzer } from './analyzer.js';
 import { countTerms, type Counts, type Texts } from './counter.js';
+import { usesGrammar, type Grammar } from './grammar.js';
 import type { Pipeline } from './pipeline.js';
 import { selectTerms } from './selection.js';
+import { TermStatistics } from './term-statistics.js';
 import { termWeights, weigh } from './weighting.js';
 
 /** The terms that a pipeline kept from a corpus, most frequent first. Plain data, stored with a model. */
@@ -23,6 +25,7 @@ export class Vectorizer {
   constructor(
     readonly pipeline: Pipeline,
     readonly vocabulary: Vocabulary,
+    private readonly grammar?: Grammar,
   ) {}
 
   /**
@@ -32,28 +35,38 @@ export class Vectorizer {
   static learn(
     { matrix, terms, words, analysis }: Counts,
     pipeline: Pipeline,
+    grammar?: Grammar,
   ): { vectorizer: Vectorizer; counts: SparseMatrix } {
-    const [frequencies, spreads] = [columnSums(matrix), columnCounts(matrix)];
-    const kept = selectTerms(frequencies, spreads, matrix.rows, pipeline.selection);
-    const documentFrequencies = Int32Array.from(kept, (term) => spreads[term]);
-    const vectorizer = new Vectorizer(
-      { ...pipeline, analysis },
-      {
-        terms: kept.map((term) => terms[term]),
-        words: kept.map((term) => words[term]),
-        frequencies: Float64Array.from(kept, (term) => frequencies[term]),
-        documentFrequencies,
-        weights: termWeights(pipeline.weighting, documentFrequencies, matrix.rows),
-      },
-    );
+    const statistics = new TermStatistics(matrix);
+    const kept = selectTerms(statistics, pipeline.selection);
     const targets = new Int32Array(terms.length).fill(-1);
     kept.forEach((term, column) => (targets[term] = column));
-    return { vectorizer, counts: mapColumns(matrix, targets, kept.length) };
+    const counts = mapColumns(matrix, targets, kept.length);
+    const documentFrequencies = Int32Array.from(kept, (term) => statistics.documentFrequencies[term]);
+    const vocabulary = {
+      terms: kept.map((term) => terms[term]),
+      words: kept.map((term) => words[term]),
+      frequencies: Float64Array.from(kept, (term) => statistics.frequencies[term]),
+      documentFrequencies,
+      weights: termWeights(pipeline.weighting, documentFrequencies, counts.rows, counts),
+    };
+    return { vectorizer: new Vectorizer({ ...pipeline, analysis }, vocabulary, grammar), counts };
   }
 
   /** A new analyzer that reads texts as the corpus was read. */
   analyzer(): Analyzer {
-    return new Analyzer(this.pipeline.analysis);
+    return new Analyzer(this.pipeline.analysis, this.grammar);
+  }
+
+  /** The terms of a word or phrase that stands alone, and so has no sentence to be tagged in. */
+  termsOf(phrase: string): string[] {
+    const { analysis } = this.pipeline;
+    const read = (whole: boolean) =>
+      new Analyzer(analysis, (text) => [{ start: 0, end: text.length, whole }])
+        .tokens(phrase)
+        .flatMap(({ term }) => term ?? []);
+    const asOne = read(true);
+    return usesGrammar(analysis) && asOne.some((term) => this.columnOf(term) < 0) ? read(false) : asOne;
   }
 
   /** The column of a term, or −1. */
@@ -67,7 +80,7 @@ export class Vectorizer {
     texts: Texts,
     signal?: AbortSignal,
   ): Promise<{ counts: SparseMatrix; unknownTerms(row: number): string[] }> {
-    const { matrix, terms, words } = await countTerms(texts, this.pipeline.analysis, signal);
+    const { matrix, terms, words } = await countTerms(texts, this.pipeline.analysis, signal, this.grammar);
     const targets = Int32Array.from(terms, (term) => this.columnOf(term));
     return {
       counts: mapColumns(matrix, targets, this.vocabulary.terms.length),

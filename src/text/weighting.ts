@@ -1,13 +1,20 @@
 import { z } from 'zod';
 import type { SparseMatrix } from '../math/matrix.js';
+import { columnEntropies } from './term-statistics.js';
 
 /** SMART weighting: weight = local × global / normalisation, each named by one letter. */
 export const weightingScheme = z
   .string()
-  .regex(/^[nbmal][ntp][nsc]$/, 'expected three SMART letters: one of nbmal, one of ntp and one of nsc')
+  .regex(
+    /^(?:[nbmalg][ntpe][nsc]|log-entropy)$/,
+    'expected "log-entropy", or three SMART letters: one of nbmalg, one of ntpe and one of nsc',
+  )
   .describe(
-    'Three SMART letters, such as "ltc": local (n b m a l), global (n t p) and normalisation (n s c).',
+    'Three SMART letters, such as "ltc": local (n b m a l g), global (n t p e) and normalisation (n s c). ' +
+      '"log-entropy" stands for "gec".',
   );
+
+export const smartLetters = (scheme: string) => (scheme === 'log-entropy' ? 'gec' : scheme);
 
 const localWeights: Record<string, (count: number, largest: number) => number> = {
   n: (count) => count,
@@ -15,21 +22,30 @@ const localWeights: Record<string, (count: number, largest: number) => number> =
   m: (count, largest) => count / largest,
   a: (count, largest) => 0.5 + (0.5 * count) / largest,
   l: (count) => (count === 1 ? 1 : 1 + Math.log(count)),
+  g: (count) => Math.log(1 + count),
 };
 
-const globalWeights: Record<string, (containing: number, documents: number) => number> = {
+const globalWeights: Record<string, (containing: number, documents: number, entropy: number) => number> = {
   n: () => 1,
   t: (containing, documents) => Math.log(documents / containing),
   p: (containing, documents) => Math.max(0, Math.log((documents - containing) / containing)),
+  e: (_, documents, entropy) => {
+    const weight = documents > 1 ? 1 - entropy / Math.log(documents) : 1;
+    // Normalisation would blow up what rounding leaves of an evenly spread term.
+    return weight > 1e-12 ? weight : 0;
+  },
 };
 
+/** The global weight of each term. Without `counts`, a term is taken to be spread evenly over its documents. */
 export function termWeights(
   scheme: string,
   documentFrequencies: Int32Array,
   documents: number,
+  counts?: SparseMatrix,
 ): Float64Array {
-  return Float64Array.from(documentFrequencies, (containing) =>
-    globalWeights[scheme[1]](containing, documents),
+  const entropies = counts && scheme[1] === 'e' ? columnEntropies(counts) : undefined;
+  return Float64Array.from(documentFrequencies, (containing, term) =>
+    globalWeights[scheme[1]](containing, documents, entropies?.[term] ?? Math.log(containing)),
   );
 }
 

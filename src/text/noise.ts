@@ -1,0 +1,110 @@
+/**
+ * Finds what is not prose: markup, addresses and encoded data. Each pattern is tried only where its trigger
+ * stands, which `indexOf` finds many times as fast as a pattern could, and each has a bounded reach, so that
+ * no text takes quadratic time. A pattern's first group is the part that lies before its trigger.
+ */
+import type { Span } from './tokens.js';
+
+function findAt(text: string, trigger: string, pattern: RegExp, spans: Span[]): void {
+  for (let at = text.indexOf(trigger); at >= 0; at = text.indexOf(trigger, at + 1)) {
+    if (text.charCodeAt(at + 1) <= 0x20) continue;
+    pattern.lastIndex = at;
+    const found = pattern.exec(text);
+    if (!found) continue;
+    spans.push({ start: at - (found[1]?.length ?? 0), end: pattern.lastIndex });
+    at = pattern.lastIndex - 1;
+  }
+}
+
+/** A bare tag must be one of these, so that `List<String>` and `<enter>` remain text. */
+const ELEMENTS =
+  'a abbr address article aside b big blockquote body br caption center cite code dd del details div dl dt em ' +
+  'figcaption figure font footer form h[1-6] head header hr html i img ins kbd label li main mark nav noscript ' +
+  'ol p pre q s section small span strike strong sub summary sup svg table tbody td tfoot th thead title tr tt u ul';
+const NAME = String.raw`[a-z][\w:-]{0,40}`;
+const ATTRIBUTE = String.raw`\s{1,99}${NAME}\s?=\s?(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)`;
+const TAG = new RegExp(
+  [
+    String.raw`<(?:${ELEMENTS.replaceAll(' ', '|')})\s?/?>`,
+    String.raw`</${NAME}\s?>`,
+    String.raw`<${NAME}(?:\s${NAME}){0,3}${ATTRIBUTE}(?:${ATTRIBUTE}|\s{1,99}${NAME}){0,40}\s*/?>`,
+    String.raw`<${NAME}\s?/>|<[!?](?:doctype|xml)[^<>]*>|<!\[CDATA\[`,
+  ].join('|'),
+  'iy',
+);
+const MARKDOWN_TARGET = /\]\([^\s()[\]]{1,2000}\)/y;
+const FORUM_TAG =
+  /\[\/?(?:url|img|quote|code|color|size|font|list|caption)(?:=[^[\]]*| \w+=[^[\]]*)?\](?!\()/iy;
+
+/** Comments, scripts and style sheets, with their content. */
+function findHidden(text: string, spans: Span[]): void {
+  const opening = /<!--|<(script|style)[\s>]/gi;
+  const unclosed = new Set<string>();
+  for (let found; (found = opening.exec(text));) {
+    const closer = found[1] ? `</${found[1].toLowerCase()}>` : '-->';
+    if (unclosed.has(closer)) continue;
+    const closing = new RegExp(closer, 'gi');
+    closing.lastIndex = opening.lastIndex;
+    if (closing.test(text)) spans.push({ start: found.index, end: (opening.lastIndex = closing.lastIndex) });
+    else unclosed.add(closer);
+  }
+}
+
+export function findMarkup(text: string, spans: Span[]): void {
+  if (text.includes('</') || text.includes('<!')) findHidden(text, spans);
+  findAt(text, '<', TAG, spans);
+  findAt(text, ']', MARKDOWN_TARGET, spans);
+  findAt(text, '[', FORUM_TAG, spans);
+}
+
+/** The ASCII that a URL may hold, less what closes a sentence or a bracket. Chinese often follows with no space. */
+const PATH = String.raw`(?:[!#-&*-;=?-Z^_a-z~]*[\w/=#])?`;
+const LABEL = String.raw`[\w-]{1,63}`;
+const GENERIC = 'com|org|edu|gov|mil';
+const URL = new RegExp(String.raw`(?<=([a-z]{2,10}))://${PATH}`, 'iy');
+const EMAIL = new RegExp(
+  String.raw`(?<=((?:mailto:)?[\w.%+$!-]{1,64}))@${LABEL}(?:\.${LABEL}){0,8}\.[a-z]{2,}`,
+  'iy',
+);
+const HOST = new RegExp(
+  String.raw`(?<=(${LABEL}))(?:${[
+    String.raw`(?<=\bwww)(?:\.${LABEL}){2,8}`,
+    String.raw`(?:\.${LABEL}){1,8}\.(?:${GENERIC}|net(?=/))(?:\.[a-z]{2})?\b`,
+    String.raw`(?:\.${LABEL}){0,8}\.(?:${GENERIC}|ac|co)\.[a-z]{2}\b`,
+    String.raw`(?:\.${LABEL}){0,8}\.(?:${GENERIC}|io|dev|info|cn|co|de|ly|me)(?=/)`,
+  ].join('|')})(?:/${PATH})?` +
+    // A short name such as Amazon.com is a word, and loses only its ending.
+    String.raw`|(?<=\w)\.(?:${GENERIC})\b`,
+  'iy',
+);
+
+export function findAddresses(text: string, spans: Span[]): void {
+  findAt(text, ':/', URL, spans);
+  findAt(text, '@', EMAIL, spans);
+  findAt(text, '.', HOST, spans);
+}
+
+/** The length of a SHA-1 digest. Lines of Base64 and uuencode are longer. */
+const ENCODED_LENGTH = 40;
+const isVisibleAscii = (unit: number) => unit > 0x20 && unit < 0x7f;
+
+/** In names and paths, most letters and digits stand in runs of three letters of one case. In data, few do. */
+function isEncoded(chunk: string): boolean {
+  const signs = chunk.replace(/[^A-Za-z0-9]+/g, '').length;
+  if (3 * signs < chunk.length) return false;
+  const inWords = chunk.length - chunk.replace(/[A-Z]?[a-z]{3,}|[A-Z]{4,}/g, '').length;
+  return 2 * inWords < signs;
+}
+
+/** Long stretches without a space that do not read as words. It looks back from every 40th character. */
+export function findEncoded(text: string, spans: Span[]): void {
+  for (let start = 0; start + ENCODED_LENGTH <= text.length;) {
+    let at = start + ENCODED_LENGTH - 1;
+    while (at >= start && isVisibleAscii(text.charCodeAt(at))) at--;
+    if (at < start) {
+      for (at = start + ENCODED_LENGTH; at < text.length && isVisibleAscii(text.charCodeAt(at));) at++;
+      if (isEncoded(text.slice(start, at))) spans.push({ start, end: at });
+    }
+    start = at + 1;
+  }
+}

@@ -1,0 +1,57 @@
+import { withRoom } from '../math/sparse-builder.js';
+
+/** The term number of a token that the pipeline drops. */
+export const DROPPED = -1;
+/** The spelling of a token that is dropped for where it stands, however it is written. */
+export const IGNORED = 0;
+
+/** A stretch of a text, in UTF-16 units. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The tokens of one text: the number of each one's spelling, and where it starts and ends. */
+export class Tokens {
+  spellings = new Int32Array(16);
+  starts = new Int32Array(16);
+  ends = new Int32Array(16);
+  length = 0;
+
+  push(spelling: number, start: number, end: number): void {
+    if (this.length === this.starts.length) this.grow();
+    this.spellings[this.length] = spelling;
+    this.starts[this.length] = start;
+    this.ends[this.length++] = end;
+  }
+
+  private grow(): void {
+    this.spellings = withRoom(this.spellings, 4 * this.length);
+    this.starts = withRoom(this.starts, 4 * this.length);
+    this.ends = withRoom(this.ends, 4 * this.length);
+  }
+}
+
+/** Numbers spellings and their terms in order of first sight. */
+export class Lexicon {
+  readonly terms: string[] = [];
+  /** For each spelling, its normalised form: what people are shown in place of a stem. */
+  readonly words: string[] = [''];
+  /** For each spelling, the number of its term, or `DROPPED`. */
+  readonly termOf: number[] = [DROPPED];
+  private readonly termNumbers = new Map<string, number>();
+
+  /** Adds a spelling, and returns its number. A null term drops it. */
+  add(word: string, term: string | null): number {
+    let number = term === null ? DROPPED : this.termNumbers.get(term);
+    if (number === undefined) this.termNumbers.set(term!, (number = this.terms.push(term!) - 1));
+    this.words.push(word);
+    return this.termOf.push(number) - 1;
+  }
+}
+
+/** One step of an analyzer. Its tokens refer to its own lexicon, and the next call overwrites them. */
+export interface Reader {
+  readonly lexicon: Lexicon;
+  read(text: string): Tokens;
+}
