@@ -1,8 +1,75 @@
-import type { SparseMatrix } from '../math/matrix.js';
-import type { Capabilities } from '../plugins/contract.js';
+import { columnSums, mapColumns, rowSums, sum, type SparseMatrix } from '../math/matrix.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
+import { pacer } from '../pacer.js';
+import type { Capabilities, RunContext } from '../plugins/contract.js';
+import { truncatedSvd } from '../plugins/lsa/svd.js';
+import { permutation, seededRandom } from '../math/random.js';
 
-/** The number of topics for a fit that names none. A decomposition can use more than people can read as topics. */
+const MOST_TOPICS = 100;
+/** The spectrum is taken of at most this many documents, and of the most frequent terms. */
+const [PROBED_DOCUMENTS, PROBED_TERMS] = [5000, 5000];
+/** Rarer terms make large singular values by chance. */
+const LEAST_FREQUENCY = 5;
+/** How far above the edge of the noise a singular value stands for a topic, and how steep a drop ends the topics. */
+const [CLEARANCE, DROP] = [1.15, 1.15];
+
+/** The number of topics for a corpus of this size. A decomposition can use more than people can read as topics. */
 export function defaultTopicCount({ rows, columns }: SparseMatrix, { probabilistic }: Capabilities): number {
   const count = Math.round(Math.sqrt(rows) / (probabilistic ? 3 : 1));
-  return Math.min(Math.max(2, count), 100, rows, columns);
+  return Math.min(Math.max(2, count), MOST_TOPICS, rows, columns);
+}
+
+/**
+ * The number of topics for a fit that names none: as many as `counts` plainly holds, or else as many as suit its
+ * size. The columns of `counts` are in order of frequency, as a vectorizer gives them.
+ */
+export async function chooseTopicCount(
+  counts: SparseMatrix,
+  capabilities: Capabilities,
+  context: RunContext,
+): Promise<number> {
+  return (await evidentTopicCount(counts, context)) ?? defaultTopicCount(counts, capabilities);
+}
+
+/**
+ * Divide each count by the roots of its row's and its column's totals. K topics then give K large singular values,
+ * and the chance of drawing N tokens gives the rest, up to (√rows + √columns) / √N. The count is evident if the
+ * values above that edge end in a drop. In most real text they tail off instead.
+ */
+async function evidentTopicCount(counts: SparseMatrix, context: RunContext): Promise<number | undefined> {
+  const matrix = probe(counts);
+  const [lengths, frequencies] = [rowSums(matrix), columnSums(matrix)];
+  const [rows, columns] = [lengths, frequencies].map((totals) => totals.filter(Boolean).length);
+  // A topic needs a few documents and a few terms.
+  const most = Math.min(MOST_TOPICS, Math.floor(Math.min(rows / 5, columns / 3)));
+  if (most < 2) return undefined;
+
+  const values = new Float32Array(matrix.values.length);
+  for (let row = 0; row < matrix.rows; row++) {
+    for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
+      values[i] = matrix.values[i] / Math.sqrt(lengths[row] * frequencies[matrix.indices[i]]);
+  }
+  const pace = pacer(context.signal);
+  const report = () => pace().then(() => true);
+  const { strengths } = await truncatedSvd({ ...matrix, values }, most + 1, 1, {
+    ...context,
+    maxIterations: 1,
+    report,
+  });
+  const edge = (Math.sqrt(rows) + Math.sqrt(columns)) / Math.sqrt(sum(lengths));
+  const count = strengths.findIndex((value) => value < CLEARANCE * edge);
+  return count >= 2 && strengths[count - 1] > DROP * strengths[count] ? count : undefined;
+}
+
+function probe(counts: SparseMatrix): SparseMatrix {
+  const builder = new SparseBuilder();
+  for (const row of permutation(counts.rows, seededRandom(1)).subarray(0, PROBED_DOCUMENTS)) {
+    for (let i = counts.offsets[row]; i < counts.offsets[row + 1]; i++)
+      if (counts.indices[i] < PROBED_TERMS) builder.add(counts.indices[i], counts.values[i]);
+    builder.endRow();
+  }
+  const sample = builder.build(Math.min(counts.columns, PROBED_TERMS));
+  let kept = 0;
+  const targets = Int32Array.from(columnSums(sample), (total) => (total >= LEAST_FREQUENCY ? kept++ : -1));
+  return mapColumns(sample, targets, kept);
 }
