@@ -1,8 +1,9 @@
+import { keptSpans } from '../linguistics/token-filters.js';
+import { offsetsOf } from '../math/matrix.js';
 import { withRoom } from '../math/sparse-builder.js';
-import { pacer } from '../pacer.js';
 import { Analyzer, DROPPED } from '../text/analyzer.js';
-import type { Texts } from '../text/counter.js';
 import type { Analysis } from '../text/pipeline.js';
+import { forEachText, type Texts } from '../text/texts.js';
 
 /** The terms of many documents in reading order. Document `d` holds `tokens[offsets[d]]` up to `tokens[offsets[d + 1]]`. */
 export interface TokenStream {
@@ -18,30 +19,27 @@ export async function readTokens(
   analysis: Analysis,
   signal?: AbortSignal,
 ): Promise<TokenStream> {
-  const analyzer = new Analyzer(analysis);
-  const pace = pacer(signal);
+  const analyzer = new Analyzer(analysis, keptSpans);
   const offsets = [0];
   let tokens = new Int32Array(1024);
   let size = 0;
-  for await (const page of Symbol.asyncIterator in texts ? texts : [texts]) {
-    for (const text of page) {
-      const { spellings, length } = analyzer.scan(text);
-      tokens = withRoom(tokens, size + length);
-      for (let i = 0; i < length; i++) {
-        const term = analyzer.termOf[spellings[i]];
-        if (term !== DROPPED) tokens[size++] = term;
-      }
-      if (offsets.push(size) % 64 === 0) await pace();
+  const read = (text: string) => {
+    const { spellings, length } = analyzer.scan(text);
+    tokens = withRoom(tokens, size + length);
+    for (let i = 0; i < length; i++) {
+      const term = analyzer.termOf[spellings[i]];
+      if (term !== DROPPED) tokens[size++] = term;
     }
-  }
+    offsets.push(size);
+  };
+  await forEachText(texts, read, signal);
   return { terms: analyzer.terms, tokens: tokens.subarray(0, size), offsets: Int32Array.from(offsets) };
 }
 
 /** A stream from documents that are already lists of terms. */
 export function tokenStream(documents: readonly (readonly string[])[]): TokenStream {
   const numbers = new Map<string, number>();
-  const offsets = new Int32Array(documents.length + 1);
-  documents.forEach(({ length }, d) => (offsets[d + 1] = offsets[d] + length));
+  const offsets = offsetsOf(documents.map(({ length }) => length));
   const tokens = new Int32Array(offsets[documents.length]);
   let size = 0;
   for (const document of documents) {

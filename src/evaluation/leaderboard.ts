@@ -1,0 +1,73 @@
+import { sum } from '../math/matrix.js';
+import { direction, type EvaluationScore, type Metric } from './metrics.js';
+
+export interface ScoredRun {
+  readonly candidate: number;
+  readonly scores: readonly EvaluationScore[];
+}
+
+/** One metric over the seeds of a candidate. */
+export interface Spread {
+  readonly metric: string;
+  readonly method?: string;
+  readonly mean: number;
+  /** The sample standard deviation, which needs two runs. */
+  readonly deviation: number | null;
+  readonly min: number;
+  readonly max: number;
+  readonly count: number;
+}
+
+export interface Standing<Run> {
+  /** From 1. Null if no run has a value for the criterion. */
+  readonly rank: number | null;
+  /** The mean of the criterion. */
+  readonly value: number | null;
+  readonly scores: readonly Spread[];
+  /** Best first. */
+  readonly runs: readonly Run[];
+}
+
+function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Item[][] {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function spreads(runs: readonly ScoredRun[]): Spread[] {
+  const scores = runs
+    .flatMap(({ scores }) => scores)
+    .filter(({ value, topic }) => value !== null && topic == null);
+  return groupBy(scores, ({ metric, method }) => `${metric} ${method}`).map((alike) => {
+    const values = alike.map(({ value }) => value!);
+    const count = values.length;
+    const mean = sum(values) / count;
+    const deviation =
+      count > 1 ? Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / (count - 1)) : null;
+    const [{ metric, method }] = alike;
+    return { metric, method, mean, deviation, min: Math.min(...values), max: Math.max(...values), count };
+  });
+}
+
+/** Ranks the candidates by their mean criterion, so that no lucky seed wins. Ties go to the earlier one. */
+export function leaderboard<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric): Standing<Run>[] {
+  const valueIn = (scores: readonly Spread[]) =>
+    scores.find(({ metric, method }) => metric === criterion && !method)?.mean ?? null;
+  const better = (a: number | null, b: number | null) =>
+    a === null || b === null ? Number(a === null) - Number(b === null) : direction(criterion) * (b - a);
+  return groupBy(runs, ({ candidate }) => candidate)
+    .map((own) => {
+      const scores = spreads(own);
+      const values = new Map(own.map((run) => [run, valueIn(spreads([run]))]));
+      return {
+        value: valueIn(scores),
+        scores,
+        runs: own.sort((a, b) => better(values.get(a)!, values.get(b)!)),
+      };
+    })
+    .sort((a, b) => better(a.value, b.value))
+    .map((standing, place) => ({ ...standing, rank: standing.value === null ? null : place + 1 }));
+}
