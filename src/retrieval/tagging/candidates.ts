@@ -71,7 +71,7 @@ export class CandidateFinder {
 
     const describe = (tag: number) => {
       const signals = new Float32Array(SIGNALS);
-      const fitted = tag < biases.length;
+      const fitted = profiles.companions.offsets[tag + 1] > profiles.companions.offsets[tag];
       const bias = fitted ? biases[tag] : UNKNOWN_MARGIN;
       signals[Signal.margin] = corrected(bias + products.get(tag), tag, late);
       signals[Signal.titleMargin] = corrected(bias + titleProducts.get(tag), tag, late);
@@ -80,7 +80,7 @@ export class CandidateFinder {
       signals[Signal.sharpVote] = sharpVotes.get(tag) ?? 0;
       signals[Signal.nearestWithTag] = nearest.get(tag) ?? 0;
       signals[Signal.nearest] = voters[0]?.similarity ?? 0;
-      // A tag that came after the fit has no mean, and its nearest document stands in.
+      // A tag that the profiles never saw has no mean, and its nearest document stands in.
       signals[Signal.centroid] = fitted ? cosines.get(tag) : signals[Signal.nearestWithTag];
       signals[Signal.topic] = fitted
         ? topics.dot(rowVector(profiles.topics, tag))

@@ -4,8 +4,9 @@ import type { SparseMatrix } from '../../math/matrix.js';
 import type { Random } from '../../math/random.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
 import { parseOptions } from '../../options.js';
-import { countTerms, type Counts } from '../../text/counter.js';
+import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
+import { countWithCharacters } from './characters.js';
 
 export const question = z.object({ title: z.string().nullish(), text: z.string() });
 export const taggedDocument = question.extend({
@@ -46,7 +47,7 @@ export async function* keyedPages(documents: TaggedDocuments): AsyncGenerator<Ta
 /** The tagged documents of a corpus, one to a row. */
 export interface TrainingSet {
   readonly keys: string[];
-  readonly counts: Counts;
+  readonly counts: { words: Counts; all: Counts };
   readonly tagNames: string[];
   /** Documents × tags, 1 where the document has the tag. */
   readonly tags: SparseMatrix;
@@ -88,7 +89,7 @@ export async function readTrainingSet(
     }
   }
 
-  const counts = await countTerms(texts(), analysis, signal);
+  const counts = await countWithCharacters(texts(), analysis, signal);
   if (read === 0) throw new LatentError('EMPTY_CORPUS', 'The corpus has no documents. Add some with tags.');
   if (keys.size === 0) {
     const remedy = 'Give some of them tags for the tagger to learn from.';

@@ -158,6 +158,11 @@ export class Examples {
     }));
   }
 
+  /** Whether a term has been seen in an example or in the name of a tag. */
+  knows(term: string): boolean {
+    return this.columnOf(term) >= 0 || this.tags.mentions(term);
+  }
+
   columnOf(term: string): number {
     return this.lateColumns.get(term) ?? this.reader.vectorizer.columnOf(term);
   }

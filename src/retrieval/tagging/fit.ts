@@ -22,6 +22,9 @@ import { fitTagTopics, topicVectors } from './topics.js';
 /** The validation cut is this share of the documents, up to a limit. A smaller one than the least teaches nothing. */
 const VALIDATION = { share: 0.15, least: 10, most: 4000 };
 
+/** A cut below this share is not worth learning the tags again for. Its documents still vote as neighbours. */
+const NEGLIGIBLE_CUT = 0.01;
+
 /** Where each stage of a fit starts and ends, as a share of the whole. */
 const STAGES = {
   topicModel: [0.1, 0.35],
@@ -81,12 +84,10 @@ export async function fitTaggerData(
     fitProfiles(examples, names, new Set(left), { ...run, onShare: (share) => report(stage, share) });
 
   const reader = new Reader(vectorizer, examples.keys.length, model);
-  const validate = async () => {
-    const profiles = await profilesWithout(cut.keys(), 'trialProfiles');
-    return trainRanker([...cut.values()], examples, profiles, reader, settings, run);
-  };
-  const ranker = cut.size > 0 ? await validate() : untrainedRanker();
-  const profiles = await profilesWithout([], 'profiles');
+  let profiles = await profilesWithout(cut.keys(), 'trialProfiles');
+  let ranker = untrainedRanker();
+  if (cut.size > 0) ranker = await trainRanker([...cut.values()], examples, profiles, reader, settings, run);
+  if (cut.size > NEGLIGIBLE_CUT * examples.keys.length) profiles = await profilesWithout([], 'profiles');
   const { vocabulary } = vectorizer;
   return { settings, vocabulary, model: model.data, examples, profiles, ranker, validationSize: cut.size };
 }
@@ -99,31 +100,38 @@ async function readExamples(
   { report, ...run }: Run,
 ) {
   const { pipeline, topics: topicSettings } = settings;
-  const { keys, tagNames, tags, sample, ...read } = await readTrainingSet(documents, pipeline.analysis, {
+  const { keys, tagNames, tags, sample, counts } = await readTrainingSet(documents, pipeline.analysis, {
     ...run,
     sampleSize: VALIDATION.most,
   });
-  const { vectorizer: learned, counts: matrix } = Vectorizer.learn(read.counts, pipeline);
-  const { terms, words, documentFrequencies } = learned.vocabulary;
-  if (terms.length === 0) {
+  const { vectorizer: learned, counts: matrix } = Vectorizer.learn(counts.all, pipeline);
+  const { documentFrequencies } = learned.vocabulary;
+  if (counts.words.terms.length === 0 || matrix.columns === 0) {
     const remedy = 'Add text, or loosen the pipeline: set removeStopWords to false, for example.';
     throw new LatentError('EMPTY_VOCABULARY', `The pipeline leaves the tagged documents no term. ${remedy}`);
   }
   const weights = smoothedWeights(pipeline.weighting, documentFrequencies, keys.length);
   const vectorizer = new Vectorizer(learned.pipeline, { ...learned.vocabulary, weights });
-  const counts = { ...read.counts, matrix, terms, words };
 
   const size = Math.floor(VALIDATION.share * keys.length);
   const drawn = sample.slice(0, size < VALIDATION.least ? 0 : size);
   const cut = new Map(drawn.map(({ row, document }) => [row, document]));
   const { threads, signal } = run;
-  const model = await fitTagTopics(counts, membersOf(tags, new Set(cut.keys())), topicSettings, plugin, {
-    threads,
-    signal,
-    onStep: ({ iteration }) =>
-      report('topicModel', Math.min(1, iteration / topicSettings.stopping.maxIterations)),
-  });
-  const topics = await topicVectors(model, counts, run, (done) => report('topicVectors', done / keys.length));
+  const model = await fitTagTopics(
+    counts.words,
+    membersOf(tags, new Set(cut.keys())),
+    topicSettings,
+    plugin,
+    {
+      threads,
+      signal,
+      onStep: ({ iteration }) =>
+        report('topicModel', Math.min(1, iteration / topicSettings.stopping.maxIterations)),
+    },
+  );
+  const topics = await topicVectors(model, counts.words, run, (done) =>
+    report('topicVectors', done / keys.length),
+  );
   const vectors = vectorizer.weigh(matrix);
   const examples: ExampleTable = {
     keys,

@@ -1,8 +1,9 @@
 import type { TopicModel } from '../../model/topic-model.js';
 import type { RunContext } from '../../plugins/contract.js';
-import { countTerms, type Counts } from '../../text/counter.js';
+import type { Counts } from '../../text/counter.js';
 import type { Vectorizer } from '../../text/vectorizer.js';
 import { termWeights, weigh } from '../../text/weighting.js';
+import { countWithCharacters } from './characters.js';
 import { weightedText, type Question } from './documents.js';
 import { rowVector, type Row } from './tally.js';
 import { topicVectors } from './topics.js';
@@ -15,7 +16,7 @@ export interface TermVector {
 
 /** A text as a tagger sees it. */
 export interface Reading extends TermVector {
-  /** How the text spells each term. */
+  /** How the text spells its words, which come first among `terms`. The rest are Chinese characters and pairs. */
   readonly words: readonly string[];
   /** The title alone, or the text if there is none. */
   readonly title: TermVector;
@@ -42,10 +43,11 @@ export class Reader {
     this.vectorizer.vocabulary.weights[this.vectorizer.columnOf(term)] ?? this.rareWeight;
 
   async read(questions: readonly Question[], context: RunContext): Promise<Reading[]> {
-    const count = (texts: string[]) => countTerms(texts, this.vectorizer.pipeline.analysis, context.signal);
-    const counted = await count(questions.map(weightedText));
-    const texts = this.weigh(counted);
-    const titles = this.weigh(await count(questions.map(({ title }) => title ?? '')));
+    const count = (texts: string[]) =>
+      countWithCharacters([texts], this.vectorizer.pipeline.analysis, context.signal);
+    const { words: counted, all } = await count(questions.map(weightedText));
+    const texts = this.weigh(all);
+    const titles = this.weigh((await count(questions.map(({ title }) => title ?? ''))).all);
     const topics = await topicVectors(this.model, counted, context);
     return texts.map((text, row) => ({
       ...text,

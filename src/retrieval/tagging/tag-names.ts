@@ -23,6 +23,10 @@ export class TagNames {
     return this.numbers.get(name);
   }
 
+  mentions(term: string): boolean {
+    return this.tagsByTerm.has(term);
+  }
+
   add(name: string, terms: readonly string[]): number {
     const tag = this.names.push(name) - 1;
     this.numbers.set(name, tag);

@@ -151,6 +151,8 @@ export class Tagger {
 
   private judge(reading: Reading, method: TagMethod): Verdict {
     const { settings, ranker } = this.data;
+    if (!reading.words.some((_, i) => this.examples.knows(reading.terms[i])))
+      return { scores: new Map(), voters: [] };
     if (method !== 'LEARNED') return paperMethods[method](reading, this.examples, settings);
     const { candidates, voters } = this.finder.find(reading);
     const scores = new Map(candidates.map(({ tag, signals }) => [tag, logistic(logOdds(ranker, signals))]));
@@ -160,7 +162,8 @@ export class Tagger {
   private explain(tag: number, reading: Reading, { scores, voters }: Verdict): Suggestion {
     const { examples } = this;
     const name = examples.tags.terms[tag];
-    const support = reading.terms.map((term, i) => {
+    const support = reading.words.map((_, i) => {
+      const term = reading.terms[i];
       const weight = termWeight(this.data.profiles.linear, examples.columnOf(term), tag);
       return reading.weights[i] * (name.includes(term) ? Math.max(1, weight) : weight);
     });

@@ -13,8 +13,8 @@ export interface Verdict {
 
 type Voting = Pick<TaggerSettings, 'neighbours' | 'topicWeight' | 'minSimilarity'>;
 
-/** This many times as many examples are fetched by topic as are left to vote after re-scoring. */
-const TOPIC_POOL = 20;
+/** Each index offers this many times as many examples as are left to vote after re-scoring. */
+const POOL = 3;
 
 /** Re-scores a pool of examples by both cosines, and keeps the best. */
 export function chooseVoters(
@@ -41,9 +41,13 @@ export function vote(voters: readonly Voter[], power = 2): Map<number, number> {
   return votes;
 }
 
+/** The paper keeps the examples that score best on both cosines together, so both indexes offer theirs. */
 export function topicNeighbours(reading: Reading, examples: Examples, settings: Voting): Verdict {
+  const offered = (['topics', 'terms'] as const).flatMap((by) =>
+    examples.nearest(reading, by, POOL * settings.neighbours),
+  );
   const voters = chooseVoters(
-    examples.nearest(reading, 'topics', TOPIC_POOL * settings.neighbours),
+    [...new Map(offered.map((example) => [example.row, example])).values()],
     settings,
   );
   return { scores: vote(voters), voters };
