@@ -2,9 +2,12 @@
  * Chinese words that mean much the same often share a character, and a segmenter does not always cut one phrase
  * the same way. So a tagger also counts each character and each pair of neighbouring ones.
  */
+import { keptSpans } from '../../linguistics/token-filters.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
 import { countTerms, type Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
+import { simplify } from '../../text/simplify.js';
+import { forEachText } from '../../text/texts.js';
 
 /** Counts the characters and pairs of texts, one text to a row. */
 class CharacterCounter {
@@ -49,19 +52,20 @@ class CharacterCounter {
   }
 }
 
-/** Counts the words of texts, and then the words and characters together. */
+/** Counts the words of texts, and then the words and characters together. Text that came tokenized stays so. */
 export async function countWithCharacters(
   pages: AsyncIterable<readonly string[]> | Iterable<readonly string[]>,
   analysis: Analysis,
   signal?: AbortSignal,
 ): Promise<{ words: Counts; all: Counts }> {
   const characters = new CharacterCounter();
-  async function* counted() {
+  const add = (text: string) => characters.add(analysis.simplifyChinese ? simplify(text) : text);
+async function* counted() {
     for await (const page of pages) {
-      for (const text of page) characters.add(text);
+      if (analysis.tokenizer === 'WORDS') await forEachText(page, add, signal);
       yield page;
     }
   }
-  const words = await countTerms(counted(), analysis, signal);
+  const words = await countTerms(counted(), analysis, signal, keptSpans);
   return { words, all: characters.join(words) };
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LatentError } from '../../errors.js';
+import { keptSpans } from '../../linguistics/token-filters.js';
 import { transpose } from '../../math/matrix.js';
 import { seededRandom, type Random } from '../../math/random.js';
 import { parseOptions } from '../../options.js';
@@ -8,13 +9,14 @@ import { pacer } from '../../pacer.js';
 import type { SemanticPlugin } from '../../plugins/contract.js';
 import { PluginRegistry } from '../../plugins/registry.js';
 import { Vectorizer } from '../../text/vectorizer.js';
+import { termWeights } from '../../text/weighting.js';
 import { CandidateFinder } from './candidates.js';
 import { readTrainingSet, type TaggedDocument, type TaggedDocuments } from './documents.js';
 import { Examples, type ExampleTable } from './examples.js';
 import { resolveTagger, type TaggerInput, type TaggerSettings } from './options.js';
 import { fitProfiles, membersOf, type TagProfiles } from './profiles.js';
 import { fitRanker, untrainedRanker, type Judgment } from './ranker.js';
-import { Reader, smoothedWeights } from './reader.js';
+import { Reader, smoothed } from './reader.js';
 import { nameTerms } from './tag-names.js';
 import { Tagger, type TaggerData } from './tagger.js';
 import { fitTagTopics, topicVectors } from './topics.js';
@@ -104,14 +106,14 @@ async function readExamples(
     ...run,
     sampleSize: VALIDATION.most,
   });
-  const { vectorizer: learned, counts: matrix } = Vectorizer.learn(counts.all, pipeline);
+  const { vectorizer: learned, counts: matrix } = Vectorizer.learn(counts.all, pipeline, keptSpans);
   const { documentFrequencies } = learned.vocabulary;
   if (counts.words.terms.length === 0 || matrix.columns === 0) {
     const remedy = 'Add text, or loosen the pipeline: set removeStopWords to false, for example.';
     throw new LatentError('EMPTY_VOCABULARY', `The pipeline leaves the tagged documents no term. ${remedy}`);
   }
-  const weights = smoothedWeights(pipeline.weighting, documentFrequencies, keys.length);
-  const vectorizer = new Vectorizer(learned.pipeline, { ...learned.vocabulary, weights });
+  const weights = termWeights(pipeline.weighting, documentFrequencies, smoothed(keys.length), matrix);
+  const vectorizer = new Vectorizer(learned.pipeline, { ...learned.vocabulary, weights }, keptSpans);
 
   const size = Math.floor(VALIDATION.share * keys.length);
   const drawn = sample.slice(0, size < VALIDATION.least ? 0 : size);

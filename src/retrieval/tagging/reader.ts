@@ -23,9 +23,8 @@ export interface Reading extends TermVector {
   readonly topics: Row;
 }
 
-/** Global weights as if there were one more document, so that no term of a tiny corpus weighs nothing. */
-export const smoothedWeights = (scheme: string, spreads: Int32Array, documents: number): Float64Array =>
-  termWeights(scheme, spreads, documents + 1);
+/** Terms are weighed as if there were one more document, so that those of a tiny corpus all weigh something. */
+export const smoothed = (documents: number): number => documents + 1;
 
 export class Reader {
   /** A term that the fit never saw weighs as one that it saw once. */
@@ -36,7 +35,7 @@ export class Reader {
     documents: number,
     private readonly model: TopicModel,
   ) {
-    [this.rareWeight] = smoothedWeights(vectorizer.pipeline.weighting, Int32Array.of(1), documents);
+    [this.rareWeight] = termWeights(vectorizer.pipeline.weighting, Int32Array.of(1), smoothed(documents));
   }
 
   readonly weightOf = (term: string): number =>

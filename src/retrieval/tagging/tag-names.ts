@@ -1,9 +1,9 @@
 import type { Analyzer } from '../../text/analyzer.js';
 
-/** The distinct terms in the name of each tag. Hyphens and underscores join words in tags, so they part them here. */
+/** The distinct terms in the name of each tag.  */
 export function nameTerms(names: readonly string[], analyzer: Analyzer): string[][] {
   return names.map((name) => [
-    ...new Set(analyzer.tokens(name.replace(/[-_]/g, ' ')).flatMap(({ term }) => term ?? [])),
+    ...new Set(analyzer.tokens(name).flatMap(({ term }) => term ?? [])),
   ]);
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { decodeArtifact, encodeArtifact } from '../../artifact.js';
 import { LatentError } from '../../errors.js';
+import { keptSpans } from '../../linguistics/token-filters.js';
 import { topIndices } from '../../math/ranking.js';
 import { TopicModel, type ModelData } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
@@ -60,7 +61,7 @@ export class Tagger {
 
   static async open(data: TaggerData, plugin: SemanticPlugin): Promise<Tagger> {
     const model = new TopicModel(data.model, plugin);
-    const vectorizer = new Vectorizer(data.settings.pipeline, data.vocabulary);
+    const vectorizer = new Vectorizer(data.settings.pipeline, data.vocabulary, keptSpans);
     const reader = new Reader(vectorizer, data.examples.keys.length, model);
     const examples = await Examples.open(data.examples, reader);
     for (const key of data.feedback?.forgotten ?? []) examples.forget(key);
