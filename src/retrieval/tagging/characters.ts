@@ -60,7 +60,7 @@ export async function countWithCharacters(
 ): Promise<{ words: Counts; all: Counts }> {
   const characters = new CharacterCounter();
   const add = (text: string) => characters.add(analysis.simplifyChinese ? simplify(text) : text);
-async function* counted() {
+  async function* counted() {
     for await (const page of pages) {
       if (analysis.tokenizer === 'WORDS') await forEachText(page, add, signal);
       yield page;

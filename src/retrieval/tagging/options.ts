@@ -69,8 +69,8 @@ export function resolveTagger(input: TaggerInput, registry: PluginRegistry): Tag
     registry,
   );
   // Similarities are cosines, so vectors have unit length whatever the scheme says.
-const weighting = `${pipeline.weighting.slice(0, 2)}c`;
-return { ...options, pipeline: { ...pipeline, weighting }, topics };
+  const weighting = `${pipeline.weighting.slice(0, 2)}c`;
+  return { ...options, pipeline: { ...pipeline, weighting }, topics };
 }
 
 export const suggestOptions = z.strictObject({

@@ -2,9 +2,7 @@ import type { Analyzer } from '../../text/analyzer.js';
 
 /** The distinct terms in the name of each tag.  */
 export function nameTerms(names: readonly string[], analyzer: Analyzer): string[][] {
-  return names.map((name) => [
-    ...new Set(analyzer.tokens(name).flatMap(({ term }) => term ?? [])),
-  ]);
+  return names.map((name) => [...new Set(analyzer.tokens(name).flatMap(({ term }) => term ?? []))]);
 }
 
 /** The tags by number, and the search for their names in a text. */

@@ -1,0 +1,31 @@
+/** How good one ranked list is, judged on its first k places. */
+export interface RankingScores {
+  /** The share of the k places that hold a relevant item. An empty place counts as wrong. */
+  readonly precision: number;
+  /** The share of the relevant items that are there. */
+  readonly recall: number;
+  readonly f1: number;
+  /** Σ gain / log₂(rank + 1), as a share of what the best possible list gets. */
+  readonly ndcg: number;
+}
+
+const discounted = (gains: readonly number[]) =>
+  gains.reduce((total, gain, place) => total + gain / Math.log2(place + 2), 0);
+
+/** `gains` holds each relevant item, with a gain above zero. */
+export function rankingScores<Item>(
+  ranked: readonly Item[],
+  gains: ReadonlyMap<Item, number>,
+  k: number,
+): RankingScores {
+  const found = ranked.slice(0, k).map((item) => gains.get(item) ?? 0);
+  const hits = found.filter((gain) => gain > 0).length;
+  if (hits === 0) return { precision: 0, recall: 0, f1: 0, ndcg: 0 };
+  const ideal = [...gains.values()].sort((a, b) => b - a).slice(0, k);
+  return {
+    precision: hits / k,
+    recall: hits / gains.size,
+    f1: (2 * hits) / (k + gains.size),
+    ndcg: discounted(found) / discounted(ideal),
+  };
+}

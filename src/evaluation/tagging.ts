@@ -1,0 +1,145 @@
+/** Measures a tagger against the tags that people gave, beside the methods that it should beat. */
+import { crc32 } from 'node:zlib';
+import { z } from 'zod';
+import { LatentError, quote } from '../errors.js';
+import { seededRandom } from '../math/random.js';
+import { parseOptions } from '../options.js';
+import { pacer } from '../pacer.js';
+import type { TaggedDocument } from '../retrieval/tagging/documents.js';
+import { tagMethod } from '../retrieval/tagging/options.js';
+import type { Tagger } from '../retrieval/tagging/tagger.js';
+import { rankingScores } from './ranking-metrics.js';
+
+export const taggerScoring = z.strictObject({
+  cutoffs: z
+    .array(z.int().min(1).max(50))
+    .min(1)
+    .max(20)
+    .default([1, 3, 5])
+    .describe('Each k at which precision, recall, F1 and NDCG are taken.'),
+  groupBy: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Also give the scores for each value of this metadata field.'),
+  methods: z
+    .array(tagMethod)
+    .min(1)
+    .default(tagMethod.options)
+    .describe('The methods to measure. By default, all.'),
+});
+
+export type TaggerScoring = z.input<typeof taggerScoring>;
+
+export interface JudgedDocument extends TaggedDocument {
+  readonly metadata?: Readonly<Record<string, unknown>> | null;
+}
+
+type Pages<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;
+
+export interface TaggerScore {
+  /** Such as "RECALL_AT_5": the mean over the documents. "DOCUMENTS" counts them. */
+  readonly metric: string;
+  readonly value: number;
+  readonly method?: string;
+  /** The value of the `groupBy` field. Missing from the scores of all documents. */
+  readonly group?: string;
+}
+
+const MAX_GROUPS = 200;
+
+/** Scores the suggestions for `documents`, which the tagger should not have seen. Those without tags are skipped. */
+export async function scoreTagger(
+  tagger: Tagger,
+  documents: readonly JudgedDocument[] | AsyncIterable<readonly JudgedDocument[]>,
+  options: TaggerScoring = {},
+  signal?: AbortSignal,
+): Promise<TaggerScore[]> {
+  const { groupBy, ...settings } = parseOptions(taggerScoring, options, 'options');
+  const [cutoffs, methods] = [[...new Set(settings.cutoffs)], [...new Set(settings.methods)]];
+  const names = methods.flatMap((method) =>
+    cutoffs.flatMap((k) => METRICS.map((metric) => ({ method, metric: `${metric.toUpperCase()}_AT_${k}` }))),
+  );
+  const groups = new Map<string | undefined, { count: number; sums: Float64Array }>();
+  const note = (group: string | undefined, values: number[]) => {
+    if (!groups.has(group)) groups.set(group, { count: 0, sums: new Float64Array(names.length) });
+    const totals = groups.get(group)!;
+    totals.count++;
+    values.forEach((value, i) => (totals.sums[i] += value));
+  };
+
+  for await (const page of Symbol.asyncIterator in documents ? documents : [documents]) {
+    const tagged = page.filter(({ tags }) => tags?.length);
+    const values = tagged.map((): number[] => []);
+    for (const method of methods) {
+      const answers = await tagger.suggestAll(tagged, { method, first: Math.max(...cutoffs) }, signal);
+      answers.forEach((answer, i) => values[i].push(...measure(answer, tagged[i].tags!, cutoffs)));
+    }
+    tagged.forEach((document, i) => {
+      for (const group of [undefined, ...groupsOf(document, groupBy)]) note(group, values[i]);
+    });
+    if (groups.size > MAX_GROUPS + 1)
+      throw new LatentError(
+        'LIMIT_EXCEEDED',
+        `groupBy is ${quote(groupBy)}, which has over ${MAX_GROUPS} values. Choose a coarser field.`,
+      );
+  }
+  if (groups.size === 0)
+    throw new LatentError('NO_TAGS', 'No test document has a tag. Give some of them tags to compare with.');
+  if (groupBy && groups.size === 1)
+    throw new LatentError(
+      'BAD_INPUT',
+      `groupBy is ${quote(groupBy)}, but no test document has such metadata.`,
+    );
+
+  return [undefined, ...[...groups.keys()].slice(1).sort()].flatMap((group) => {
+    const { count, sums } = groups.get(group)!;
+    const means = names.map((name, i) => ({ ...name, group, value: sums[i] / count }));
+    return [{ metric: 'DOCUMENTS', group, value: count }, ...means];
+  });
+}
+
+const METRICS = ['precision', 'recall', 'f1', 'ndcg'] as const;
+
+function measure(answer: readonly { tag: string }[], tags: readonly string[], cutoffs: number[]): number[] {
+  const [ranked, gains] = [answer.map(({ tag }) => tag), new Map(tags.map((tag) => [tag, 1]))];
+  return cutoffs.flatMap((k) => {
+    const scores = rankingScores(ranked, gains, k);
+    return METRICS.map((metric) => scores[metric]);
+  });
+}
+
+/** A document whose field holds a list is in the group of each item. */
+function groupsOf({ metadata }: JudgedDocument, field: string | undefined): Set<string> {
+  const held = field && metadata && Object.hasOwn(metadata, field) ? metadata[field] : null;
+  const values = [held ?? []].flat();
+  return new Set(values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))));
+}
+
+/**
+ * Chooses `share` of the tagged documents to hold out, but at most `most`, and returns the test for them. It goes
+ * by their text, so that copies stay on one side.
+ */
+export async function holdOut(
+  documents: Pages<TaggedDocument>,
+  { share, most, seed }: { share: number; most: number; seed: number },
+  signal?: AbortSignal,
+): Promise<(document: TaggedDocument) => boolean> {
+  const lot = ({ title, text }: TaggedDocument) =>
+    seededRandom(crc32(text, crc32(`${seed} ${title ?? ''}`)))();
+  const lots = new Set<number>();
+  const pace = pacer(signal);
+  for await (const page of documents) {
+    for (const document of page) if (document.tags?.length) lots.add(lot(document));
+    await pace();
+  }
+  if (lots.size < 2) {
+    const remedy = 'Tag more, or name a corpus to test on.';
+    throw new LatentError(
+      'NO_TAGS',
+      `Holding some out takes two distinct tagged documents, and there are ${lots.size}. ${remedy}`,
+    );
+  }
+  const bar = Float64Array.from(lots).sort()[Math.max(1, Math.min(most, Math.floor(share * lots.size)))];
+  return (document) => lot(document) < bar;
+}
