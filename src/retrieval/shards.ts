@@ -1,5 +1,5 @@
 /** How rows are split among threads, and how the shards' answers are merged. */
-import type { SparseMatrix } from '../math/matrix.js';
+import { offsetsOf, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import type { Workspace } from '../math/workspace.js';
 import { pacer } from '../pacer.js';
@@ -9,6 +9,7 @@ export const BLOCK = 32;
 /** The scores of one shard stay in a core's second-level cache. */
 const SHARD = 1024 * BLOCK;
 const COPIED_AT_ONCE = 2 ** 19;
+const VISITED_AT_ONCE = 256;
 
 export const wholeBlocks = (rows: number): number => Math.ceil(rows / BLOCK) * BLOCK;
 
@@ -38,7 +39,7 @@ export function bestRows(scores: Float32Array, maxima: Float32Array, count: numb
 }
 
 /** Copies an array into a workspace while the event loop goes on. */
-export async function copyInto<T extends Int32Array | Float32Array>(target: T, source: T): Promise<T> {
+async function copyInto<T extends Int32Array | Float32Array>(target: T, source: T): Promise<T> {
   const pace = pacer();
   for (let start = 0; start < source.length; start += COPIED_AT_ONCE) {
     target.set(source.subarray(start, start + COPIED_AT_ONCE), start);
@@ -55,3 +56,35 @@ export async function copySparse(space: Workspace<string>, matrix: SparseMatrix)
     values: await copyInto(space.floats(matrix.values.length), matrix.values),
   };
 }
+
+/** Calls `visit` for each number below `count`, while the event loop goes on. */
+export async function eachPaced(count: number, visit: (index: number) => void): Promise<void> {
+  const pace = pacer();
+  for (let from = 0; from < count; from += VISITED_AT_ONCE) {
+    for (let index = from; index < Math.min(count, from + VISITED_AT_ONCE); index++) visit(index);
+    await pace();
+  }
+}
+
+/** Builds the transpose of `matrix` in a workspace, while the event loop goes on. */
+export async function invertInto(space: Workspace<string>, matrix: SparseMatrix): Promise<SparseMatrix> {
+  const { offsets, indices, values } = matrix;
+  const sizes = new Int32Array(matrix.columns);
+  await eachPaced(matrix.rows, (row) => {
+    for (let i = offsets[row]; i < offsets[row + 1]; i++) sizes[indices[i]]++;
+  });
+  const next = offsetsOf(sizes);
+  const [starts, rows, weights] = [space.copy(next), space.ints(indices.length), space.floats(indices.length)];
+  await eachPaced(matrix.rows, (row) => {
+    for (let i = offsets[row]; i < offsets[row + 1]; i++) {
+      const place = next[indices[i]]++;
+      rows[place] = row;
+      weights[place] = values[i];
+    }
+  });
+  return { rows: matrix.columns, columns: matrix.rows, offsets: starts, indices: rows, values: weights };
+}
+
+/** The argument that a kernel reads as a `Sparse`, for a matrix that is in the workspace already. */
+export const sparseArgument = (space: Workspace<string>, matrix: SparseMatrix): Int32Array =>
+  space.record(matrix.offsets, matrix.indices, matrix.values);

@@ -5,7 +5,7 @@ import { Floats, Ints, Sparse } from '../../math/assembly/arrays';
 export const BLOCK = 32;
 
 /** The first place from `low` up to `high` whose row is at least `row`. */
-function firstAtLeast(rows: Ints, low: i32, high: i32, row: i32): i32 {
+export function firstAtLeast(rows: Ints, low: i32, high: i32, row: i32): i32 {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (rows[middle] < row) low = middle + 1;
