@@ -1,3 +1,4 @@
+import { keptSpans } from '../../linguistics/token-filters.js';
 import {
   denseMatrix,
   isSparse,
@@ -12,6 +13,7 @@ import type { TopicModel } from '../../model/topic-model.js';
 import { pacer } from '../../pacer.js';
 import type { RunContext } from '../../plugins/contract.js';
 import { countTerms, type Counts } from '../../text/counter.js';
+import type { Pipeline } from '../../text/pipeline.js';
 
 /** Documents as a model has read them, a row for each. Plain data, which an artifact can hold. */
 export interface ReadDocuments<Key> {
@@ -22,17 +24,32 @@ export interface ReadDocuments<Key> {
   readonly mixtures: Matrix;
 }
 
-/** Counts all the terms of `texts`, and folds in those that the model knows. */
-export async function readTexts(
+export const countDocuments = (texts: readonly string[], { analysis }: Pipeline, signal?: AbortSignal): Promise<Counts> =>
+  countTerms(texts, analysis, signal, keptSpans);
+
+/** Counts all the terms of documents, and folds in those that the model knows. */
+export async function readDocuments<Key>(
   model: TopicModel,
-  texts: readonly string[],
+  documents: readonly { key: Key; text: string }[],
   context: RunContext,
-): Promise<Counts & { mixtures: Matrix }> {
+): Promise<ReadDocuments<Key>> {
+  const texts = documents.map(({ text }) => text);
+  const { terms, matrix } = await countDocuments(texts, model.vectorizer.pipeline, context.signal);
+  const mixtures = await foldInCounts(model, terms, matrix, context);
+  return { keys: documents.map(({ key }) => key), terms, counts: matrix, mixtures };
+}
+
+/** The mixtures of documents whose columns are `terms`. A term that is null is passed over. */
+export function foldInCounts(
+  model: TopicModel,
+  terms: readonly (string | null)[],
+  counts: SparseMatrix,
+  context: RunContext,
+): Promise<Matrix> {
   const { vectorizer } = model;
-  const counted = await countTerms(texts, vectorizer.pipeline.analysis, context.signal);
-  const targets = Int32Array.from(counted.terms, (term) => vectorizer.columnOf(term));
-  const known = mapColumns(counted.matrix, targets, vectorizer.vocabulary.terms.length);
-  return { ...counted, mixtures: await indexMixtures(model, vectorizer.weigh(known), context) };
+  const targets = Int32Array.from(terms, (term) => (term === null ? -1 : vectorizer.columnOf(term)));
+  const known = mapColumns(counts, targets, vectorizer.vocabulary.terms.length);
+  return indexMixtures(model, vectorizer.weigh(known), context);
 }
 
 /** Some rows of a matrix. `column` gives the new number of each of its columns. */
@@ -66,7 +83,8 @@ export async function joinDocuments<Key>(
 const rowCount = (parts: readonly Part<Matrix>[]) => parts.reduce((total, { rows }) => total + rows.length, 0);
 
 async function stackSparse(parts: readonly Part<SparseMatrix>[]): Promise<SparseMatrix> {
-  const room = parts.reduce((total, { matrix }) => total + matrix.indices.length, 0);
+  let room = 0;
+  for (const { matrix, rows } of parts) for (const row of rows) room += matrix.offsets[row + 1] - matrix.offsets[row];
   const offsets = new Int32Array(rowCount(parts) + 1);
   const [indices, values] = [new Int32Array(room), new Float32Array(room)];
   const pace = pacer();
@@ -82,7 +100,7 @@ async function stackSparse(parts: readonly Part<SparseMatrix>[]): Promise<Sparse
     }
   }
   const { columns } = parts[0].matrix;
-  return { rows: filled, columns, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) };
+  return { rows: filled, columns, offsets, indices, values };
 }
 
 async function stackDense(parts: readonly Part<Matrix>[]): Promise<DenseMatrix> {

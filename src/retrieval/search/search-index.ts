@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { LatentError } from '../../errors.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
-import { eachPaced } from '../shards.js';
-import { joinDocuments, readTexts, type ReadDocuments } from './documents.js';
+import type { Counts } from '../../text/counter.js';
+import { countDocuments, foldInCounts, joinDocuments, readDocuments, type ReadDocuments } from './documents.js';
 import { Hit } from './hit.js';
 import { PointReader } from './points.js';
 import { documentCount, rank, searchMethod, weighKeywords, type Query, type SearchMethod } from './ranker.js';
@@ -55,7 +55,8 @@ export class SearchIndex<Key extends string | number = string> {
     { threads = 1 } = {},
   ): Promise<SearchIndex<Key>> {
     parseOptions(z.int().min(1), threads, 'threads');
-    return SearchIndex.open(model, await readDocuments(model, documents, threads), threads);
+    parseOptions(documentList, documents, 'documents');
+    return SearchIndex.open(model, await readDocuments(model, documents, { threads }), threads);
   }
 
   /** Indexes documents that the model has read already. */
@@ -85,7 +86,10 @@ export class SearchIndex<Key extends string | number = string> {
 
   /** Adds documents, in place of any with the same keys. */
   put(documents: readonly SearchDocument<Key>[]): Promise<void> {
-    return this.inTurn(async () => this.change([], await readDocuments(this.model, documents, 1)));
+    return this.inTurn(async () => {
+parseOptions(documentList, documents, 'documents');
+await this.change([], await readDocuments(this.model, documents, { threads: 1 }));
+});
   }
 
   delete(keys: readonly Key[]): Promise<void> {
@@ -112,32 +116,34 @@ export class SearchIndex<Key extends string | number = string> {
 
   /** Reads a query once, for several searches. */
   async read(query: string): Promise<Query> {
-    if (parseOptions(z.string(), query, 'query').length > MAX_QUERY_LENGTH) {
-      const message = `The query has ${query.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`;
-      throw new LatentError('LIMIT_EXCEEDED', message);
-    }
-    const { matrix, terms, words, mixtures } = await readTexts(this.model, [query], { threads: 1 });
+    const { matrix, terms, words } = await this.count(query, 'query');
+    const mixtures = await foldInCounts(this.model, terms, matrix, { threads: 1 });
     return {
       terms: Array.from(matrix.indices, (at, i) => ({ term: terms[at], word: words[at], count: matrix.values[i] })),
       point: this.context.reader.read(mixtures, 0).vector(),
     };
   }
 
-  /** The documents that have all of `terms`, in the order they were indexed. */
-  async keysWith(terms: readonly string[]): Promise<Key[]> {
-    const keys: Key[] = [];
-    for (const segment of this.segments) {
-      const found = new Int32Array(segment.lengths.length);
-      for (const [seen, term] of terms.entries()) {
-        const rows = segment.rowsWith(term);
-        await eachPaced(rows.length, (i) => {
-          const row = rows[i];
-          if (found[row]++ === seen && seen === terms.length - 1 && segment.lengths[row] < Infinity)
-            keys.push(segment.documents.keys[row]);
-        });
-      }
+  /** Counts the terms of a query, or of a text like one. `name` is what an error calls it. */
+  async count(text: string, name: string): Promise<Counts> {
+    if (parseOptions(z.string(), text, name).length > MAX_QUERY_LENGTH) {
+      const message = `The ${name} has ${text.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`;
+      throw new LatentError('LIMIT_EXCEEDED', message);
     }
-    return keys;
+    return countDocuments([text], this.model.vectorizer.pipeline);
+  }
+
+  /** At most `limit` of the documents that have all of `terms`, evenly spaced, if there are any. */
+  async sampleWith(terms: readonly string[], limit: number): Promise<ReadDocuments<Key> | undefined> {
+    const found: { documents: ReadDocuments<Key>; rows: number[] }[] = [];
+    for (const segment of this.segments)
+      found.push({ documents: segment.documents, rows: await segment.liveRowsWith(terms) });
+    const total = found.reduce((sum, { rows }) => sum + rows.length, 0);
+    if (total === 0) return undefined;
+    let seen = 0;
+    const isChosen = () => (seen++ * limit) % total < limit;
+    const groups = found.map(({ documents, rows }) => ({ documents, rows: rows.filter(isChosen) }));
+    return joinDocuments(groups);
   }
 
   /** Ends the helper threads. The index goes on working, on the calling thread. */
@@ -181,15 +187,4 @@ export class SearchIndex<Key extends string | number = string> {
     if (context !== this.context) segment.close();
     return segment;
   }
-}
-
-async function readDocuments<Key>(
-  model: TopicModel,
-  documents: readonly SearchDocument<Key>[],
-  threads: number,
-): Promise<ReadDocuments<Key>> {
-  parseOptions(documentList, documents, 'documents');
-  const texts = documents.map(({ text }) => text);
-  const { terms, matrix, mixtures } = await readTexts(model, texts, { threads });
-  return { keys: documents.map(({ key }) => key), terms, counts: matrix, mixtures };
 }

@@ -38,7 +38,7 @@ export class Segment<Key> {
   readonly keywords: Float32Array;
   readonly topics: Float32Array;
   readonly ranks: Float32Array;
-  readonly lengths: Float32Array;
+  private readonly lengths: Float32Array;
   readonly rowOf = new Map<Key, number>();
   readonly columnOf = new Map<string, number>();
   private readonly space: Workspace<Step>;
@@ -126,8 +126,20 @@ export class Segment<Key> {
     this.typicality[row] = NaN;
   }
 
+  /** The rows that have all of `terms`, which are distinct, and are not deleted. */
+  async liveRowsWith(terms: readonly string[]): Promise<number[]> {
+    const found = new Int32Array(this.lengths.length);
+    const live: number[] = [];
+    for (const rows of terms.map((term) => this.rowsWith(term))) {
+      await eachPaced(rows.length, (i) => {
+        if (++found[rows[i]] === terms.length && this.lengths[rows[i]] < Infinity) live.push(rows[i]);
+      });
+    }
+    return live;
+  }
+
   /** The rows that have a term, in order, deleted ones too. */
-  rowsWith(term: string): Int32Array {
+  private rowsWith(term: string): Int32Array {
     const { offsets, indices } = this.postings;
     const column = this.columnOf.get(term);
     return column === undefined ? new Int32Array() : indices.subarray(offsets[column], offsets[column + 1]);
