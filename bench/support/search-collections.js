@@ -30,7 +30,9 @@ export function judgedCollections(name) {
   const judgments = readRecords(`${name}/qrels`);
   const queries = readRecords(`${name}/queries`).map(({ id, text }) => ({
     text,
-    relevant: new Set(judgments.filter(({ query }) => query === id).map(({ document }) => rows.get(document))),
+    relevant: new Set(
+      judgments.filter(({ query }) => query === id).map(({ document }) => rows.get(document)),
+    ),
   }));
   const titles = catalogued(records);
   return [
@@ -65,9 +67,19 @@ export function labelledCollections() {
     {
       name: 'inspec, one abstract by its title',
       texts: inspec.map(({ text }) => text),
-      queries: inspec.slice(0, 200).map((record, row) => ({ text: titleOf(record), relevant: new Set([row]) })),
+      queries: inspec
+        .slice(0, 200)
+        .map((record, row) => ({ text: titleOf(record), relevant: new Set([row]) })),
     },
-    { name: 'questions-en, titles, by tag', texts: catalogued(questions), queries: labelQueries(questions, tagsOf, 4) },
-    { name: 'csl (Chinese), by keyword', texts: papers.map(textOf), queries: labelQueries(papers, tagsOf, 2) },
+    {
+      name: 'questions-en, titles, by tag',
+      texts: catalogued(questions),
+      queries: labelQueries(questions, tagsOf, 4),
+    },
+    {
+      name: 'csl (Chinese), by keyword',
+      texts: papers.map(textOf),
+      queries: labelQueries(papers, tagsOf, 2),
+    },
   ];
 }

@@ -1,6 +1,14 @@
 import type { SparseMatrix } from '../math/matrix.js';
 import { Kernel, type Workspace } from '../math/workspace.js';
-import { bestRows, BLOCK, copySparse, shardBounds, sparseArgument, threadsForRows, wholeBlocks } from './shards.js';
+import {
+  bestRows,
+  BLOCK,
+  copySparse,
+  shardBounds,
+  sparseArgument,
+  threadsForRows,
+  wholeBlocks,
+} from './shards.js';
 
 const kernel = new Kernel<'accumulate'>(new URL('./inverted-index.wasm', import.meta.url));
 

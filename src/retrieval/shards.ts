@@ -74,7 +74,11 @@ export async function invertInto(space: Workspace<string>, matrix: SparseMatrix)
     for (let i = offsets[row]; i < offsets[row + 1]; i++) sizes[indices[i]]++;
   });
   const next = offsetsOf(sizes);
-  const [starts, rows, weights] = [space.copy(next), space.ints(indices.length), space.floats(indices.length)];
+  const [starts, rows, weights] = [
+    space.copy(next),
+    space.ints(indices.length),
+    space.floats(indices.length),
+  ];
   await eachPaced(matrix.rows, (row) => {
     for (let i = offsets[row]; i < offsets[row + 1]; i++) {
       const place = next[indices[i]]++;

@@ -60,10 +60,15 @@ export async function findClusters(points: readonly Float32Array[], count?: numb
 }
 
 const nearestCluster = (clusters: readonly Cluster[], point: Float32Array): number =>
-  topIndices(clusters.map(({ direction }) => dot(direction, point)), 1)[0];
+  topIndices(
+    clusters.map(({ direction }) => dot(direction, point)),
+    1,
+  )[0];
 
 function closestPair(clusters: readonly Cluster[]): { pair: Cluster[]; cosine: number } {
   return clusters
-    .flatMap((a, i) => clusters.slice(0, i).map((b) => ({ pair: [b, a], cosine: dot(a.direction, b.direction) })))
+    .flatMap((a, i) =>
+      clusters.slice(0, i).map((b) => ({ pair: [b, a], cosine: dot(a.direction, b.direction) })),
+    )
     .reduce((best, next) => (next.cosine > best.cosine ? next : best));
 }

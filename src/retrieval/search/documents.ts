@@ -24,8 +24,11 @@ export interface ReadDocuments<Key> {
   readonly mixtures: Matrix;
 }
 
-export const countDocuments = (texts: readonly string[], { analysis }: Pipeline, signal?: AbortSignal): Promise<Counts> =>
-  countTerms(texts, analysis, signal, keptSpans);
+export const countDocuments = (
+  texts: readonly string[],
+  { analysis }: Pipeline,
+  signal?: AbortSignal,
+): Promise<Counts> => countTerms(texts, analysis, signal, keptSpans);
 
 /** Counts all the terms of documents, and folds in those that the model knows. */
 export async function readDocuments<Key>(
@@ -73,18 +76,24 @@ export async function joinDocuments<Key>(
   );
   const parts = groups.map(({ documents, rows }) => ({ matrix: documents.mixtures, rows }));
   return {
-    keys: ([] as Key[]).concat(...groups.map(({ documents, rows }) => rows.map((row) => documents.keys[row]))),
+    keys: ([] as Key[]).concat(
+      ...groups.map(({ documents, rows }) => rows.map((row) => documents.keys[row])),
+    ),
     terms: [...numbers.keys()],
     counts: { ...counts, columns: numbers.size },
-    mixtures: await (isSparse(parts[0].matrix) ? stackSparse(parts as Part<SparseMatrix>[]) : stackDense(parts)),
+    mixtures: await (isSparse(parts[0].matrix)
+      ? stackSparse(parts as Part<SparseMatrix>[])
+      : stackDense(parts)),
   };
 }
 
-const rowCount = (parts: readonly Part<Matrix>[]) => parts.reduce((total, { rows }) => total + rows.length, 0);
+const rowCount = (parts: readonly Part<Matrix>[]) =>
+  parts.reduce((total, { rows }) => total + rows.length, 0);
 
 async function stackSparse(parts: readonly Part<SparseMatrix>[]): Promise<SparseMatrix> {
   let room = 0;
-  for (const { matrix, rows } of parts) for (const row of rows) room += matrix.offsets[row + 1] - matrix.offsets[row];
+  for (const { matrix, rows } of parts)
+    for (const row of rows) room += matrix.offsets[row + 1] - matrix.offsets[row];
   const offsets = new Int32Array(rowCount(parts) + 1);
   const [indices, values] = [new Int32Array(room), new Float32Array(room)];
   const pace = pacer();

@@ -62,7 +62,10 @@ export class Hit<Key> {
   topics(first = 3): { index: number; weight: number }[] {
     const { reader, query } = this.#search;
     const point = reader.read(this.#documents.mixtures, this.#row).vector();
-    return leadingTopics(point.map((value, topic) => Math.max(0, value * query.point[topic])), first);
+    return leadingTopics(
+      point.map((value, topic) => Math.max(0, value * query.point[topic])),
+      first,
+    );
   }
 
   /** The passage of the document's `text` that best shows the match. */
@@ -71,7 +74,9 @@ export class Hit<Key> {
     const { terms } = model.data.vocabulary;
     // A related term counts for less than any word of the query.
     const least = Math.min(1, ...keywords.terms.map(({ weight }) => weight));
-    const weights = new Map(this.#related(3).map(({ column, weight }) => [terms[column], (least * weight) / 4]));
+    const weights = new Map(
+      this.#related(3).map(({ column, weight }) => [terms[column], (least * weight) / 4]),
+    );
     for (const { term, weight } of keywords.terms) weights.set(term, weight);
     return findSnippet(text, model.vectorizer.analyzer(), weights, length);
   }
@@ -87,7 +92,10 @@ export class Hit<Key> {
     const length = sum([...counts.values()]);
     return terms
       .filter(({ term }) => counts.has(term))
-      .map(({ term, word, weight }) => ({ word, weight: weight * earnedShare(counts.get(term)!, length, saturation) }))
+      .map(({ term, word, weight }) => ({
+        word,
+        weight: weight * earnedShare(counts.get(term)!, length, saturation),
+      }))
       .sort((a, b) => b.weight - a.weight);
   }
 
@@ -96,7 +104,9 @@ export class Hit<Key> {
     const { terms, strengths } = model.factors;
     const counts = this.#counts();
     for (const { term } of query.terms) counts.delete(term);
-    const columns = [...counts.keys()].map((term) => model.vectorizer.columnOf(term)).filter((column) => column >= 0);
+    const columns = [...counts.keys()]
+      .map((term) => model.vectorizer.columnOf(term))
+      .filter((column) => column >= 0);
     // A term's row times the strengths is its p(z|w) up to a factor, or its signed coordinates.
     const cosines = columns.map((column) => {
       const scaled = rowOf(terms, column).map((value, topic) => value * strengths[topic]);

@@ -20,7 +20,11 @@ interface Setup {
 }
 
 /** Lays out the points of `mixtures` for the kernel. `visit` sees each row while the reader holds its point. */
-export function openPointTable(setup: Setup, mixtures: Matrix, visit: (row: number) => void): Promise<PointTable> {
+export function openPointTable(
+  setup: Setup,
+  mixtures: Matrix,
+  visit: (row: number) => void,
+): Promise<PointTable> {
   const eachPoint = (store: (row: number) => void) =>
     eachPaced(mixtures.rows, (row) => {
       setup.reader.read(mixtures, row);
@@ -34,7 +38,10 @@ type EachPoint = (store: (row: number) => void) => Promise<void>;
 
 async function sparseTable(setup: Setup, mixtures: Matrix, eachPoint: EachPoint): Promise<PointTable> {
   const { space, shards, columns, weights } = setup;
-  const postings = sparseArgument(space, await invertInto(space, await sparsePoints(setup, mixtures, eachPoint)));
+  const postings = sparseArgument(
+    space,
+    await invertInto(space, await sparsePoints(setup, mixtures, eachPoint)),
+  );
   return (probe, centring) => {
     let size = 0;
     for (let topic = 0; topic < probe.length; topic++) {
@@ -55,13 +62,18 @@ async function sparsePoints({ reader }: Setup, mixtures: Matrix, eachPoint: Each
   return builder.build(mixtures.columns);
 }
 
-async function denseTable({ space, shards, reader }: Setup, mixtures: Matrix, eachPoint: EachPoint): Promise<PointTable> {
+async function denseTable(
+  { space, shards, reader }: Setup,
+  mixtures: Matrix,
+  eachPoint: EachPoint,
+): Promise<PointTable> {
   const width = 8 * Math.ceil(mixtures.columns / 8);
   const points = space.allocate(Uint16Array, wholeBlocks(mixtures.rows) * width);
   const direction = space.allocate(Uint16Array, width);
   // An unsigned array stores a negative number as its two's complement, which is how the kernel reads it.
   await eachPoint((row) => {
-    for (let i = 0; i < reader.size; i++) points[row * width + reader.topics[i]] = Math.round(ONE * reader.values[i]);
+    for (let i = 0; i < reader.size; i++)
+      points[row * width + reader.topics[i]] = Math.round(ONE * reader.values[i]);
   });
   return (probe, centring) => {
     const length = Math.sqrt(dot(probe, probe));

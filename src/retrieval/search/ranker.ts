@@ -45,7 +45,8 @@ export interface Placed<Key> {
 const total = <T>(items: readonly T[], value: (item: T) => number) =>
   items.reduce((sum, item) => sum + value(item), 0);
 
-export const documentCount = <Key>(segments: readonly Segment<Key>[]): number => total(segments, ({ size }) => size);
+export const documentCount = <Key>(segments: readonly Segment<Key>[]): number =>
+  total(segments, ({ size }) => size);
 
 export function weighKeywords<Key>(segments: readonly Segment<Key>[], query: Query): Keywords {
   const documents = documentCount(segments);
@@ -53,7 +54,13 @@ export function weighKeywords<Key>(segments: readonly Segment<Key>[], query: Que
     const spread = total(segments, (segment) => segment.spread(entry.term));
     return { ...entry, weight: entry.count * termWeight(documents, spread) };
   });
-  return { terms, saturation: saturation(documents, total(segments, ({ tokens }) => tokens)) };
+  return {
+    terms,
+    saturation: saturation(
+      documents,
+      total(segments, ({ tokens }) => tokens),
+    ),
+  };
 }
 
 export interface Ranking<Key> {
@@ -115,7 +122,9 @@ function merged<Key>(
   among?: readonly Key[],
 ): Placed<Key>[] {
   return segments
-    .flatMap((segment) => segment.best(by, count, among).map((row) => ({ segment, row, score: segment[by][row] })))
+    .flatMap((segment) =>
+      segment.best(by, count, among).map((row) => ({ segment, row, score: segment[by][row] })),
+    )
     .sort((a, b) => b.score - a.score)
     .slice(0, count);
 }

@@ -37,7 +37,8 @@ export interface Reranked extends RerankCandidate {
   readonly hit?: Hit<number>;
 }
 
-export const candidateText = ({ title, text }: RerankCandidate): string => (title ? `${title}\n${text}` : text);
+export const candidateText = ({ title, text }: RerankCandidate): string =>
+  title ? `${title}\n${text}` : text;
 
 /** All of `results`, best first. By default the model is LSA. */
 export async function rerank(
@@ -51,7 +52,11 @@ export async function rerank(
   const settings = resolveFit({ ...input, algorithm: algorithm ?? { lsa: {} } }, registry);
   const texts = candidates.map(candidateText);
   checkLimit(texts.length, MAX_RESULTS, 'results');
-  checkLimit(texts.reduce((total, { length }) => total + length, 0), MAX_CHARACTERS, 'characters');
+  checkLimit(
+    texts.reduce((total, { length }) => total + length, 0),
+    MAX_CHARACTERS,
+    'characters',
+  );
   checkLimit(settings.options.topics ?? 0, MAX_TOPICS, 'topics');
   checkLimit(settings.stopping.maxIterations, MAX_ITERATIONS, 'iterations');
 
@@ -62,7 +67,12 @@ export async function rerank(
     const weightless = counted.matrix.indices.length === texts.length * counted.terms.length;
     const pipeline = weightless ? { ...settings.pipeline, weighting: 'nnn' } : settings.pipeline;
     const run = { threads: 1, signal };
-    const { model, matrix } = await fitCounts(counted, { ...settings, pipeline }, registry.get(settings.plugin), run);
+    const { model, matrix } = await fitCounts(
+      counted,
+      { ...settings, pipeline },
+      registry.get(settings.plugin),
+      run,
+    );
     const mixtures = await indexMixtures(model, matrix, run);
     const documents = { keys: [...texts.keys()], terms: counted.terms, counts: counted.matrix, mixtures };
     hits = await (await SearchIndex.open(model, documents)).search(query, { method, first: texts.length });
@@ -71,12 +81,17 @@ export async function rerank(
   const found = new Set(hits.map(({ key }) => key));
   return [
     ...hits.map((hit) => ({ ...candidates[hit.key], position: hit.key, score: hit.score, hit })),
-    ...candidates.flatMap((rest, position) => (found.has(position) ? [] : { ...rest, position, score: null })),
+    ...candidates.flatMap((rest, position) =>
+      found.has(position) ? [] : { ...rest, position, score: null },
+    ),
   ];
 }
 
 function checkLimit(given: number, most: number, what: string): void {
   if (given <= most) return;
   const remedy = 'Ask for fewer, or add the texts to a corpus and search that.';
-  throw new LatentError('LIMIT_EXCEEDED', `rerank takes at most ${most} ${what}, but got ${given}. ${remedy}`);
+  throw new LatentError(
+    'LIMIT_EXCEEDED',
+    `rerank takes at most ${most} ${what}, but got ${given}. ${remedy}`,
+  );
 }

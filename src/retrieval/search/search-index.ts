@@ -3,7 +3,13 @@ import { LatentError } from '../../errors.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import type { Counts } from '../../text/counter.js';
-import { countDocuments, foldInCounts, joinDocuments, readDocuments, type ReadDocuments } from './documents.js';
+import {
+  countDocuments,
+  foldInCounts,
+  joinDocuments,
+  readDocuments,
+  type ReadDocuments,
+} from './documents.js';
 import { Hit } from './hit.js';
 import { PointReader } from './points.js';
 import { documentCount, rank, searchMethod, weighKeywords, type Query, type SearchMethod } from './ranker.js';
@@ -66,7 +72,11 @@ export class SearchIndex<Key extends string | number = string> {
     threads = 1,
   ): Promise<SearchIndex<Key>> {
     const reader = new PointReader(model);
-    const index = new SearchIndex<Key>(model, { reader, centre: reader.centreOf(documents.mixtures), threads });
+    const index = new SearchIndex<Key>(model, {
+      reader,
+      centre: reader.centreOf(documents.mixtures),
+      threads,
+    });
     await index.apply([], documents);
     return index;
   }
@@ -87,9 +97,9 @@ export class SearchIndex<Key extends string | number = string> {
   /** Adds documents, in place of any with the same keys. */
   put(documents: readonly SearchDocument<Key>[]): Promise<void> {
     return this.inTurn(async () => {
-parseOptions(documentList, documents, 'documents');
-await this.change([], await readDocuments(this.model, documents, { threads: 1 }));
-});
+      parseOptions(documentList, documents, 'documents');
+      await this.change([], await readDocuments(this.model, documents, { threads: 1 }));
+    });
   }
 
   delete(keys: readonly Key[]): Promise<void> {
@@ -119,7 +129,11 @@ await this.change([], await readDocuments(this.model, documents, { threads: 1 })
     const { matrix, terms, words } = await this.count(query, 'query');
     const mixtures = await foldInCounts(this.model, terms, matrix, { threads: 1 });
     return {
-      terms: Array.from(matrix.indices, (at, i) => ({ term: terms[at], word: words[at], count: matrix.values[i] })),
+      terms: Array.from(matrix.indices, (at, i) => ({
+        term: terms[at],
+        word: words[at],
+        count: matrix.values[i],
+      })),
       point: this.context.reader.read(mixtures, 0).vector(),
     };
   }

@@ -67,7 +67,8 @@ export function scoreDense(
   for (let row = bounds[shard], to = bounds[shard + 1]; row < to; row++) {
     const point = points.from(row * width);
     let sum = zero();
-    for (let k = 0; k < width; k += 8) sum = i32x4.add(sum, i32x4.dot_i16x8_s(point.vector(k), probe.vector(k)));
+    for (let k = 0; k < width; k += 8)
+      sum = i32x4.add(sum, i32x4.dot_i16x8_s(point.vector(k), probe.vector(k)));
     topics[row] = scale * laneSum(f32x4.convert_i32x4_s(sum)) - centring * typicality[row];
   }
 }

@@ -63,9 +63,23 @@ export async function findSenses<Key extends string | number>(
   };
 
   const contexts = await contextsOf(sample.terms, sample.counts);
-  const clusters = contexts.length > 0 ? await findClusters(contexts.map(({ point }) => point), count) : [];
-  const spreads = clusters.map(({ members }) => spreadsIn(sample, members.map((i) => contexts[i].row)));
-  const everywhere = spreadsIn(sample, contexts.map(({ row }) => row));
+  const clusters =
+    contexts.length > 0
+      ? await findClusters(
+          contexts.map(({ point }) => point),
+          count,
+        )
+      : [];
+  const spreads = clusters.map(({ members }) =>
+    spreadsIn(
+      sample,
+      members.map((i) => contexts[i].row),
+    ),
+  );
+  const everywhere = spreadsIn(
+    sample,
+    contexts.map(({ row }) => row),
+  );
 
   /** p·ln(p/q), where p is the share of the sense's documents that have a term and q its share elsewhere. */
   const distinctTerms = (sense: number) => {
@@ -90,7 +104,10 @@ export async function findSenses<Key extends string | number>(
     const cosines = members.map((i) => dot(contexts[i].point, direction));
     return {
       index: place,
-      label: terms.slice(0, 3).map(({ term }) => term).join(', '),
+      label: terms
+        .slice(0, 3)
+        .map(({ term }) => term)
+        .join(', '),
       share: members.length / contexts.length,
       terms,
       examples: topIndices(cosines, members.length).map((i) => sample.keys[contexts[members[i]].row]),

@@ -19,11 +19,16 @@ export function findSnippet(
   length = 200,
 ): Snippet {
   const tokens = analyzer.tokens(text.slice(0, SCANNED));
-  const marked = tokens.filter(({ term, start, end }) => term !== null && weights.has(term) && end - start <= length);
+  const marked = tokens.filter(
+    ({ term, start, end }) => term !== null && weights.has(term) && end - start <= length,
+  );
   const [first, last] = heaviestRun(marked, weights, length);
 
   // A third of the spare room goes before the matches. Then both ends move in to the edges of words.
-  const earliest = Math.max(0, Math.min(first - Math.floor((length - last + first) / 3), text.length - length));
+  const earliest = Math.max(
+    0,
+    Math.min(first - Math.floor((length - last + first) / 3), text.length - length),
+  );
   const start = earliest === 0 ? 0 : tokens.find((token) => token.start >= earliest)!.start;
   const latest = start + length;
   const lastWord = tokens.findLast((token) => token.start >= start && token.end <= latest);
@@ -33,13 +38,19 @@ export function findSnippet(
   for (const token of marked.filter((token) => token.start >= start && token.end <= end)) {
     const previous = highlights.at(-1);
     // Phrases and character pairs overlap.
-    if (previous && token.start - start < previous.end) previous.end = Math.max(previous.end, token.end - start);
+    if (previous && token.start - start < previous.end)
+      previous.end = Math.max(previous.end, token.end - start);
     else highlights.push({ start: token.start - start, end: token.end - start });
   }
-  return { text: text.slice(start, end).toWellFormed(), start, highlights };
+  // A text with no word may be cut inside a surrogate pair.
+  return { text: text.slice(start, end).replace(/[\ud800-\udbff]$/, ''), start, highlights };
 }
 
-function heaviestRun(marked: Token[], weights: ReadonlyMap<string, number>, length: number): [number, number] {
+function heaviestRun(
+  marked: Token[],
+  weights: ReadonlyMap<string, number>,
+  length: number,
+): [number, number] {
   const inside = new Map<string, number>();
   let best: [number, number] = [0, 0];
   let [weight, heaviest, oldest] = [0, 0, 0];
