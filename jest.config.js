@@ -3,6 +3,7 @@ export default {
   roots: ['test'],
   testMatch: ['**/*.test.js'],
   transform: {},
+  globalSetup: './test/support/template.js',
   testTimeout: 120_000,
   maxWorkers: 2,
   sandboxInjectedGlobals: ['Math'],

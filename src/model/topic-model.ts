@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError, quote } from '../errors.js';
+import { keptSpans } from '../linguistics/token-filters.js';
 import { rowOf, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
 import { scorePlugin, transformBatches } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
-import { Analyzer } from '../text/analyzer.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
 import type { FitSettings } from './fit.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
@@ -76,7 +76,7 @@ export class TopicModel {
     readonly data: ModelData,
     readonly plugin: SemanticPlugin,
   ) {
-    this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary);
+    this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
     this.topicTerms = new TopicTerms(this.factors.terms);
   }
@@ -171,7 +171,7 @@ export class TopicModel {
     this.wordColumns ??= new Map(this.data.vocabulary.words.map((word, column) => [word, column]));
     const shown = this.wordColumns.get(text);
     if (shown !== undefined) return [shown];
-    const terms = new Analyzer(this.data.pipeline.analysis).tokens(text).flatMap(({ term }) => term ?? []);
+    const terms = this.vectorizer.termsOf(text);
     const columns = [...new Set(terms)]
       .map((term) => this.vectorizer.columnOf(term))
       .filter((column) => column >= 0);

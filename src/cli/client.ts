@@ -1,0 +1,117 @@
+import { request as requestHttp, type IncomingMessage } from 'node:http';
+import { request as requestHttps } from 'node:https';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { LatentError, messageOf, type ErrorCode } from '../errors.js';
+import { ownerOf } from '../storage/embedded/directory-lock.js';
+import { appOptionsOf, type ClientFlags } from './options.js';
+import { progressBar } from './output.js';
+
+export interface Answer<Data = unknown> {
+  readonly data?: Data;
+  readonly errors?: { message: string; extensions?: { code?: ErrorCode } }[];
+}
+
+interface JobState {
+  readonly status: string;
+  readonly progress: number;
+  readonly error: string | null;
+  readonly errorCode: ErrorCode | null;
+}
+
+/** Talks to a server. It uses `node:http`, since `fetch` gives up on an answer that takes five minutes. */
+export class Client {
+  constructor(readonly url: string) {}
+
+  /** Sends a request to a path beside /graphql, and resolves once the answer begins, whatever its status. */
+  send(path: string, body?: Readable, headers: Record<string, string> = {}): Promise<IncomingMessage> {
+    const url = new URL(path, this.url);
+    return new Promise((resolve, reject) => {
+      const request = (url.protocol === 'https:' ? requestHttps : requestHttp)(
+        url,
+        { method: body ? 'POST' : 'GET', headers, agent: false },
+        resolve,
+      );
+      request.on('error', (error) =>
+        reject(new LatentError('UNAVAILABLE', `Cannot reach ${this.url}: ${messageOf(error)}.`)),
+      );
+      if (body) body.on('error', (error) => (reject(error), request.destroy())).pipe(request);
+      else request.end();
+    });
+  }
+
+  /** The JSON of an answer that is not a GraphQL one. It throws if that is an error. */
+  async read<Result>(response: IncomingMessage): Promise<Result> {
+    return orThrow(await this.parse(response)) as Result;
+  }
+
+  /** The whole answer to a GraphQL request, errors and all. */
+  async execute<Data>(query: string, variables?: object, operationName?: string): Promise<Answer<Data>> {
+    const body = Readable.from([JSON.stringify({ query, variables, operationName })]);
+    return this.parse(await this.send('graphql', body, { 'content-type': 'application/json' })) as Promise<
+      Answer<Data>
+    >;
+  }
+
+  async query<Data>(query: string, variables?: object): Promise<Data> {
+    return orThrow(await this.execute<Data>(query, variables)).data!;
+  }
+
+  /** Shows a job's progress until it has succeeded. Ctrl-C cancels it. */
+  async follow(id: string, label: string): Promise<void> {
+    const cancel = () =>
+      void this.execute('mutation ($id: ID!) { cancel(id: $id) { id } }', { id }).catch(() =>
+        process.exit(130),
+      );
+    const bar = progressBar(label);
+    process.once('SIGINT', cancel);
+    try {
+      for (let pause = 10; ; pause = Math.min(100, 1.2 * pause)) {
+        const { node } = await this.query<{ node: JobState | null }>(
+          'query ($id: ID!) { node(id: $id) { ... on Job { status progress error errorCode } } }',
+          { id },
+        );
+        if (node?.status === 'SUCCEEDED') return;
+        if (node?.errorCode) throw new LatentError(node.errorCode, node.error!);
+        if (!node || node.status === 'CANCELLED') throw new Error(`${label} was cancelled.`);
+        bar.update(node.progress);
+        await setTimeout(pause);
+      }
+    } finally {
+      process.off('SIGINT', cancel);
+      bar.clear();
+    }
+  }
+
+  private async parse(response: IncomingMessage): Promise<Answer> {
+    if (response.headers['content-type']?.includes('json')) return JSON.parse(await text(response)) as Answer;
+    response.destroy();
+    throw new LatentError(
+      'UNAVAILABLE',
+      `${this.url} answered with status ${response.statusCode} and no JSON. Is it a LatentQL server?`,
+    );
+  }
+}
+
+function orThrow<A extends Answer>(answer: A): A {
+  const [error] = answer.errors ?? [];
+  if (error) throw new LatentError(error.extensions?.code ?? 'INTERNAL', error.message);
+  return answer;
+}
+
+/** Runs `work` against --url, or the server that has the data directory open, or else a server started for it. */
+export async function withClient<Result>(
+  flags: ClientFlags,
+  work: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const url = flags.url ?? (flags.databaseUrl ? undefined : ownerOf(flags.dataDir)?.url);
+  if (url) return work(new Client(url));
+  const { startServer } = await import('../server/server.js');
+  const server = await startServer({ ...appOptionsOf(flags), host: '127.0.0.1', port: 0 });
+  try {
+    return await work(new Client(server.url));
+  } finally {
+    await server.close();
+  }
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { importAll } from '../discovery.js';
+import { LatentError, messageOf } from '../errors.js';
+
+const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
+  string,
+  string
+>;
+const [FAILED, MISUSED] = [1, 2];
+
+const program = new Command('latentql')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Try --help.')
+  .exitOverride();
+const commands = await importAll<{ default(program: Command): void }>(
+  new URL('./commands/', import.meta.url),
+  '.js',
+);
+for (const command of commands) command.default(program);
+
+// A reader that has had enough, such as `head`, is no error.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError))
+    console.error(`latentql: ${messageOf(error)}${error instanceof LatentError ? ` [${error.code}]` : ''}`);
+  process.exitCode = error instanceof CommanderError ? error.exitCode && MISUSED : FAILED;
+}

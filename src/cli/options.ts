@@ -1,0 +1,67 @@
+import { delimiter } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { AppOptions } from '../services/settings.js';
+
+/** An option that can also come from the environment: `--data-dir` from LATENTQL_DATA_DIR. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`LATENTQL_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+export function integer(text: string): number {
+  if (!/^-?\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+export function json(text: string): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (value?.constructor === Object) return value as Record<string, unknown>;
+  } catch {
+    // Reported below, like JSON that is not an object.
+  }
+  throw new InvalidArgumentError('It must be a JSON object.');
+}
+
+export interface AppFlags extends Omit<AppOptions, 'plugins'> {
+  readonly dataDir: string;
+  readonly plugin?: string[];
+}
+
+export const appOptionsOf = <Flags extends AppFlags>({ plugin, ...flags }: Flags) => ({
+  ...flags,
+  plugins: plugin,
+});
+
+/** The options of every command that may open the database. */
+export function withAppOptions(command: Command): Command {
+  const files = (text: string, earlier: string[] = []) => [...earlier, ...text.split(delimiter)];
+  return command
+    .optionsGroup('Database and workers:')
+    .addOption(setting('--data-dir <path>', 'where the embedded database lives').default('.latentql'))
+    .addOption(setting('--database-url <url>', 'use this PostgreSQL database instead'))
+    .addOption(setting('--plugin <file>', 'load a plugin; may be repeated').argParser(files))
+    .addOption(setting('--threads <count>', 'threads for one job (default: the cores)').argParser(integer))
+    .optionsGroup('Options:');
+}
+
+export interface ClientFlags extends AppFlags {
+  readonly url?: string;
+  readonly json?: boolean;
+}
+
+/** The options of every command that talks to a server, or starts one for itself. */
+export function withClientOptions(command: Command): Command {
+  return withAppOptions(command)
+    .addOption(
+      setting('--url <url>', 'talk to this server (default: the one that has the data directory open)'),
+    )
+    .option('--json', 'print JSON');
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText(
+    'after',
+    `\nExamples:\n${examples.map((example) => `  latentql ${example}`).join('\n')}`,
+  );
+}

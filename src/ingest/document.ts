@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { optionGroup } from '../options.js';
+
+export const MAX_TEXT_LENGTH = 10_000_000;
+const MAX_METADATA_DEPTH = 32;
+
+/** PostgreSQL can hold neither NUL nor half a surrogate pair, so both become the replacement character. */
+const storable = (text: string) => text.toWellFormed().replaceAll('\0', '\uFFFD');
+
+const text = (limit: number) => z.string().max(limit, `the limit is ${limit} characters`).overwrite(storable);
+
+function storableJson(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return storable(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === MAX_METADATA_DEPTH) throw new RangeError();
+  if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, item]) => [storable(key), storableJson(item, depth + 1)]));
+}
+
+export const metadataInput = z.record(z.string(), z.unknown()).transform((value, context) => {
+  try {
+    return storableJson(value) as Record<string, unknown>;
+  } catch {
+    context.addIssue(`the limit is ${MAX_METADATA_DEPTH} levels of nesting`);
+    return z.NEVER;
+  }
+});
+
+const isoDate = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
+
+/** An ISO 8601 date, or date and time. Without an offset it is UTC, wherever the server runs. */
+export const dateInput = z
+  .string()
+  .refine(
+    (date) => isoDate.safeParse(date).success && date >= '0001',
+    'expected an ISO 8601 date, such as 2024-01-31',
+  )
+  .transform((date) => new Date(/T[\d:.]+$/.test(date) ? `${date}Z` : date));
+
+export const documentInput = optionGroup('DocumentInput', 'A document. Only the text is required.', {
+  key: text(500)
+    .min(1)
+    .optional()
+    .describe('Your own id, unique in the corpus. By default it comes from the content.'),
+  title: text(100_000).optional().describe('Models read the title together with the text.'),
+  text: text(MAX_TEXT_LENGTH).describe('The body.'),
+  tags: z
+    .array(text(500).min(1))
+    .max(1000)
+    .optional()
+    .describe('Labels, for filters and for tag suggestion.'),
+  date: dateInput.optional().describe('An ISO 8601 date, or date and time. Without an offset it is UTC.'),
+  url: text(10_000).optional().describe('Where the document came from.'),
+  metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
+});
+
+export type DocumentInput = z.output<typeof documentInput>;
+
+/** What models read of a document. */
+export function contentOf({ title, text }: { title?: string | null; text: string }): string {
+  return title ? `${title}\n${text}` : text;
+}

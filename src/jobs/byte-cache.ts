@@ -1,0 +1,53 @@
+import { LRUCache } from 'lru-cache';
+
+/** Keeps the most recently used values that fit in a number of bytes, and loads each only once at a time. */
+export class ByteCache {
+  private readonly values: LRUCache<string, object>;
+  private readonly loading = new Map<string, Promise<object>>();
+
+  constructor(readonly capacity: number) {
+    // Kernels reserve address space for each value, whatever its size, so their number is bounded too.
+    this.values = new LRUCache({ max: 500, maxSize: capacity });
+  }
+
+  get bytes(): number {
+    return this.values.calculatedSize;
+  }
+
+  /** Keys start with the id of the job or corpus that the value derives from. */
+  async get<Value extends object>(
+    key: string,
+    load: () => Promise<Value>,
+    sizeOf: (value: Value) => number = bytesIn,
+  ): Promise<Value> {
+    const known = this.values.get(key) ?? this.loading.get(key);
+    if (known) return known as Value | Promise<Value>;
+    const loaded = load();
+    this.loading.set(key, loaded);
+    try {
+      const value = await loaded;
+      this.set(key, value, sizeOf(value));
+      return value;
+    } finally {
+      this.loading.delete(key);
+    }
+  }
+
+  /** A value larger than the whole cache stays until the next comes: loading it for each request helps nobody. */
+  set(key: string, value: object, bytes: number): void {
+    this.values.set(key, value, { size: Math.min(Math.ceil(bytes) + 1, this.capacity) });
+  }
+
+  /** Drops all that derives from a job or corpus. */
+  forget(id: string): void {
+    for (const key of [...this.values.keys()]) if (key.startsWith(id)) this.values.delete(key);
+  }
+}
+
+/** Roughly the memory that plain data takes. */
+export function bytesIn(data: unknown): number {
+  if (ArrayBuffer.isView(data)) return data.byteLength;
+  if (typeof data === 'string') return 24 + 2 * data.length;
+  if (typeof data !== 'object' || data === null) return 8;
+  return Object.values(data).reduce((total: number, value) => total + bytesIn(value), 16);
+}

@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations } from 'bullmq';
+import type pg from 'pg';
+import { isFinished, Job, type JobClass } from '../entities/job.js';
+import { LatentError } from '../errors.js';
+import { openPool } from '../storage/address.js';
+import type { Database } from '../storage/database.js';
+import { joinSql, sql, type Sql } from '../storage/sql.js';
+import { announce, type JobEvents } from './events.js';
+
+export const QUEUE_NAME = 'latentql';
+export const unfinished = sql`status IN ('QUEUED', 'RUNNING')`;
+
+/** What travels through BullMQ. The row in `jobs` is the truth; this only calls a worker to it. */
+export interface Ticket {
+  readonly id: string;
+  readonly round: number;
+}
+
+export type NewJob<J extends Job> = Pick<J, 'settings'> &
+  Partial<Pick<Job, 'corpusId' | 'revision' | 'parentId' | 'name' | 'labels'>>;
+
+/** Submits, awaits, cancels and deletes jobs of every kind. */
+export class JobQueue {
+  /** BullMQ's statements name no schema, so its connections have their own search path. */
+  readonly pool: pg.Pool;
+  private tickets?: ReturnType<typeof openTickets>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly events: JobEvents,
+  ) {
+    this.pool = openPool(
+      database.address,
+      database.embedded ? {} : { options: `-c search_path=${DEFAULT_SCHEMA}` },
+    );
+  }
+
+  async open(): Promise<void> {
+    const client = await this.pool.connect();
+    await runMigrations(client).finally(() => client.release());
+    this.tickets = openTickets(this.pool);
+    // This process is the only one on an embedded database, so what was running has lost its worker.
+    if (this.database.embedded)
+      await this.database.query(sql`UPDATE jobs SET round = round + 1 WHERE status = 'RUNNING'`);
+  }
+
+  async submit<J extends Job>(entity: JobClass<J>, job: NewJob<J>): Promise<J> {
+    return (await this.submitAll(entity, [job]))[0];
+  }
+
+  /** Stores all the jobs or none, and queues them in order. */
+  async submitAll<J extends Job>(entity: JobClass<J>, jobs: readonly NewJob<J>[]): Promise<J[]> {
+    const kind = this.database.kindOf(entity);
+    const rows = jobs.map(
+      ({ corpusId, revision, parentId, name, settings, labels = {} }) =>
+        sql`(${randomUUID()}, ${kind}, ${corpusId}, ${revision}, ${parentId}, ${name}, ${JSON.stringify(settings)}, ${JSON.stringify(labels)})`,
+    );
+    const stored = await this.database.select(
+      entity,
+      sql`INSERT INTO jobs (id, kind, corpus_id, revision, parent_id, name, settings, labels) VALUES ${joinSql(rows, ',')} RETURNING *`,
+    );
+    await this.enqueue(stored.map(({ id }) => ({ id, round: 0 })));
+    return stored;
+  }
+
+  /** A ticket that is already on the queue is not added twice. */
+  async enqueue(tickets: readonly Ticket[]): Promise<void> {
+    if (tickets.length === 0) return;
+    await this.tickets!.addBulk(
+      tickets.map((data) => ({ name: 'run', data, opts: { jobId: `${data.id}-${data.round}` } })),
+    );
+  }
+
+  /** Queues whatever a crash between storing a job and queueing it has left without a ticket. */
+  async recover(): Promise<void> {
+    await this.wake(sql`TRUE`);
+    await this.enqueue(
+      await this.database.query<Ticket>(
+        sql`SELECT id, round FROM jobs WHERE ${unfinished} AND NOT waiting ORDER BY sequence`,
+      ),
+    );
+  }
+
+  /** Queues again those of the waiting jobs that meet `condition` and whose children have all finished. */
+  async wake(condition: Sql): Promise<void> {
+    const woken = await this.database.query<Ticket>(sql`
+      UPDATE jobs AS parent SET waiting = false, round = round + 1
+      WHERE ${condition} AND waiting AND ${unfinished} AND NOT EXISTS (SELECT FROM jobs WHERE parent_id = parent.id AND ${unfinished})
+      RETURNING id, round`);
+    await this.enqueue(woken);
+  }
+
+  /** The job as it is once it has finished. */
+  async finished<J extends Job>(job: J): Promise<J> {
+    for await (const latest of this.follow(job.id, { progress: false }))
+      if (isFinished(latest)) return latest as J;
+    throw new LatentError('UNAVAILABLE', 'The server is shutting down. The job is stored, and will go on.');
+  }
+
+  /** The job now, and again whenever it may have changed. */
+  async *follow(id: string, options: { progress: boolean }): AsyncGenerator<Job> {
+    const changes = this.events.changes(id, options);
+    try {
+      while (!(await changes.next()).done) {
+        const [job] = await this.database.select(Job, sql`SELECT * FROM jobs WHERE id = ${id}`);
+        if (!job) throw new LatentError('NOT_FOUND', `The job ${id} has been deleted.`);
+        yield job;
+      }
+    } finally {
+      await changes.return(undefined);
+    }
+  }
+
+  /** Cancels the unfinished among the jobs that meet `condition` and their descendants. */
+  async cancel(condition: Sql): Promise<void> {
+    await this.database.query(sql`
+      UPDATE jobs SET status = 'CANCELLED', finished_at = now()
+      WHERE id IN (${family(condition)}) AND ${unfinished} RETURNING ${announce('ended')}`);
+    await this.wake(sql`TRUE`);
+  }
+
+  /** Deletes the jobs that meet `condition`, with their descendants and artifacts. Running ones are stopped. */
+  async delete(condition: Sql): Promise<void> {
+    await this.database.query(
+      sql`DELETE FROM jobs WHERE id IN (${family(condition)}) RETURNING ${announce('deleted')}`,
+    );
+    await this.wake(sql`TRUE`);
+  }
+
+  async close(): Promise<void> {
+    await this.tickets?.close();
+    await this.pool.end();
+  }
+}
+
+const family = (condition: Sql) => sql`
+  WITH RECURSIVE family AS (SELECT id FROM jobs WHERE ${condition} UNION SELECT jobs.id FROM jobs JOIN family ON parent_id = family.id)
+  SELECT id FROM family`;
+
+function openTickets(connection: pg.Pool) {
+  const options = { connection, defaultJobOptions: { removeOnComplete: true, removeOnFail: true } };
+  // A failed statement rejects the call that made it, so the event needs no handling.
+  return new Queue(QUEUE_NAME, options, createPostgresBackend).on('error', () => {});
+}

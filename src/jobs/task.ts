@@ -1,0 +1,38 @@
+import type { ErrorCode } from '../errors.js';
+import type { PluginRegistry } from '../plugins/registry.js';
+import type { TraceStep } from '../plugins/trace.js';
+import type { DatabaseAddress } from '../storage/address.js';
+import type { Connection } from '../storage/sql.js';
+import type { ByteCache } from './byte-cache.js';
+
+/** What a task has in its thread. It needs no abort signal: to cancel it, the thread is ended. */
+export interface TaskContext {
+  readonly connection: Connection;
+  readonly registry: PluginRegistry;
+  /** How many threads its kernels may use. */
+  readonly threads: number;
+  /** Outlives the task, for the next one on this thread. */
+  readonly cache: ByteCache;
+  progress(fraction: number, step?: TraceStep): void;
+}
+
+/** Heavy work: the default export of a module that a task thread loads. Input and output are copied across. */
+export type Task<Input = never, Output = unknown> = (input: Input, context: TaskContext) => Promise<Output>;
+
+export interface ThreadSetup {
+  readonly address: DatabaseAddress;
+  readonly pluginFiles: readonly string[];
+  readonly threads: number;
+  readonly cacheBytes: number;
+}
+
+export interface TaskOrder {
+  readonly module: string;
+  /** Without it, the module is only loaded. */
+  readonly call?: { readonly input: unknown };
+}
+
+export type TaskMessage =
+  | { readonly progress: number; readonly step?: TraceStep }
+  | { readonly output: unknown }
+  | { readonly failure: { readonly code: ErrorCode; readonly message: string; readonly cause?: string } };

@@ -1,0 +1,82 @@
+import {
+  Arg,
+  Ctx,
+  Field,
+  ID,
+  Mutation,
+  ObjectType,
+  Query,
+  Resolver,
+  Root,
+  Subscription,
+  type SubscribeResolverData,
+} from 'type-graphql';
+import { Job, JobStatus } from '../entities/job.js';
+import { After, First } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { TraceStep } from '../schema/trace-types.js';
+import { Jobs } from '../services/jobs.js';
+import { Service } from '../services/service.js';
+
+@ObjectType({ description: 'A change in a running job.' })
+class JobUpdate {
+  @Field(() => Job, { description: 'The job as it is now.' })
+  job!: Job;
+
+  @Field(() => [TraceStep], {
+    description: 'The iterations since the last update. The first update has all those so far.',
+  })
+  steps!: TraceStep[];
+}
+
+const JobConnection = connectionOf(Job);
+const JobId = () => Arg('id', () => ID, { description: 'The id of the job.' });
+
+async function subscribe({ args, context }: SubscribeResolverData<unknown, { id: string }, Context>) {
+  const jobs = context.app.use(Jobs);
+  return jobs.updates((await jobs.get(Job, args.id)).id);
+}
+
+@Resolver()
+export class JobResolver extends Service {
+  private readonly service = this.app.use(Jobs);
+
+  @Query(() => JobConnection, { description: 'Jobs of every kind and corpus, newest first.' })
+  jobs(
+    @First(50) first: number,
+    @After() after: string | undefined,
+    @Arg('status', () => JobStatus, { nullable: true, description: 'Only jobs with this status.' })
+    status: JobStatus | undefined,
+    @Ctx() context: Context,
+  ) {
+    return paginate(
+      context,
+      { ...this.service.listing(Job, { status, includeReplaced: true }), descending: true },
+      { first, after },
+    );
+  }
+
+  @Mutation(() => Job, {
+    description: 'Stops a job and the jobs that belong to it. One that has finished stays as it is.',
+  })
+  cancel(@JobId() id: string) {
+    return this.service.cancel(id);
+  }
+
+  @Mutation(() => ID, {
+    description:
+      'Deletes a job of any kind, with its results and the jobs that belong to it. Returns its id.',
+  })
+  deleteJob(@JobId() id: string) {
+    return this.service.delete(id);
+  }
+
+  @Subscription(() => JobUpdate, {
+    subscribe,
+    description: "Streams a job's progress and trace, and ends when the job does.",
+  })
+  jobUpdates(@Root() update: JobUpdate, @JobId() _id: string) {
+    return update;
+  }
+}

@@ -1,0 +1,109 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { JobStatus } from '../entities/job.js';
+import { Model } from '../entities/model.js';
+import { After, First, NameOf } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { FitReport } from '../schema/model-types.js';
+import { Input } from '../schema/option-types.js';
+import { Trace } from '../schema/trace-types.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import { fitModelInput, Fitting } from '../services/models/fitting.js';
+import { Models, updateModelInput } from '../services/models/models.js';
+import { Service } from '../services/service.js';
+
+const ModelConnection = connectionOf(Model);
+
+@Resolver(() => Corpus)
+export class CorpusModelsResolver extends Service {
+  @FieldResolver(() => Model, {
+    nullable: true,
+    description: 'The latest model that has succeeded under a name, or else the latest.',
+  })
+  model(@Root() { id }: Corpus, @NameOf('model', 'name') name: string, @Ctx() context: Context) {
+    return context.named(Model, { corpusId: id, name });
+  }
+
+  @FieldResolver(() => ModelConnection, { description: 'Its models, oldest first.' })
+  models(
+    @Root() { id }: Corpus,
+    @First(50) first: number,
+    @After() after: string | undefined,
+    @Arg('status', () => JobStatus, { nullable: true, description: 'Only models with this status.' })
+    status: JobStatus | undefined,
+    @Input(
+      'includeReplaced',
+      z.boolean().default(false).describe('Also those whose name a refit has taken over.'),
+    )
+    includeReplaced: boolean,
+    @Ctx() context: Context,
+  ) {
+    return paginate(context, this.app.use(Jobs).listing(Model, { corpusId: id, status, includeReplaced }), {
+      first,
+      after,
+    });
+  }
+}
+
+@Resolver(() => Model)
+export class ModelResolver extends Service {
+  private readonly models = this.app.use(Models);
+
+  @FieldResolver(() => Corpus, { description: 'The corpus that it was fitted on.' })
+  corpus(@Root() model: Model, @Ctx() context: Context) {
+    return context.corpusOf(model);
+  }
+
+  @FieldResolver(() => Boolean, { description: 'Whether the corpus has changed since the fit.' })
+  async stale(@Root() model: Model, @Ctx() context: Context) {
+    return (await context.corpusOf(model)).revision > model.revision;
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: "The plugin's options, the pipeline and the stopping rule, with all defaults settled.",
+  })
+  fitSettings(@Root() model: Model) {
+    return model.settings;
+  }
+
+  @FieldResolver(() => FitReport, {
+    nullable: true,
+    description: 'What the fit saw. Null unless it has succeeded.',
+  })
+  report(@Root() model: Model) {
+    return model.result?.report;
+  }
+
+  @FieldResolver(() => Trace, { description: 'How the fit went, or is going.' })
+  trace(@Root() model: Model) {
+    return this.models.trace(model);
+  }
+
+  @Mutation(() => Model, { description: 'Fits a model, as a job.' })
+  async fitModel(
+    @Input('input', fitModelInput) input: z.output<typeof fitModelInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.app.use(Fitting).submit(input), wait);
+  }
+
+  @Mutation(() => Model, { description: 'Renames a model, or labels its topics.' })
+  updateModel(
+    @NameOf('corpus') corpus: string,
+    @NameOf('model', 'name') name: string,
+    @Input('input', updateModelInput) input: z.output<typeof updateModelInput>,
+  ) {
+    return this.models.update(corpus, name, input);
+  }
+
+  @Mutation(() => ID, {
+    description: 'Deletes a model, and the earlier ones that bore its name. Returns its id.',
+  })
+  deleteModel(@NameOf('corpus') corpus: string, @NameOf('model', 'name') name: string) {
+    return this.models.delete(corpus, name);
+  }
+}

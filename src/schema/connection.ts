@@ -1,0 +1,111 @@
+import { Field, Int, ObjectType, type ClassType } from 'type-graphql';
+import type { ObjectLiteral } from 'typeorm';
+import { Job } from '../entities/job.js';
+import {
+  fetchPages,
+  fetchSizes,
+  pageStatement,
+  type Listing,
+  type Page,
+  type PageRequest,
+} from '../storage/paging.js';
+import type { Context } from './context.js';
+
+@ObjectType({ description: 'Where a page lies in its list.' })
+class PageInfo {
+  @Field(() => Boolean, { description: 'Whether more items follow.' })
+  hasNextPage!: boolean;
+
+  @Field(() => Boolean, { description: 'Whether the page was asked for with `after`.' })
+  hasPreviousPage!: boolean;
+
+  @Field(() => String, { nullable: true, description: 'The cursor of the first item.' })
+  startCursor?: string;
+
+  @Field(() => String, {
+    nullable: true,
+    description: 'The cursor of the last item: the `after` of the next page.',
+  })
+  endCursor?: string;
+}
+
+export interface Connection<Item> {
+  readonly edges: Page<Item>['edges'];
+  readonly nodes: Item[];
+  readonly pageInfo: PageInfo;
+  readonly totalCount: number | Promise<number>;
+}
+
+const connectionTypes = new Map<object, ClassType>();
+
+/** The Relay connection type of a type, such as `DocumentConnection`. */
+export function connectionOf(Item: abstract new () => object, name = Item.name): ClassType {
+  if (connectionTypes.has(Item)) return connectionTypes.get(Item)!;
+
+  @ObjectType(`${name}Edge`, { description: 'An item of a list, with its cursor.' })
+  class Edge {
+    @Field(() => Item, { description: 'The item.' })
+    node!: object;
+
+    @Field(() => String, { description: 'Pass it as `after` to go on from here.' })
+    cursor!: string;
+  }
+
+  @ObjectType(`${name}Connection`, { description: 'One page of a list.' })
+  class ItemConnection {
+    @Field(() => [Edge], { description: 'The items of this page, with their cursors.' })
+    edges!: Edge[];
+
+    @Field(() => [Item], { description: 'The items of this page.' })
+    nodes!: object[];
+
+    @Field(() => PageInfo, { description: 'Where this page lies.' })
+    pageInfo!: PageInfo;
+
+    @Field(() => Int, { description: 'The length of the whole list.' })
+    totalCount!: number;
+  }
+
+  connectionTypes.set(Item, ItemConnection);
+  return ItemConnection;
+}
+
+/** `count` is called only if the request asks for the total. */
+export function toConnection<Item>(
+  { edges, hasNextPage }: Page<Item>,
+  after: string | undefined,
+  count: () => number | Promise<number>,
+): Connection<Item> {
+  return {
+    edges,
+    nodes: edges.map(({ node }) => node),
+    pageInfo: {
+      hasNextPage,
+      hasPreviousPage: after !== undefined,
+      startCursor: edges[0]?.cursor,
+      endCursor: edges.at(-1)?.cursor,
+    },
+    get totalCount() {
+      return count();
+    },
+  };
+}
+
+/** One page of a list in the database. Lists of one table that a request asks for together share a statement. */
+export async function paginate<Entity extends ObjectLiteral>(
+  context: Context,
+  listing: Listing<Entity>,
+  request: PageRequest,
+): Promise<Connection<Entity>> {
+  const { database } = context.app;
+  const entity = (listing.entity.prototype instanceof Job ? Job : listing.entity) as new () => Entity;
+  const wanted = { ...request, listing, statement: pageStatement(listing, request) };
+  const page = await context.load(`page ${entity.name}`, wanted, (requests) =>
+    fetchPages(database, entity, requests),
+  );
+  return toConnection(
+    page,
+    request.after,
+    () => listing.size ?? context.load('size', listing, (listings) => fetchSizes(database, listings)),
+  );
+}

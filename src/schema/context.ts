@@ -1,0 +1,64 @@
+import DataLoader from 'dataloader';
+import type { Corpus } from '../entities/corpus.js';
+import type { Document } from '../entities/document.js';
+import type { Job, JobClass } from '../entities/job.js';
+import { LatentError } from '../errors.js';
+import type { App } from '../services/app.js';
+import { Corpora } from '../services/corpora/corpora.js';
+import { Documents, type DocumentPlace } from '../services/corpora/documents.js';
+import { Jobs, type JobName } from '../services/jobs.js';
+
+/** One request's DataLoaders, through which a nested list costs a fixed number of statements. */
+export class Context {
+  private readonly loaders = new Map<string, DataLoader<never, unknown>>();
+
+  constructor(readonly app: App) {}
+
+  /** Loads `key` together with all others that are asked of the loader `name` in this tick. */
+  load<Key, Value>(
+    name: string,
+    key: Key,
+    batch: (keys: readonly Key[]) => Promise<(Value | Error)[]>,
+  ): Promise<Value> {
+    // Nothing is cached, so what follows a mutation sees what it did.
+    if (!this.loaders.has(name))
+      this.loaders.set(name, new DataLoader(batch, { cache: false, maxBatchSize: 1000 }));
+    return this.loaders.get(name)!.load(key as never) as Promise<Value>;
+  }
+
+  findCorpus(id: string): Promise<Corpus | undefined> {
+    return this.load('corpus', id, (ids) => this.app.use(Corpora).byIds(ids));
+  }
+
+  /** The corpus that a document or job belongs to, as it is now. */
+  async corpusOf({ corpusId }: { corpusId: string }): Promise<Corpus> {
+    const corpus = await this.findCorpus(corpusId);
+    if (!corpus) throw new LatentError('NOT_FOUND', 'The corpus has just been deleted.');
+    return corpus;
+  }
+
+  findJob(id: string): Promise<Job | undefined> {
+    return this.load('job', id, (ids) => this.app.use(Jobs).byIds(ids));
+  }
+
+  named<J extends Job>(entity: JobClass<J>, name: JobName): Promise<J> {
+    return this.load<JobName, J>(`named ${entity.name}`, name, (names) =>
+      this.app.use(Jobs).byNames(entity, names),
+    );
+  }
+
+  findDocument(place: DocumentPlace): Promise<Document | undefined> {
+    return this.load('document', place, (places) => this.app.use(Documents).byPlaces(places));
+  }
+
+  /** Gives each hit its document, and leaves out any that has been deleted meanwhile. */
+  async withDocuments<Hit extends { position: number }>(
+    corpusId: string,
+    hits: readonly Hit[],
+  ): Promise<(Hit & { document: Document })[]> {
+    const documents = await Promise.all(
+      hits.map(({ position }) => this.findDocument({ corpusId, position })),
+    );
+    return hits.flatMap((hit, i) => (documents[i] ? { ...hit, document: documents[i] } : []));
+  }
+}

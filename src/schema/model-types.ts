@@ -1,0 +1,121 @@
+import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Document } from '../entities/document.js';
+import type { Model } from '../entities/model.js';
+import type { Mixture as FittedMixture, TopicModel } from '../model/topic-model.js';
+
+/** A model's entity together with what was fitted, as the fields below it need them. */
+export interface LoadedModel {
+  readonly model: Model;
+  readonly fitted: TopicModel;
+}
+
+@ObjectType({
+  description: 'One topic of a model: a dimension for LSA, a distribution over terms otherwise.',
+})
+export class Topic {
+  @Field(() => Int, { description: 'Its number, from 0, which is the same everywhere.' })
+  readonly index: number;
+
+  @Field(() => String, { description: 'Your own label, or else its leading terms.' })
+  readonly label: string;
+
+  @Field(() => Float, { description: 'The singular value for LSA, and p(z) otherwise.' })
+  readonly strength: number;
+
+  constructor(
+    readonly of: LoadedModel,
+    index: number,
+  ) {
+    const { label, strength } = of.fitted.topics[index];
+    [this.index, this.label, this.strength] = [index, of.model.labels[index] ?? label, strength];
+  }
+}
+
+@ObjectType({ description: 'A term and its weight in a topic.' })
+export class WeightedTerm {
+  @Field(() => String, { description: 'The term, in its most frequent spelling.' })
+  term!: string;
+
+  @Field(() => Float, { description: 'p(w|z), or a signed loading for LSA.' })
+  weight!: number;
+}
+
+@ObjectType({ description: 'A term in a ranking.' })
+export class ScoredTerm {
+  @Field(() => String, { description: 'The term, in its most frequent spelling.' })
+  term!: string;
+
+  @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
+  score!: number;
+}
+
+@ObjectType({ description: 'A document in a ranking.' })
+export class ScoredDocument {
+  @Field(() => Document, { description: 'The document.' })
+  document!: Document;
+
+  @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
+  score!: number;
+}
+
+@ObjectType({ description: 'A topic and its weight in a text.' })
+export class WeightedTopic {
+  @Field(() => Topic, { description: 'The topic.' })
+  topic!: Topic;
+
+  @Field(() => Float, { description: 'p(z|d), or a signed coordinate for LSA.' })
+  weight!: number;
+}
+
+@ObjectType({ description: 'A text as a model sees it.' })
+export class Mixture {
+  @Field(() => [Float], {
+    description:
+      'One number per topic: the fold-in for LSA, and p(z|d) otherwise. Zeros if no term is known.',
+  })
+  readonly vector: Float32Array;
+
+  @Field(() => [String], {
+    description: "The words that passed the pipeline but are not in the model's vocabulary.",
+  })
+  readonly unknownTerms: string[];
+
+  constructor(
+    readonly of: LoadedModel,
+    readonly text: string,
+    { vector, unknownTerms }: FittedMixture,
+  ) {
+    [this.vector, this.unknownTerms] = [vector, unknownTerms];
+  }
+}
+
+@ObjectType({ description: "A plugin's own measure of how well its model explains some texts." })
+export class PluginScore {
+  @Field(() => String, {
+    description: 'PERPLEXITY by document completion for PLSA and LDA, EXPLAINED_VARIANCE for LSA.',
+  })
+  metric!: string;
+
+  @Field(() => Float, {
+    nullable: true,
+    description: 'Null where the texts have too few known terms to measure.',
+  })
+  value!: number | null;
+}
+
+@ObjectType({ description: 'What a fit saw.' })
+export class FitReport {
+  @Field(() => Int, { description: 'The documents that it read.' })
+  documents!: number;
+
+  @Field(() => Int, {
+    description: "Those with no term left. They have no topics, and are nobody's neighbours.",
+  })
+  emptyDocuments!: number;
+
+  @Field(() => Int, { description: 'The size of the vocabulary.' })
+  terms!: number;
+
+  @Field(() => Float, { description: 'The occurrences of those terms.' })
+  tokens!: number;
+}

@@ -1,0 +1,58 @@
+import { unwrapResolverError } from '@apollo/server/errors';
+import type { ErrorRequestHandler } from 'express';
+import { GraphQLError, type GraphQLFormattedError } from 'graphql';
+import type { Logger } from 'pino';
+import { LatentError, messageOf, type ErrorCode } from '../errors.js';
+import { explain } from '../storage/failures.js';
+
+function reported(thrown: unknown, log: Logger): LatentError {
+  const error = explain(thrown);
+  if (error.code === 'INTERNAL') log.error({ err: error.cause }, 'a request failed');
+  return error;
+}
+
+/** Gives every GraphQL error a code, and lets through only messages that were written for users. */
+export function errorFormatter(log: Logger) {
+  return (formatted: GraphQLFormattedError, thrown: unknown): GraphQLFormattedError => {
+    const cause = unwrapResolverError(thrown);
+    if (cause instanceof GraphQLError) return formatted;
+    const { code, message } = reported(cause, log);
+    return { ...formatted, message, extensions: { code } };
+  };
+}
+
+const statuses: Partial<Record<ErrorCode, number>> = {
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  ALREADY_EXISTS: 409,
+  NOT_READY: 409,
+  LIMIT_EXCEEDED: 413,
+  RATE_LIMITED: 429,
+  INTERNAL: 500,
+  DAMAGED_ARTIFACT: 500,
+  UNAVAILABLE: 503,
+  DISK_FULL: 507,
+};
+
+/** Answers a failed HTTP request in the shape of a GraphQL error, so that clients need one way of reading them. */
+export function httpErrorHandler(log: Logger): ErrorRequestHandler {
+  return (thrown: unknown, _request, response, next) => {
+    if (response.headersSent) return next(thrown);
+    const { code, message } = reported(fromExpress(thrown), log);
+    response.status(statuses[code] ?? 400).json({ errors: [{ message, extensions: { code } }] });
+  };
+}
+
+/** Express and its body parser mark the client's own mistakes with a status below 500. */
+function fromExpress(thrown: unknown): unknown {
+  const { status, limit } = Object(thrown) as { status?: number; limit?: number };
+  if (status === 413)
+    return new LatentError(
+      'LIMIT_EXCEEDED',
+      `The limit on a request body is ${limit} bytes. Send less at once, or upload a file.`,
+    );
+  return status && status < 500
+    ? new LatentError('BAD_INPUT', `The request cannot be read: ${messageOf(thrown)}`)
+    : thrown;
+}

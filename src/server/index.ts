@@ -1,0 +1,7 @@
+/** `latentql/server`: run the whole server, or mount its schema in an Apollo server of your own. */
+export { createSchema } from '../resolvers/index.js';
+export { Context } from '../schema/context.js';
+export { App } from '../services/app.js';
+export type { AppOptions } from '../services/settings.js';
+export { errorFormatter } from './errors.js';
+export { startServer, type RunningServer, type ServerOptions } from './server.js';

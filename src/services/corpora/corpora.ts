@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { Corpus } from '../../entities/corpus.js';
+import { LatentError, quote } from '../../errors.js';
+import { optionGroup } from '../../options.js';
+import { codeOf, UNIQUE_VIOLATION } from '../../storage/failures.js';
+import type { Listing } from '../../storage/paging.js';
+import { sql } from '../../storage/sql.js';
+import { Housekeeping } from '../housekeeping.js';
+import { entityName, isUuid } from '../names.js';
+import { Service } from '../service.js';
+
+const description = z.string().max(10_000).nullable().optional().describe('Your own note on the corpus.');
+
+export const createCorpusInput = optionGroup('CreateCorpusInput', 'A new, empty corpus.', {
+  name: entityName.describe('What the corpus is addressed by.'),
+  description,
+});
+
+export const updateCorpusInput = optionGroup(
+  'UpdateCorpusInput',
+  'Changes to a corpus. What is left out stays.',
+  {
+    name: entityName.optional().describe('Its new name.'),
+    description,
+  },
+);
+
+export class Corpora extends Service {
+  private readonly repository = this.app.database.orm.getRepository(Corpus);
+
+  async create(input: z.output<typeof createCorpusInput>): Promise<Corpus> {
+    const id = randomUUID();
+    const empty = { revision: 0, documentCount: 0, nextPosition: 0 };
+    await unique(input.name, this.repository.insert({ id, ...input, ...empty }));
+    return this.repository.findOneByOrFail({ id });
+  }
+
+  async byIds(ids: readonly string[]): Promise<(Corpus | undefined)[]> {
+    const statement = sql`SELECT * FROM corpora WHERE id = ANY(${ids.filter(isUuid)}) AND name IS NOT NULL`;
+    const found = new Map(
+      (await this.app.database.select(Corpus, statement)).map((corpus) => [corpus.id, corpus]),
+    );
+    return ids.map((id) => found.get(id));
+  }
+
+  async find(name: string): Promise<Corpus | undefined> {
+    return (await this.app.database.select(Corpus, sql`SELECT * FROM corpora WHERE name = ${name}`))[0];
+  }
+
+  async named(name: string): Promise<Corpus> {
+    const corpus = await this.find(name);
+    if (corpus) return corpus;
+    throw new LatentError(
+      'NOT_FOUND',
+      `There is no corpus named ${quote(name)}. Create it, or import a file into it.`,
+    );
+  }
+
+  listing(): Listing<Corpus> {
+    return { entity: Corpus, table: sql`corpora`, where: sql`name IS NOT NULL`, key: sql`sequence` };
+  }
+
+  async update(name: string, changes: z.output<typeof updateCorpusInput>): Promise<Corpus> {
+    const { id } = await this.named(name);
+    await unique(changes.name, this.repository.update({ id, name }, { name, ...changes }));
+    return this.named(changes.name ?? name);
+  }
+
+  /** The corpus is gone once it has lost its name. Should the clearing be interrupted, housekeeping finishes it. */
+  async delete(name: string): Promise<string> {
+    const { id } = await this.named(name);
+    await this.app.database.query(sql`UPDATE corpora SET name = NULL WHERE id = ${id}`);
+    await this.app.use(Housekeeping).clearCorpus(id);
+    return id;
+  }
+}
+
+async function unique(name: string | undefined, write: Promise<unknown>): Promise<void> {
+  try {
+    await write;
+  } catch (error) {
+    if (codeOf(error) !== UNIQUE_VIOLATION) throw error;
+    throw new LatentError(
+      'ALREADY_EXISTS',
+      `There is already a corpus named ${quote(name)}. Choose another name.`,
+    );
+  }
+}

@@ -1,0 +1,43 @@
+import { contentOf } from '../../ingest/document.js';
+import type { TaskContext } from '../../jobs/task.js';
+import { documentPages, type Snapshot } from '../../storage/document-reader.js';
+import { sql, type Connection, type Sql } from '../../storage/sql.js';
+import { keptSpans } from '../../linguistics/token-filters.js';
+import { countTerms, type Counts } from '../../text/counter.js';
+import type { Analysis } from '../../text/pipeline.js';
+
+/** The texts of a snapshot, a page at a time. The position of each is appended to `positions` as it is read. */
+export async function* readTexts(
+  connection: Connection,
+  snapshot: Snapshot,
+  positions: number[],
+  condition?: Sql,
+): AsyncGenerator<string[]> {
+  for await (const page of documentPages<{ title: string | null; text: string }>(
+    connection,
+    snapshot,
+    sql`title, text`,
+    condition,
+  )) {
+    for (const { position } of page) positions.push(position);
+    yield page.map(contentOf);
+  }
+}
+
+/** The counts of a snapshot, and the position of each row's document. Later tasks on this thread reuse them. */
+export function corpusCounts(
+  { connection, cache }: TaskContext,
+  { corpusId, revision }: Snapshot,
+  analysis: Analysis,
+): Promise<{ counts: Counts; positions: Int32Array }> {
+  return cache.get(`${corpusId} ${revision} counts ${JSON.stringify(analysis)}`, async () => {
+    const positions: number[] = [];
+    const counts = await countTerms(
+      readTexts(connection, { corpusId, revision }, positions),
+      analysis,
+      undefined,
+      keptSpans,
+    );
+    return { counts, positions: Int32Array.from(positions) };
+  });
+}

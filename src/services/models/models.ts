@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { Document } from '../../entities/document.js';
+import { JobStatus } from '../../entities/job.js';
+import { Model } from '../../entities/model.js';
+import { contentOf } from '../../ingest/document.js';
+import type { Mixture, TopicModel } from '../../model/topic-model.js';
+import { optionGroup } from '../../options.js';
+import type { Score } from '../../plugins/contract.js';
+import type { Trace } from '../../plugins/trace.js';
+import { readArtifact } from '../../storage/artifacts.js';
+import { sql } from '../../storage/sql.js';
+import { Corpora } from '../corpora/corpora.js';
+import { Jobs, requireSuccess } from '../jobs.js';
+import { entityName } from '../names.js';
+import { Service } from '../service.js';
+import { DocumentIndex, type Hit } from './document-index.js';
+import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from './stored-model.js';
+
+export const updateModelInput = optionGroup(
+  'UpdateModelInput',
+  'Changes to a model. What is left out stays.',
+  {
+    name: entityName.optional().describe('Its new name.'),
+    labels: z
+      .array(
+        optionGroup('TopicLabelInput', 'Your own label for a topic.', {
+          topic: z.int().describe('The index of the topic.'),
+          label: entityName.nullable().default(null).describe('Null brings back the automatic label.'),
+        }),
+      )
+      .default([])
+      .describe('Labels to set or clear.'),
+  },
+);
+
+/** Queries run on the request thread, in short slices. */
+const ON_THIS_THREAD = { threads: 1 };
+
+export class Models extends Service {
+  async named(corpus: string, name: string): Promise<Model> {
+    const { id } = await this.app.use(Corpora).named(corpus);
+    return this.app.use(Jobs).named(Model, { corpusId: id, name });
+  }
+
+  /** The fitted model behind an entity. */
+  async load(model: Model): Promise<TopicModel> {
+    requireSuccess(model);
+    const { database, registry, cache } = this.app;
+    return loadModel({ connection: database.pool, registry, cache }, model);
+  }
+
+  /** The model's index of documents, no older than the corpus's `revision`. */
+  async index(model: Model, revision: number): Promise<DocumentIndex> {
+    const { database, cache } = this.app;
+    const key = `${model.id} mixtures`;
+    const load = async () =>
+      new DocumentIndex(
+        await this.load(model),
+        model,
+        await readArtifact<StoredMixtures>(database.pool, model, MIXTURES_ARTIFACT),
+      );
+    const index = await cache.get(key, load, ({ bytes }) => bytes);
+    if (index.revision >= revision) return index;
+    await index.catchUp(database.pool, revision);
+    cache.set(key, index, index.bytes);
+    return index;
+  }
+
+  async transform(model: Model, texts: readonly string[]): Promise<Mixture[]> {
+    return (await this.load(model)).transform(texts, ON_THIS_THREAD);
+  }
+
+  async score(model: Model, texts: readonly string[]): Promise<Score[]> {
+    return (await this.load(model)).score(texts, ON_THIS_THREAD);
+  }
+
+  /** For a fit that has not succeeded, the steps so far. */
+  async trace(model: Model): Promise<Partial<Trace>> {
+    if (model.status === JobStatus.SUCCEEDED) return (await this.load(model)).trace;
+    return { steps: await this.app.use(Jobs).steps(model), earlierStops: [] };
+  }
+
+  async similarDocuments(
+    model: Model,
+    revision: number,
+    to: Document | string,
+    first: number,
+  ): Promise<Hit[]> {
+    const [{ vector }] = await this.transform(model, [typeof to === 'string' ? to : contentOf(to)]);
+    const other = typeof to === 'string' ? undefined : (position: number) => position !== to.position;
+    return (await this.index(model, revision)).top(first, (index) => index.cosines(vector), other);
+  }
+
+  async topDocuments(model: Model, revision: number, topic: number, first: number): Promise<Hit[]> {
+    return (await this.index(model, revision)).top(first, (index) => index.weights(topic));
+  }
+
+  async update(corpus: string, name: string, changes: z.output<typeof updateModelInput>): Promise<Model> {
+    const model = await this.named(corpus, name);
+    for (const { topic } of changes.labels) (await this.load(model)).checkTopic(topic);
+    const jobs = this.app.use(Jobs);
+    await jobs.rename(Model, model, changes.name ?? name);
+    const labels = JSON.stringify(
+      Object.fromEntries(changes.labels.map(({ topic, label }) => [topic, label])),
+    );
+    await this.app.database.query(
+      sql`UPDATE jobs SET labels = jsonb_strip_nulls(labels || ${labels}) WHERE id = ${model.id}`,
+    );
+    return jobs.get(Model, model.id);
+  }
+
+  async delete(corpus: string, name: string): Promise<string> {
+    return this.app.use(Jobs).deleteNamed(Model, await this.named(corpus, name));
+  }
+}

@@ -1,0 +1,23 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+
+/** How a LatentQL process is set up. */
+export const appSettings = z.object({
+  dataDir: z.string().min(1).default('.latentql'),
+  /** If given, PostgreSQL takes the place of the data directory. */
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'expected a postgres:// URL')
+    .optional(),
+  /** Modules whose default exports are plugins. */
+  plugins: z.array(z.string()).default([]),
+  /** The threads that one job may use. */
+  threads: z.int().min(1).max(256).default(availableParallelism),
+  /** How many jobs run at once in this process. With 0 it leaves them all to other workers. */
+  jobs: z.int().min(0).max(256).default(2),
+  cacheMegabytes: z.int().min(1).default(1024),
+  logLevel: z.enum(['silent', 'error', 'warn', 'info', 'debug']).default('warn'),
+});
+
+export type AppOptions = z.input<typeof appSettings>;
+export type AppSettings = z.output<typeof appSettings>;

@@ -1,0 +1,104 @@
+import pg from 'pg';
+import { DataSource, type EntityTarget, type ObjectLiteral } from 'typeorm';
+import { Corpus } from '../entities/corpus.js';
+import { Document } from '../entities/document.js';
+import { Job, type JobClass } from '../entities/job.js';
+import { LatentError } from '../errors.js';
+import { openPool, poolConfig, type DatabaseAddress } from './address.js';
+import type { EmbeddedDatabase } from './embedded/embedded-database.js';
+import { migrations } from './migrations/index.js';
+import { query, sql, type Sql } from './sql.js';
+
+/** Any number that no other user of the database takes an advisory lock on. */
+const MIGRATION_LOCK = 0x4c61_7465;
+
+/** Either database, behind the same driver, entities and SQL. */
+export class Database {
+  readonly pool: pg.Pool;
+  readonly orm: DataSource;
+  /** This thread's address. */
+  readonly address: DatabaseAddress;
+  readonly embedded?: EmbeddedDatabase;
+
+  /** `source` is a PostgreSQL URL, or an embedded database, which `close` closes too. */
+  constructor(
+    private readonly source: string | EmbeddedDatabase,
+    jobKinds: readonly JobClass[],
+  ) {
+    if (typeof source !== 'string') this.embedded = source;
+    this.address = this.share();
+    this.pool = openPool(this.address);
+    this.orm = new DataSource({
+      type: 'postgres',
+      driver: pg,
+      extra: poolConfig(this.address),
+      schema: 'public',
+      installExtensions: false,
+      entities: [Corpus, Document, Job, ...jobKinds],
+      migrations,
+    });
+  }
+
+  /** Connects and migrates. Processes that start together take turns, so each migration runs once. */
+  async open(): Promise<void> {
+    await this.orm.initialize();
+    const client = await this.pool.connect();
+    try {
+      await query(client, sql`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
+      await this.refuseNewer();
+      await this.orm.runMigrations({ transaction: 'all' });
+    } finally {
+      await query(client, sql`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`).finally(() => client.release());
+    }
+  }
+
+  /** An address for another thread. If it has a port, that must be transferred. */
+  share(): DatabaseAddress {
+    return typeof this.source === 'string' ? { url: this.source } : this.source.address();
+  }
+
+  query<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
+    return query<Row>(this.pool, statement);
+  }
+
+  /** Runs a statement that returns whole rows of an entity's table. */
+  async select<Entity extends ObjectLiteral>(
+    entity: EntityTarget<Entity>,
+    statement: Sql,
+  ): Promise<Entity[]> {
+    return (await this.query(statement)).map((row) => this.hydrate(entity, row));
+  }
+
+  /** The entity that a row stands for. A row of `jobs` becomes an entity of its kind. */
+  hydrate<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>, row: Record<string, unknown>): Entity {
+    const base = this.orm.getMetadata(entity);
+    const metadata = base.childEntityMetadatas.find((child) => child.discriminatorValue === row.kind) ?? base;
+    const result = new (metadata.target as new () => Record<string, unknown>)();
+    for (const column of metadata.columns) result[column.propertyName] = row[column.databaseName];
+    return result as Entity;
+  }
+
+  /** What the `kind` column holds for a kind of job. */
+  kindOf(entity: JobClass): string {
+    return this.orm.getMetadata(entity).discriminatorValue!;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.pool.end(), this.orm.isInitialized && this.orm.destroy()]);
+    await this.embedded?.close();
+  }
+
+  private async refuseNewer(): Promise<void> {
+    const [{ present }] = await this.query(
+      sql`SELECT to_regclass('public.migrations') IS NOT NULL AS present`,
+    );
+    if (!present) return;
+    const known = migrations.map((Migration) => new Migration().name);
+    const [newer] = await this.query(sql`SELECT name FROM public.migrations WHERE name <> ALL(${known})`);
+    if (!newer) return;
+    throw new LatentError(
+      'UNSUPPORTED_VERSION',
+      `A newer LatentQL has migrated this database (${newer.name}). Upgrade to open it.`,
+    );
+  }
+}

@@ -1,0 +1,173 @@
+import { createHash } from 'node:crypto';
+import { LatentError, quote } from '../errors.js';
+import type { DocumentInput } from '../ingest/document.js';
+import { query, sql, type Connection, type Sql } from './sql.js';
+
+export interface WriteCounts {
+  added: number;
+  updated: number;
+  unchanged: number;
+  deleted: number;
+}
+
+/** A statement of this size holds the embedded database for some tens of milliseconds. */
+const [BATCH_ROWS, BATCH_CHARACTERS] = [1000, 1_000_000];
+
+interface StoredVersion {
+  key: string;
+  hash: string;
+  position: number;
+  added_in: number;
+}
+
+/**
+ * Builds the next revision of a corpus in short statements that no reader sees, and publishes it in one. The
+ * connection must hold the corpus's write lock.
+ */
+export class DocumentWriter {
+  readonly counts: WriteCounts = { added: 0, updated: 0, unchanged: 0, deleted: 0 };
+  /** How often each content without a key has come up, by the first bits of its hash. */
+  private readonly repeats = new Map<number, number>();
+
+  private constructor(
+    readonly connection: Connection,
+    private readonly corpusId: string,
+    private readonly revision: number,
+    private readonly firstPosition: number,
+  ) {}
+
+  /** Starts from the published revision, clearing away whatever an earlier writer left unpublished. */
+  static async begin(connection: Connection, corpusId: string): Promise<DocumentWriter> {
+    const [corpus] = await query<{ revision: number; next_position: number }>(
+      connection,
+      sql`SELECT revision, next_position FROM corpora WHERE id = ${corpusId} AND name IS NOT NULL`,
+    );
+    if (!corpus) throw corpusDeleted();
+    const writer = new DocumentWriter(connection, corpusId, corpus.revision + 1, corpus.next_position);
+    await writer.discard();
+    return writer;
+  }
+
+  /** Adds documents, and replaces those whose keys are taken. */
+  async put(documents: readonly DocumentInput[]): Promise<void> {
+    for (let start = 0, end = 0; start < documents.length; start = end) {
+      for (
+        let size = 0;
+        end < documents.length && end - start < BATCH_ROWS && size < BATCH_CHARACTERS;
+        end++
+      ) {
+        size += documents[end].text.length;
+      }
+      await this.putBatch(documents.slice(start, end));
+    }
+  }
+
+  /** Deletes the documents that meet a condition. */
+  async remove(condition: Sql): Promise<void> {
+    const retire = sql`UPDATE documents SET removed_in = ${this.revision}, removed_at = now()`;
+    this.counts.deleted += await inBatches(
+      this.connection,
+      retire,
+      sql`corpus_id = ${this.corpusId} AND removed_in IS NULL AND ${condition}`,
+    );
+  }
+
+  async publish(): Promise<void> {
+    const { added, updated, deleted } = this.counts;
+    if (added + updated + deleted === 0) return;
+    // The planner needs to know of many new rows, and the embedded database never looks by itself.
+    if (added > Math.max(BATCH_ROWS, this.firstPosition / 10)) {
+      await query(this.connection, sql`ANALYZE documents (corpus_id, position, added_in, removed_in)`);
+    }
+    const published = await query(
+      this.connection,
+      sql`UPDATE corpora
+          SET revision = ${this.revision}, document_count = document_count + ${added - deleted}, next_position = ${this.firstPosition + added}
+          WHERE id = ${this.corpusId} AND name IS NOT NULL RETURNING id`,
+    );
+    if (published.length === 0) throw corpusDeleted();
+  }
+
+  /** Undoes all that is unpublished. */
+  async discard(): Promise<void> {
+    const { connection, corpusId } = this;
+    const published = sql`(SELECT revision FROM corpora WHERE id = ${corpusId})`;
+    const unpublished = (column: Sql) =>
+      sql`corpus_id = ${corpusId} AND ${column} = ${this.revision} AND ${this.revision} > ${published}`;
+    await inBatches(connection, sql`DELETE FROM documents`, unpublished(sql`added_in`));
+    await inBatches(
+      connection,
+      sql`UPDATE documents SET removed_in = NULL, removed_at = NULL`,
+      unpublished(sql`removed_in`),
+    );
+  }
+
+  private async putBatch(documents: readonly DocumentInput[]): Promise<void> {
+    const { connection, corpusId, revision, counts } = this;
+    const keyed = documents.map((document) => this.identify(document));
+    const stored = await query<StoredVersion>(
+      connection,
+      sql`SELECT found.* FROM unnest(${keyed.map(({ key }) => key)}::text[]) AS wanted, LATERAL (
+            SELECT key, hash, position, added_in FROM documents
+            WHERE corpus_id = ${corpusId} AND key = wanted AND removed_in IS NULL LIMIT 1) AS found`,
+    );
+    const versions = new Map(stored.map((version) => [version.key, version]));
+    const [rows, replaced]: [object[], number[]] = [[], []];
+    for (const document of keyed) {
+      const { key, hash } = document;
+      const old = versions.get(key);
+      if (old && old.hash !== hash && old.added_in === revision) {
+        throw new LatentError(
+          'BAD_INPUT',
+          `Two different documents have the key ${quote(key)}. Give each its own, or none.`,
+        );
+      }
+      const position = old?.position ?? this.firstPosition + counts.added;
+      versions.set(key, { key, hash, position, added_in: revision });
+      counts[!old ? 'added' : old.hash === hash ? 'unchanged' : 'updated']++;
+      if (old?.hash === hash) continue;
+      if (old) replaced.push(position);
+      rows.push({ ...document, position });
+    }
+    if (rows.length === 0) return;
+
+    await query(
+      connection,
+      sql`WITH retired AS (
+            UPDATE documents SET removed_in = ${revision}, removed_at = now()
+            WHERE corpus_id = ${corpusId} AND position = ANY(${replaced}) AND removed_in IS NULL)
+          INSERT INTO documents (corpus_id, added_in, position, key, hash, title, text, tags, date, url, metadata)
+          SELECT ${corpusId}, ${revision}, * FROM jsonb_to_recordset(${JSON.stringify(rows)})
+            AS row (position integer, key text, hash text, title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`,
+    );
+  }
+
+  /** A document without a key is known by its content, and by how many equal ones came before it in this write. */
+  private identify({ key, title, text, tags = [], date, url, metadata = {} }: DocumentInput) {
+    const content = { title, text, tags: [...new Set(tags)], date, url, metadata };
+    const hash = createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
+    if (key === undefined) {
+      const bits = parseInt(hash.slice(0, 13), 16);
+      const count = (this.repeats.get(bits) ?? 0) + 1;
+      this.repeats.set(bits, count);
+      key = count === 1 ? hash : `${hash}-${count}`;
+    }
+    return { key, hash, ...content };
+  }
+}
+
+/** Applies an UPDATE or DELETE to the documents that meet a condition, which it must make false. Returns their number. */
+export async function inBatches(connection: Connection, change: Sql, condition: Sql): Promise<number> {
+  const batch = sql`ctid = ANY(ARRAY(SELECT ctid FROM documents WHERE ${condition} LIMIT ${5 * BATCH_ROWS}))`;
+  for (let total = 0; ;) {
+    const [{ count }] = await query(
+      connection,
+      sql`WITH changed AS (${change} WHERE ${batch} RETURNING 1) SELECT count(*) FROM changed`,
+    );
+    total += Number(count);
+    if (Number(count) < 5 * BATCH_ROWS) return total;
+  }
+}
+
+const corpusDeleted = () =>
+  new LatentError('NOT_FOUND', 'The corpus was deleted while it was being written to.');

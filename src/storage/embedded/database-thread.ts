@@ -1,0 +1,28 @@
+/** The thread that runs the embedded database. No socket is opened: clients reach it through message ports. */
+import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { openDurably } from './durable-pglite.js';
+import { Multiplexer, simpleQuery } from './multiplexer.js';
+
+/** A connection to accept, a port on which more will arrive, or the order to shut down. */
+export type Message = { connection: MessagePort } | { listener: MessagePort } | { close: true };
+
+/** There is no checkpointer process, so without this the log would grow for ever, and recovery with it. */
+const CHECKPOINT_BYTES = 64 * 2 ** 20;
+
+const database = await openDurably(workerData as string);
+const execute = (bytes: Uint8Array) => database.execProtocolRawSync(bytes);
+
+let unchecked = 0;
+const multiplexer = new Multiplexer(execute, (bytes) => {
+  if ((unchecked += bytes) < CHECKPOINT_BYTES) return;
+  unchecked = 0;
+  execute(simpleQuery('CHECKPOINT'));
+});
+
+function receive(message: Message): void {
+  if ('connection' in message) multiplexer.accept(message.connection);
+  else if ('listener' in message) message.listener.on('message', receive);
+  else void database.close().finally(() => process.exit());
+}
+
+parentPort!.on('message', receive).postMessage('ready');

@@ -1,0 +1,4 @@
+import { Initial } from './initial.js';
+
+/** Every migration, oldest first. One that has been released never changes. */
+export const migrations = [Initial];
