@@ -31,7 +31,7 @@ class GrammarFilter extends Rewriter {
       const isTerm = (index: number) => this.termAt(index) !== undefined;
       if (whole && inside.some(isTerm) && inside.every((index) => spellings[index] !== IGNORED))
         this.join(inside);
-      else inside.forEach((index) => (isTerm(index) ? this.join([index]) : this.drop(index)));
+      else inside.forEach((index) => (isTerm(index) ? this.keep(index) : this.drop(index)));
     }
     while (i < length) this.drop(i++);
   }

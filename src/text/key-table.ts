@@ -26,7 +26,7 @@ export class KeyTable {
 
   private grow(): void {
     const old = this.slots;
-    this.slots = new Int32Array((old.length < 2 ** 20 ? 4 : 2) * old.length);
+    this.slots = new Int32Array((old.length < 2 ** 18 ? 4 : 2) * old.length);
     for (let from = 0; from < old.length; from += SLOT) {
       if (old[from + 3] !== 0) place(this.slots, old[from], old[from + 1], old[from + 2], old[from + 3]);
     }

@@ -7,9 +7,12 @@ import type { Analysis } from './analysis.js';
 import { association } from './association.js';
 import { jieba } from './jieba.js';
 import { KeyTable } from './key-table.js';
+import { builtInStopWords } from './stop-words.js';
 
 const MAX_PIECES = 4;
 const MAX_CHARACTERS = 6;
+/** Most single stop words, such as 小 and 大, also begin names. These hardly do. */
+const PARTICLES = new Set('的了吗呢吧啊是很都也就还不没我你您他她这');
 /** Stands between runs of Chinese, and for a sequence too rare to count. */
 const NONE = -1;
 
@@ -50,12 +53,10 @@ export class NewWordFinder {
       await pace();
       levels.push(this.extend(levels[size - 2]));
       for (const places of this.cohesive(levels)) {
-        const word = Array.from(stream.subarray(places[0], places[0] + size), (piece) => pieces[piece]).join(
-          '',
-        );
+        const parts = Array.from(stream.subarray(places[0], places[0] + size), (piece) => pieces[piece]);
         const isFree = (side: number) =>
           entropy(places.map((at) => stream[at + side])) >= this.thresholds.minEntropy;
-        if (word.length <= MAX_CHARACTERS && isFree(-1) && isFree(size)) words.push(word);
+        if (mayBeWord(parts) && isFree(-1) && isFree(size)) words.push(parts.join(''));
       }
     }
     return words;
@@ -92,6 +93,18 @@ export class NewWordFinder {
     });
     return [...found.values()].filter((places) => places !== null);
   }
+}
+
+/** Not a phrase: it holds at most one known word of several characters, and no function word or particle. */
+function mayBeWord(pieces: readonly string[]): boolean {
+  const known = pieces.filter((piece) => piece.length > 1);
+  const word = pieces.join('');
+  return (
+    word.length <= MAX_CHARACTERS &&
+    known.length <= 1 &&
+    !builtInStopWords.has(known[0]) &&
+    !pieces.some((piece) => PARTICLES.has(piece))
+  );
 }
 
 function levelOf(at: Int32Array, size: number): Level {

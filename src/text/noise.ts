@@ -7,7 +7,9 @@ import type { Span } from './tokens.js';
 
 function findAt(text: string, trigger: string, pattern: RegExp, spans: Span[]): void {
   for (let at = text.indexOf(trigger); at >= 0; at = text.indexOf(trigger, at + 1)) {
-    if (text.charCodeAt(at + 1) <= 0x20) continue;
+    // Most triggers end a sentence, or stand in a row.
+    const next = text.charCodeAt(at + 1);
+    if (next <= 0x20 || next === text.charCodeAt(at)) continue;
     pattern.lastIndex = at;
     const found = pattern.exec(text);
     if (!found) continue;
@@ -88,12 +90,21 @@ export function findAddresses(text: string, spans: Span[]): void {
 const ENCODED_LENGTH = 40;
 const isVisibleAscii = (unit: number) => unit > 0x20 && unit < 0x7f;
 
-/** In names and paths, most letters and digits stand in runs of three letters of one case. In data, few do. */
-function isEncoded(chunk: string): boolean {
-  const signs = chunk.replace(/[^A-Za-z0-9]+/g, '').length;
-  if (3 * signs < chunk.length) return false;
-  const inWords = chunk.length - chunk.replace(/[A-Z]?[a-z]{3,}|[A-Z]{4,}/g, '').length;
-  return 2 * inWords < signs;
+const [SIGN, CAPITAL, SMALL] = [0, 2, 3];
+const kinds = Uint8Array.from({ length: 128 }, (_, unit) =>
+  [/[\W_]/, /\d/, /[A-Z]/, /[a-z]/].findIndex((kind) => kind.test(String.fromCharCode(unit))),
+);
+
+/** In names and paths, most letters and digits stand in runs of three small or four capital letters. */
+function isEncoded(text: string, start: number, end: number): boolean {
+  let [written, inWords] = [0, 0];
+  for (let at = start, run; at < end; at += run) {
+    const kind = kinds[text.charCodeAt(at)];
+    for (run = 1; at + run < end && kinds[text.charCodeAt(at + run)] === kind;) run++;
+    if (kind !== SIGN) written += run;
+    if ((kind === SMALL && run >= 3) || (kind === CAPITAL && run >= 4)) inWords += run;
+  }
+  return 3 * written >= end - start && 2 * inWords < written;
 }
 
 /** Long stretches without a space that do not read as words. It looks back from every 40th character. */
@@ -103,7 +114,7 @@ export function findEncoded(text: string, spans: Span[]): void {
     while (at >= start && isVisibleAscii(text.charCodeAt(at))) at--;
     if (at < start) {
       for (at = start + ENCODED_LENGTH; at < text.length && isVisibleAscii(text.charCodeAt(at));) at++;
-      if (isEncoded(text.slice(start, at))) spans.push({ start, end: at });
+      if (isEncoded(text, start, at)) spans.push({ start, end: at });
     }
     start = at + 1;
   }

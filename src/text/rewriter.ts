@@ -1,3 +1,4 @@
+import { withRoom } from '../math/sparse-builder.js';
 import { KeyTable } from './key-table.js';
 import { DROPPED, IGNORED, Lexicon, Tokens, type Reader } from './tokens.js';
 
@@ -18,6 +19,8 @@ export abstract class Rewriter implements Reader {
   /** Numbers the sequences of source spellings, each by its prefix and its last member. */
   private readonly sequences = new KeyTable();
   private readonly spellings = new KeyTable();
+  /** What each source spelling has become on its own, or 0. */
+  private kept = new Int32Array(16);
 
   constructor(protected readonly source: Reader) {}
 
@@ -40,8 +43,18 @@ export abstract class Rewriter implements Reader {
     this.output.push(IGNORED, this.input.starts[index], this.input.ends[index]);
   }
 
+  /** Puts out an input token as it is. */
+  protected keep(index: number): void {
+    const { spellings, starts, ends } = this.input;
+    const from = spellings[index];
+    this.kept = withRoom(this.kept, from + 1);
+    this.kept[from] ||= this.lexicon.add(this.source.lexicon.words[from], this.termAt(index) ?? null);
+    this.output.push(this.kept[from], starts[index], ends[index]);
+  }
+
   /** Puts out the input tokens at `indices` as one. A dropped one among them counts as its word. */
   protected join(indices: readonly number[]): void {
+    if (indices.length === 1) return this.keep(indices[0]);
     const { spellings, starts, ends } = this.input;
     let sequence = -1;
     for (const index of indices) sequence = this.sequences.number(sequence, spellings[index], 0);
@@ -57,5 +70,5 @@ export abstract class Rewriter implements Reader {
 
 /** Words with spaces between them, except between Chinese characters. */
 export function phraseOf(words: readonly string[]): string {
-  return words.length === 1 ? words[0] : words.join(' ').replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '');
+  return words.join(' ').replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '');
 }

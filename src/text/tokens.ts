@@ -1,4 +1,5 @@
 import { withRoom } from '../math/sparse-builder.js';
+import { StringTable } from './string-table.js';
 
 /** The term number of a token that the pipeline drops. */
 export const DROPPED = -1;
@@ -39,14 +40,13 @@ export class Lexicon {
   readonly words: string[] = [''];
   /** For each spelling, the number of its term, or `DROPPED`. */
   readonly termOf: number[] = [DROPPED];
-  private readonly termNumbers = new Map<string, number>();
+  private readonly termNumbers = new StringTable();
+  private readonly addTerm = (term: string) => this.terms.push(term) - 1;
 
   /** Adds a spelling, and returns its number. A null term drops it. */
   add(word: string, term: string | null): number {
-    let number = term === null ? DROPPED : this.termNumbers.get(term);
-    if (number === undefined) this.termNumbers.set(term!, (number = this.terms.push(term!) - 1));
     this.words.push(word);
-    return this.termOf.push(number) - 1;
+    return this.termOf.push(term === null ? DROPPED : this.termNumbers.intern(term, this.addTerm)) - 1;
   }
 }
 

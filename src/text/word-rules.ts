@@ -15,7 +15,8 @@ function isLowerAscii(word: string): boolean {
 }
 
 function normalize(written: string): string {
-  if (/^[A-Za-z0-9]*$/.test(written)) return written.toLowerCase();
+  if (isLowerAscii(written)) return written;
+  if (/^[!-&(-~\u4e00-\u9fff]*$/.test(written)) return written.toLowerCase();
   const word = written.normalize('NFKC').toLowerCase().replaceAll('’', "'");
   return word.replace(/\xAD|(?<=.)'s$/g, '').replace(/\s/g, ' ');
 }
@@ -63,7 +64,7 @@ export class WordRules {
 
   /** Adds a spelling to `lexicon`, with the term that it counts as. */
   learn(written: string, lexicon: Lexicon): number {
-    let word = this.options.normalize && !isLowerAscii(written) ? normalize(written) : written;
+    let word = this.options.normalize ? normalize(written) : written;
     if (!this.keeps(word)) return lexicon.add(word, null);
     let term = this.stem(word);
     if (this.heads.size > 0 && this.heads.has(term) && !this.stopTerms.has(term))

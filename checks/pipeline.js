@@ -1,0 +1,44 @@
+// Chinese segmentation against the SIGHAN 2005 PKU gold standard.
+import assert from 'node:assert/strict';
+import { Analyzer } from '#dist/text/analyzer';
+import { countTerms } from '#dist/text/counter';
+import { resolvePipeline } from '#dist/text/pipeline';
+import { readRecords } from '../bench/support/data.js';
+import { printTable } from '../bench/support/measure.js';
+
+const lines = readRecords('segmentation-zh-pku').map(({ tokens }) => tokens);
+
+/** The gold standard counts punctuation as words, so each character between our tokens stands for one. */
+function cut(analyzer, text) {
+  const words = [];
+  let at = 0;
+  for (const token of analyzer.tokens(text)) {
+    words.push(...text.slice(at, token.start), token.text);
+    at = token.end;
+  }
+  return [...words, ...text.slice(at)];
+}
+
+function spansOf(words) {
+  let end = 0;
+  return words.map((word) => `${end}-${(end += word.length)}`);
+}
+
+async function score(name, pipeline) {
+  const texts = lines.map((words) => words.join(''));
+  const analyzer = new Analyzer((await countTerms(texts, resolvePipeline(pipeline).analysis)).analysis);
+  let [right, found, wanted] = [0, 0, 0];
+  lines.forEach((words, line) => {
+    const [gold, ours] = [new Set(spansOf(words)), spansOf(cut(analyzer, texts[line]))];
+    right += ours.filter((span) => gold.has(span)).length;
+    found += ours.length;
+    wanted += gold.size;
+  });
+  return { name, precision: right / found, recall: right / wanted, F1: (2 * right) / (found + wanted) };
+}
+
+const rows = [await score('default', {})];
+for (const segmenter of ['FORWARD_MATCHING', 'REVERSE_MATCHING', 'TWO_WAY_MATCHING'])
+  rows.push(await score(segmenter, { segmenter }));
+printTable('Segmentation of segmentation-zh-pku', rows);
+assert(rows[0].F1 >= 0.815, `The default segmentation's F1 is ${rows[0].F1}.`);
