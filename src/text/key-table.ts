@@ -1,5 +1,6 @@
 /** Each slot holds the three parts of a key, then its value plus one. */
 const SLOT = 4;
+const { clz32, imul } = Math;
 
 /** A hash table from three 32-bit integers to a whole number. Unlike a `Map`, it needs no string for a key. */
 export class KeyTable {
@@ -36,9 +37,9 @@ export class KeyTable {
 /** The slot that holds a key, or the free one where it belongs. */
 function slotOf(slots: Int32Array, a: number, b: number, c: number): number {
   const mask = slots.length - SLOT;
-  const mixed = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0x27d4eb2f);
+  const mixed = imul(a, 0x9e3779b1) ^ imul(b, 0x85ebca6b) ^ imul(c, 0x27d4eb2f);
   // The high bits of a product are the well-mixed ones.
-  let slot = (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> Math.clz32(mask)) & mask;
+  let slot = (imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> clz32(mask)) & mask;
   while (((slots[slot] ^ a) | (slots[slot + 1] ^ b) | (slots[slot + 2] ^ c)) !== 0 && slots[slot + 3] !== 0)
     slot = (slot + SLOT) & mask;
   return slot;

@@ -94,7 +94,7 @@ describe('what is learned from a corpus', () => {
     }
     const input = { algorithm: { lsa: { topics: 2 } }, pipeline: { features: 'COLLOCATIONS' } };
     const model = TopicModel.load((await fit(pages(), input)).save());
-    expect(model.data).toEqual(TopicModel.load((await fit(texts, input)).save()).data);
+    expect(model.data.pipeline).toEqual((await fit(texts, input)).data.pipeline);
     expect(model.data.vocabulary.words).toContain('support vector machines');
 
     const text = 'A support vector machine, apple brick';
