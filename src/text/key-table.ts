@@ -12,6 +12,21 @@ export class KeyTable {
     return this.slots[slotOf(this.slots, a, b, c) + 3] - 1;
   }
 
+  /**
+   * Fills in the fourth integer of each of `count` keys: its value if it lies in its home slot, and else −1.
+   * With no branch to mispredict, the processor waits for many slots at once.
+   */
+  peekAll(keys: Int32Array, count: number): void {
+    const { slots } = this;
+    const mask = slots.length - SLOT;
+    for (let at = 0; at < SLOT * count; at += SLOT) {
+      const slot = homeOf(keys[at], keys[at + 1], keys[at + 2], mask);
+      const difference =
+        (slots[slot] ^ keys[at]) | (slots[slot + 1] ^ keys[at + 1]) | (slots[slot + 2] ^ keys[at + 2]);
+      keys[at + 3] = (slots[slot + 3] - 1) | ((difference | (0 - difference)) >> 31);
+    }
+  }
+
   /** Adds a key that the table does not hold, and returns `value`. */
   add(a: number, b: number, c: number, value: number): number {
     place(this.slots, a, b, c, value + 1);
@@ -34,12 +49,16 @@ export class KeyTable {
   }
 }
 
+function homeOf(a: number, b: number, c: number, mask: number): number {
+  const mixed = imul(a, 0x9e3779b1) ^ imul(b, 0x85ebca6b) ^ imul(c, 0x27d4eb2f);
+  // The high bits of a product are the well-mixed ones.
+  return (imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> clz32(mask)) & mask;
+}
+
 /** The slot that holds a key, or the free one where it belongs. */
 function slotOf(slots: Int32Array, a: number, b: number, c: number): number {
   const mask = slots.length - SLOT;
-  const mixed = imul(a, 0x9e3779b1) ^ imul(b, 0x85ebca6b) ^ imul(c, 0x27d4eb2f);
-  // The high bits of a product are the well-mixed ones.
-  let slot = (imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> clz32(mask)) & mask;
+  let slot = homeOf(a, b, c, mask);
   while (((slots[slot] ^ a) | (slots[slot + 1] ^ b) | (slots[slot + 2] ^ c)) !== 0 && slots[slot + 3] !== 0)
     slot = (slot + SLOT) & mask;
   return slot;

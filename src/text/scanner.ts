@@ -35,6 +35,21 @@ function openKernel() {
 
 let kernel: ReturnType<typeof openKernel> | undefined;
 
+/** Appends the runs from `run` on, up to the first whose spelling is not yet known, and returns that one. */
+function pushKnown(keys: Int32Array, edges: Int32Array, run: number, tokens: Tokens, offset: number): number {
+  const runs = edges[0];
+  tokens.reserve(runs - run);
+  const { spellings, starts, ends } = tokens;
+  let { length } = tokens;
+  for (; run < runs && keys[4 * run + 3] >= 0; run++) {
+    spellings[length] = keys[4 * run + 3];
+    starts[length] = offset + edges[2 * run + 1];
+    ends[length++] = offset + edges[2 * run + 2];
+  }
+  tokens.length = length;
+  return run;
+}
+
 /** Cuts text into tokens, and asks `learn` for the number of each spelling that it has not seen. */
 export class Scanner {
   private readonly spellings = new StringTable();
@@ -73,20 +88,24 @@ export class Scanner {
     if (from > 0) keys[0] = 0;
     if (to < text.length && runs > 0) keys[4 * runs - 4] = 0;
 
+    packed.peekAll(keys, runs);
+
     let done = from;
     for (let run = 0; run < runs; run++) {
+      if (done <= from + edges[2 * run + 1]) run = pushKnown(keys, edges, run, tokens, offset + from);
+      if (run === runs) break;
       const start = from + edges[2 * run + 1];
       const end = from + edges[2 * run + 2];
-      const a = keys[4 * run];
-      if (a === 0 || start < done) {
+      if (keys[4 * run] === 0 || start < done) {
         for (done = Math.max(done, start); done < end;) done = this.match(text, done, offset, tokens);
-        continue;
+      } else {
+        const a = keys[4 * run];
+        const b = keys[4 * run + 1];
+        const c = keys[4 * run + 2];
+        let spelling = packed.get(a, b, c);
+        if (spelling < 0) spelling = packed.add(a, b, c, this.learn(text.slice(start, end)));
+        tokens.push(spelling, offset + start, offset + end);
       }
-      const b = keys[4 * run + 1];
-      const c = keys[4 * run + 2];
-      let spelling = packed.get(a, b, c);
-      if (spelling < 0) spelling = packed.add(a, b, c, this.learn(text.slice(start, end)));
-      tokens.push(spelling, offset + start, offset + end);
     }
     return Math.max(done, to);
   }

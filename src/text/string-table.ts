@@ -35,7 +35,8 @@ function pack(text: string): boolean {
   for (let unit; i < length && (unit = text.charCodeAt(i)) > 0 && unit < 128; i++)
     key[i >> 2] |= unit << (8 * i);
   if (i === length) return true;
-  if (length > 5) return false;
+  // The kernel marks a run that has no key by a first part of 0.
+  if (length > 5 || text.charCodeAt(0) === 0) return false;
   // No ASCII key has the top bit.
   key[0] = key[1] = 0;
   key[2] = (1 << 31) | (length << 16);

@@ -20,16 +20,18 @@ export class Tokens {
   length = 0;
 
   push(spelling: number, start: number, end: number): void {
-    if (this.length === this.starts.length) this.grow();
+    this.reserve(1);
     this.spellings[this.length] = spelling;
     this.starts[this.length] = start;
     this.ends[this.length++] = end;
   }
 
-  private grow(): void {
-    this.spellings = withRoom(this.spellings, 4 * this.length);
-    this.starts = withRoom(this.starts, 4 * this.length);
-    this.ends = withRoom(this.ends, 4 * this.length);
+  /** Makes room for `count` more tokens. */
+  reserve(count: number): void {
+    if (this.length + count <= this.starts.length) return;
+    this.spellings = withRoom(this.spellings, this.length + count);
+    this.starts = withRoom(this.starts, this.length + count);
+    this.ends = withRoom(this.ends, this.length + count);
   }
 }
 
