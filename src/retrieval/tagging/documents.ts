@@ -8,14 +8,21 @@ import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
 import { countWithCharacters } from './characters.js';
 
-export const question = z.object({ title: z.string().nullish(), text: z.string() });
+export const question = z.object({
+  title: z.string().optional().describe('The title, whose words count for more.'),
+  text: z.string().describe('The body.'),
+});
 export const taggedDocument = question.extend({
+  title: z.string().nullish(),
   key: z.string().nullish(),
   tags: z.array(z.string()).nullish(),
 });
 
 /** A text to suggest tags for. */
-export type Question = Readonly<z.output<typeof question>>;
+export interface Question {
+  readonly title?: string | null;
+  readonly text: string;
+}
 
 export interface TaggedDocument extends Question {
   /** Names it in evidence and in feedback. In a fit it defaults to the document's position, from "0". */

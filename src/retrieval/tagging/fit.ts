@@ -74,9 +74,11 @@ export async function fitTaggerData(
   plugin: SemanticPlugin,
   { threads = availableParallelism(), signal, onProgress }: TaggerRun = {},
 ): Promise<TaggerData> {
+  let reported = 0;
   const report: Run['report'] = (stage, share) => {
     const [start, end] = STAGES[stage];
-    onProgress?.(start + (end - start) * share);
+    const percent = Math.floor(100 * (start + (end - start) * share));
+    if (percent > reported) onProgress?.((reported = percent) / 100);
   };
   const run = { threads, signal, report, random: seededRandom(given.seed), pace: pacer(signal) };
   const { vectorizer, model, examples, cut } = await readExamples(documents, given, plugin, run);

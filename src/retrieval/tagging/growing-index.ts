@@ -2,11 +2,15 @@ import type { SparseMatrix } from '../../math/matrix.js';
 import { InvertedIndex, type Neighbour, type SparseVector } from '../inverted-index.js';
 import { rowVector, Tally } from './tally.js';
 
+/** Roughly what an appended entry takes, in its row and in the postings. */
+const BYTES_PER_ENTRY = 64;
+
 /** An inverted index over a matrix, to which rows can be appended. They may use columns that it lacks. */
 export class GrowingIndex {
   private readonly appended: SparseVector[] = [];
   private readonly postings = new Map<number, { places: number[]; values: number[] }>();
   private readonly products = new Tally();
+  private entries = 0;
 
   private constructor(
     private readonly matrix: SparseMatrix,
@@ -19,11 +23,12 @@ export class GrowingIndex {
   }
 
   get bytes(): number {
-    return this.index.bytes;
+    return this.index.bytes + BYTES_PER_ENTRY * this.entries;
   }
 
   append(vector: SparseVector): void {
     const place = this.appended.push(vector) - 1;
+    this.entries += vector.indices.length;
     for (let i = 0; i < vector.indices.length; i++) {
       let list = this.postings.get(vector.indices[i]);
       if (!list) this.postings.set(vector.indices[i], (list = { places: [], values: [] }));

@@ -15,7 +15,9 @@ export const tagMethod = choice('TagMethod', 'How tags are ranked for a text.', 
 export type TagMethod = z.output<typeof tagMethod>;
 
 const taggerOptions = z.object({
-  method: tagMethod.default('LEARNED'),
+  method: tagMethod
+    .default('LEARNED')
+    .describe('The method for requests that name none. A tagger offers all four.'),
   neighbours: z.int().min(1).max(200).default(30).describe('How many similar documents vote.'),
   topicWeight: z
     .number()
@@ -76,7 +78,7 @@ export function resolveTagger(input: TaggerInput, registry: PluginRegistry): Tag
 export const suggestOptions = z.strictObject({
   first: z.int().min(0).max(1000).default(5).describe('At most this many tags.'),
   threshold: z.number().min(0).max(1).default(0).describe('Leave out tags that score less.'),
-  method: tagMethod.optional(),
+  method: tagMethod.optional().describe('By default, the method that the tagger was fitted with.'),
 });
 
 export type SuggestOptions = z.input<typeof suggestOptions>;

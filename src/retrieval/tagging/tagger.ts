@@ -10,7 +10,7 @@ import type { SemanticPlugin } from '../../plugins/contract.js';
 import { PluginRegistry } from '../../plugins/registry.js';
 import { Vectorizer, type Vocabulary } from '../../text/vectorizer.js';
 import { CandidateFinder } from './candidates.js';
-import { question, taggedDocument, type Question, type TaggedDocument } from './documents.js';
+import { taggedDocument, type Question, type TaggedDocument } from './documents.js';
 import { Examples, type ExampleTable, type Feedback } from './examples.js';
 import { termWeight } from './linear.js';
 import { suggestOptions, type SuggestOptions, type TaggerSettings, type TagMethod } from './options.js';
@@ -186,6 +186,11 @@ const paperMethods = {
   KEYWORDS: keywords,
 };
 
-const questionList = z.array(z.preprocess((text) => (typeof text === 'string' ? { text } : text), question));
+const questionList = z.array(
+  z.preprocess(
+    (text) => (typeof text === 'string' ? { text } : text),
+    taggedDocument.pick({ title: true, text: true }),
+  ),
+);
 const keyedDocumentList = z.array(taggedDocument.extend({ key: z.string() }));
 const keyList = z.array(z.string());

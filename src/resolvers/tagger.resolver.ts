@@ -1,0 +1,90 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { JobStatus } from '../entities/job.js';
+import { Tagger } from '../entities/tagger.js';
+import { After, First, NameOf } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { Input } from '../schema/option-types.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import { entityName } from '../services/names.js';
+import { Service } from '../services/service.js';
+import { fitTaggerInput, Taggers } from '../services/taggers/taggers.js';
+
+const TaggerConnection = connectionOf(Tagger);
+
+@Resolver(() => Corpus)
+export class CorpusTaggersResolver extends Service {
+  @FieldResolver(() => Tagger, {
+    nullable: true,
+    description: 'The latest tagger that has succeeded under a name, or else the latest.',
+  })
+  tagger(@Root() { id }: Corpus, @NameOf('tagger', 'name') name: string, @Ctx() context: Context) {
+    return context.named(Tagger, { corpusId: id, name });
+  }
+
+  @FieldResolver(() => TaggerConnection, { description: 'Its taggers, oldest first.' })
+  taggers(
+    @Root() { id }: Corpus,
+    @First(50) first: number,
+    @After() after: string | undefined,
+    @Arg('status', () => JobStatus, { nullable: true, description: 'Only taggers with this status.' })
+    status: JobStatus | undefined,
+    @Ctx() context: Context,
+  ) {
+    return paginate(context, this.app.use(Jobs).listing(Tagger, { corpusId: id, status }), { first, after });
+  }
+}
+
+@Resolver(() => Tagger)
+export class TaggerResolver extends Service {
+  private readonly taggers = this.app.use(Taggers);
+
+  @FieldResolver(() => Corpus, { description: 'The corpus whose tags it suggests.' })
+  corpus(@Root() tagger: Tagger, @Ctx() context: Context) {
+    return context.corpusOf(tagger);
+  }
+
+  @FieldResolver(() => Boolean, {
+    description:
+      'Whether the corpus has changed since the fit. Changes count at once, and fully after a refit.',
+  })
+  async stale(@Root() tagger: Tagger, @Ctx() context: Context) {
+    return (await context.corpusOf(tagger)).revision > tagger.revision;
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: 'Its options, with all defaults settled.',
+  })
+  taggerSettings(@Root() tagger: Tagger) {
+    return tagger.settings;
+  }
+
+  @Mutation(() => Tagger, { description: 'Fits a tagger, and the topic model that it needs, as a job.' })
+  async fitTagger(
+    @Input('input', fitTaggerInput) input: z.output<typeof fitTaggerInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.taggers.submit(input), wait);
+  }
+
+  @Mutation(() => Tagger, { description: 'Gives a tagger another name.' })
+  renameTagger(
+    @NameOf('corpus') corpus: string,
+    @NameOf('tagger', 'name') name: string,
+    @Input('newName', entityName.describe('Its new name.')) newName: string,
+  ) {
+    return this.taggers.rename(corpus, name, newName);
+  }
+
+  @Mutation(() => ID, {
+    description:
+      'Deletes a tagger, its evaluations, and the earlier ones that bore its name. Returns its id.',
+  })
+  deleteTagger(@NameOf('corpus') corpus: string, @NameOf('tagger', 'name') name: string) {
+    return this.taggers.delete(corpus, name);
+  }
+}

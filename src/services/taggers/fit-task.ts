@@ -1,0 +1,30 @@
+import type { TaggerReport } from '../../entities/tagger.js';
+import type { TaskContext } from '../../jobs/task.js';
+import { fitTaggerData } from '../../retrieval/tagging/fit.js';
+import type { TaggerSettings } from '../../retrieval/tagging/options.js';
+import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
+import type { Snapshot } from '../../storage/document-reader.js';
+import { TAGGER_ARTIFACT, taggerPages } from './stored-tagger.js';
+
+export interface TaggerOrder extends ArtifactOwner, Snapshot {
+  readonly settings: TaggerSettings;
+}
+
+/** From stored text to a stored tagger. */
+export default async function fitTask(order: TaggerOrder, context: TaskContext): Promise<TaggerReport> {
+  const { connection, registry, threads, progress } = context;
+  const plugin = registry.get(order.settings.topics.plugin);
+  const data = await fitTaggerData(taggerPages(connection, order), order.settings, plugin, {
+    threads,
+    onProgress: progress,
+  });
+  await writeArtifact(connection, order, TAGGER_ARTIFACT, data);
+  const { tags, vectors } = data.examples;
+  return {
+    documents: tags.rows,
+    validationDocuments: data.validationSize,
+    tags: tags.columns,
+    terms: vectors.columns,
+    topics: data.model.options.topics,
+  };
+}

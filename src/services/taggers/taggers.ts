@@ -1,0 +1,63 @@
+import type { z } from 'zod';
+import { Tagger } from '../../entities/tagger.js';
+import { optionGroup } from '../../options.js';
+import type { Question } from '../../retrieval/tagging/documents.js';
+import { resolveTagger, taggerInput, type SuggestOptions } from '../../retrieval/tagging/options.js';
+import type { Suggestion } from '../../retrieval/tagging/tagger.js';
+import { snapshotOf } from '../../storage/document-reader.js';
+import { Corpora } from '../corpora/corpora.js';
+import { Jobs, requireSuccess } from '../jobs.js';
+import { entityName } from '../names.js';
+import { Service } from '../service.js';
+import { LiveTagger } from './stored-tagger.js';
+
+export const fitTaggerInput = optionGroup('FitTaggerInput', 'How to fit a tagger, and on which corpus.', {
+  corpus: entityName.describe('The name of the corpus. Some of its documents must have tags.'),
+  name: entityName
+    .default('tags')
+    .describe("The tagger's name. An older one gives it up once this one succeeds."),
+  ...taggerInput.shape,
+});
+
+export class Taggers extends Service {
+  /** Queues a fit of the corpus as it is now. */
+  async submit({ corpus, name, ...input }: z.output<typeof fitTaggerInput>): Promise<Tagger> {
+    const settings = resolveTagger(input, this.app.registry);
+    const snapshot = snapshotOf(await this.app.use(Corpora).named(corpus));
+    return this.app.queue.submit(Tagger, { ...snapshot, name, settings });
+  }
+
+  async named(corpus: string, name: string): Promise<Tagger> {
+    const { id } = await this.app.use(Corpora).named(corpus);
+    return this.app.use(Jobs).named(Tagger, { corpusId: id, name });
+  }
+
+  /** The suggestions for each question, by the corpus as it is at `revision` or later. */
+  async suggest(
+    entity: Tagger,
+    revision: number,
+    questions: readonly Question[],
+    options: SuggestOptions,
+  ): Promise<Suggestion[][]> {
+    requireSuccess(entity);
+    const { database, registry, cache } = this.app;
+    const key = `${entity.id} tagger`;
+    const load = () => LiveTagger.load({ connection: database.pool, registry }, entity);
+    const live = await cache.get(key, load, ({ bytes }) => bytes);
+    if (live.revision < revision) {
+      await live.catchUp(database.pool, revision);
+      cache.set(key, live, live.bytes);
+    }
+    return live.tagger.suggestAll(questions, options);
+  }
+
+  async rename(corpus: string, name: string, newName: string): Promise<Tagger> {
+    const [jobs, tagger] = [this.app.use(Jobs), await this.named(corpus, name)];
+    await jobs.rename(Tagger, tagger, newName);
+    return jobs.get(Tagger, tagger.id);
+  }
+
+  async delete(corpus: string, name: string): Promise<string> {
+    return this.app.use(Jobs).deleteNamed(Tagger, await this.named(corpus, name));
+  }
+}
