@@ -44,11 +44,14 @@ export const gridOptions = z.strictObject({
 
 export type Grid = z.output<typeof gridOptions>;
 
+/** A fit of the whole corpus, or of `sampleSize` documents that its seed draws. */
+export interface SampledFit extends FitSettings {
+  readonly sampleSize?: number;
+}
+
 /** One cell of a grid. */
 export interface PlannedRun {
-  readonly settings: FitSettings;
-  /** Null for the whole corpus. */
-  readonly sampleSize: number | null;
+  readonly settings: SampledFit;
   /** Runs that differ only in their seeds have the same number. */
   readonly candidate: number;
 }
@@ -56,7 +59,7 @@ export interface PlannedRun {
 /** The runs of a grid, with every default settled and no run twice. */
 export function planRuns(grid: Grid, registry: PluginRegistry): PlannedRun[] {
   checkSize(grid);
-  const { pipelines = [undefined], sampleSizes = [null], stopping } = grid;
+  const { pipelines = [undefined], sampleSizes = [undefined], stopping } = grid;
   const candidates = new Map<string, number>();
   const runs = new Map<string, PlannedRun>();
   for (const pipeline of pipelines) {
@@ -69,8 +72,8 @@ export function planRuns(grid: Grid, registry: PluginRegistry): PlannedRun[] {
           const key = JSON.stringify([{ ...base, options: { ...options, seed: 0 } }, sampleSize]);
           const candidate = candidates.get(key) ?? candidates.set(key, candidates.size).size - 1;
           for (const seed of grid.seeds ?? [options.seed]) {
-            const settings = { ...base, options: { ...options, seed } };
-            runs.set(`${candidate} ${seed}`, { settings, sampleSize, candidate });
+            const settings = { ...base, options: { ...options, seed }, sampleSize };
+            runs.set(`${candidate} ${seed}`, { settings, candidate });
           }
         }
       }

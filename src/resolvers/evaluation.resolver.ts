@@ -1,0 +1,76 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
+import type { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { Evaluation } from '../entities/evaluation.js';
+import { Job } from '../entities/job.js';
+import { Model } from '../entities/model.js';
+import type { Context } from '../schema/context.js';
+import { EvaluationScore, OfMetric, PerTopic } from '../schema/evaluation-types.js';
+import { Input } from '../schema/option-types.js';
+import { Evaluations, scoresOf } from '../services/evaluations/evaluations.js';
+import { evaluateInput, TopicEvaluations } from '../services/evaluations/topic-evaluations.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import { Service } from '../services/service.js';
+import { evaluationsField } from './evaluations-field.js';
+
+const EvaluationId = () => Arg('id', () => ID, { description: 'The id of the evaluation.' });
+
+@Resolver(() => Evaluation)
+export class EvaluationResolver extends Service {
+  private readonly service = this.app.use(Evaluations);
+
+  @FieldResolver(() => [EvaluationScore], {
+    description: 'Its figures. There are none until it has succeeded.',
+  })
+  scores(@Root() evaluation: Evaluation, @PerTopic() perTopic: boolean, @OfMetric() metric?: string) {
+    return scoresOf(evaluation, { perTopic, metric });
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: 'Its options, with all defaults settled.',
+  })
+  options(@Root() evaluation: Evaluation) {
+    return evaluation.settings.options;
+  }
+
+  @FieldResolver(() => Job, { nullable: true, description: 'The model, tagger or annotator that it scores.' })
+  subject(@Root() evaluation: Evaluation, @Ctx() context: Context) {
+    return context.load('subject', evaluation, (all) => this.service.subjectsOf(all));
+  }
+
+  @FieldResolver(() => Model, { nullable: true, description: 'Its subject, if that is a model.' })
+  async model(@Root() evaluation: Evaluation, @Ctx() context: Context) {
+    const subject = await this.subject(evaluation, context);
+    return subject instanceof Model ? subject : null;
+  }
+
+  @FieldResolver(() => Corpus, { nullable: true, description: 'The corpus that it belongs to.' })
+  corpus(@Root() { corpusId }: Evaluation, @Ctx() context: Context) {
+    return corpusId && context.corpusOf({ corpusId });
+  }
+
+  @Query(() => Evaluation, { nullable: true, description: 'An evaluation by its id.' })
+  evaluation(@EvaluationId() id: string) {
+    return this.app.use(Jobs).get(Evaluation, id);
+  }
+
+  @Mutation(() => Evaluation, {
+    description: 'Scores the topics of a model on its corpus as that is now, as a job.',
+  })
+  async evaluate(
+    @Input('input', evaluateInput) input: z.output<typeof evaluateInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.app.use(TopicEvaluations).submit(input), wait);
+  }
+
+  @Mutation(() => ID, { description: 'Deletes an evaluation. Returns its id.' })
+  deleteEvaluation(@EvaluationId() id: string) {
+    return this.service.delete(id);
+  }
+}
+
+export const CorpusEvaluationsResolver = evaluationsField(Corpus, ({ id }) => ({ corpusId: id }));
+export const ModelEvaluationsResolver = evaluationsField(Model, (subject) => ({ subject }));

@@ -1,0 +1,73 @@
+import { Evaluation } from '../../entities/evaluation.js';
+import { Job } from '../../entities/job.js';
+import type { EvaluationScore } from '../../evaluation/metrics.js';
+import type { Snapshot } from '../../storage/document-reader.js';
+import type { Listing } from '../../storage/paging.js';
+import { allOf, sql } from '../../storage/sql.js';
+import { Jobs, requireSuccess } from '../jobs.js';
+import { Service } from '../service.js';
+import type { Evaluator } from './evaluator.js';
+
+/** The kind of an experiment's runs. Such an evaluation first fits its model, which then belongs to it. */
+export const RUN = 'EXPERIMENT_RUN';
+
+export function scoresOf(
+  { result }: Evaluation,
+  { perTopic, metric }: { perTopic: boolean; metric?: string },
+): EvaluationScore[] {
+  return (result?.scores ?? []).filter(
+    (score) => (perTopic || score.topic === undefined) && (metric === undefined || score.metric === metric),
+  );
+}
+
+export class Evaluations extends Service {
+  /** Queues an evaluation of `subject`, if it is of a job, that reads `snapshot`, if it reads a corpus. */
+  submit<Options>(
+    { kind }: Evaluator<Options>,
+    options: Options,
+    { subject, snapshot }: { subject?: Job; snapshot?: Snapshot },
+  ): Promise<Evaluation> {
+    if (subject) requireSuccess(subject);
+    const owners = { corpusId: subject?.corpusId, ...snapshot, parentId: subject?.id };
+    return this.app.queue.submit<Evaluation>(Evaluation, { ...owners, settings: { kind, options } });
+  }
+
+  /** Those of one subject, of one corpus, or all. */
+  listing({
+    subject,
+    corpusId,
+    kind,
+  }: {
+    subject?: Job;
+    corpusId?: string;
+    kind?: string;
+  }): Listing<Evaluation> {
+    const where = allOf(
+      subject && sql`(parent_id = ${subject.id} OR id = ${subject.parentId})`,
+      kind && sql`settings ->> 'kind' = ${kind}`,
+    );
+    return this.app.use(Jobs).listing<Evaluation>(Evaluation, { corpusId, where, includeReplaced: true });
+  }
+
+  /** What each evaluation scores: the job that it belongs to, or for a run the model that it has fitted. */
+  async subjectsOf(evaluations: readonly Evaluation[]): Promise<(Job | undefined)[]> {
+    const ids = evaluations.map(({ id }) => id);
+    const parents = evaluations.flatMap(
+      ({ parentId, settings }) => (settings.kind !== RUN && parentId) || [],
+    );
+    const jobs = await this.app.database.select(
+      Job,
+      sql`SELECT * FROM jobs WHERE parent_id = ANY(${ids}) OR id = ANY(${parents})`,
+    );
+    const children = new Map(jobs.map((job) => [job.parentId, job]));
+    const byId = new Map(jobs.map((job) => [job.id, job]));
+    return evaluations.map(({ id, parentId, settings }) =>
+      settings.kind === RUN ? children.get(id) : byId.get(parentId!),
+    );
+  }
+
+  async delete(id: string): Promise<string> {
+    const jobs = this.app.use(Jobs);
+    return jobs.delete((await jobs.get(Evaluation, id)).id);
+  }
+}

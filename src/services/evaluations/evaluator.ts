@@ -1,0 +1,18 @@
+import type { Evaluation } from '../../entities/evaluation.js';
+import type { EvaluationScore } from '../../evaluation/metrics.js';
+import type { JobContext, WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import type { App } from '../app.js';
+
+/** A kind of evaluation: the default export of a `*.evaluator.ts` file under `services`. */
+export interface Evaluator<Options = unknown> {
+  /** Stored with each of its evaluations. */
+  readonly kind: string;
+  /** It runs on the request thread, so heavy work goes into a task. */
+  run(
+    evaluation: Evaluation<Options>,
+    context: JobContext,
+    app: App,
+  ): Promise<readonly EvaluationScore[] | typeof WAIT_FOR_CHILDREN>;
+}
+
+export const defineEvaluator = <Options>(evaluator: Evaluator<Options>): Evaluator<Options> => evaluator;
