@@ -1,3 +1,4 @@
+import { scoreTagger } from '#dist/evaluation/tagging';
 import { fitTagger } from '#dist/retrieval/tagging/fit';
 import { useServer } from '../support/server.js';
 import { generated, kitchen, tagsOf } from './questions.js';
@@ -86,4 +87,42 @@ test('taggers can be listed, fetched, renamed and deleted', async () => {
     deleteTagger: id,
   });
   expect((await api.execute(listing, { id })).data.corpus.taggers.totalCount).toBe(0);
+});
+
+describe('evaluating a tagger', () => {
+  const evaluateTagger = `mutation ($input: EvaluateTaggerInput!) {
+    evaluateTagger(input: $input, wait: true) { status error scores { metric value method group } } }`;
+  const evaluate = async (options) =>
+    (await api.query(evaluateTagger, { input: { tagger: 'tags', cutoffs: [5], ...options } })).evaluateTagger;
+
+  test("on another corpus stores the library's scores, by method and field", async () => {
+    const training = generated(60, 1);
+    const unseen = generated(20, 2).map((document, i) => ({
+      ...document,
+      metadata: { site: i % 4 ? 'a' : 'b' },
+    }));
+    await api.createCorpus('training', training);
+    await api.createCorpus('unseen', unseen);
+    await fit('training');
+    const { scores } = await evaluate({ corpus: 'training', testCorpus: 'unseen', groupBy: 'site' });
+    const expected = await scoreTagger(await fitTagger(training), unseen, { cutoffs: [5], groupBy: 'site' });
+    expect(scores).toEqual(
+      expected.map(({ method = null, group = null, ...rest }) => ({ method, group, ...rest })),
+    );
+    expect(scores).toHaveLength(3 * (1 + 4 * 4));
+    const { corpus } = await api.query(`{ corpus(name: "training") { tagger(name: "tags") {
+      evaluations { edges { node { kind scores { metric value method group } } } } } } }`);
+    expect(corpus.tagger.evaluations.edges).toEqual([{ node: { kind: 'TAGS', scores } }]);
+  });
+
+  test('on its own corpus never shows it the answers', async () => {
+    // No two documents share a tag, so any hit would be a leak.
+    const documents = generated(40, 1).map((document, i) => ({ ...document, tags: [`own${i}`] }));
+    await api.createCorpus('own', documents);
+    await fit('own');
+    const { scores } = await evaluate({ corpus: 'own', heldOutShare: 0.25 });
+    expect(scores.filter(({ value }) => value > 0)).toMatchObject([{ metric: 'DOCUMENTS', value: 10 }]);
+    const input = { corpus: 'own', tagger: 'tags', testCorpus: 'own' };
+    expect(await api.error(evaluateTagger, { input })).toMatchObject({ code: 'BAD_INPUT' });
+  });
 });
