@@ -4,7 +4,8 @@ import type { TopicModel } from '../../model/topic-model.js';
 
 /**
  * The keyword arguments of `pyLDAvis.prepare`, as pieces of one JSON text. They describe the documents that the
- * model was fitted on, less the empty ones, and they keep its topic numbers.
+ * model was fitted on, less the empty ones, and they keep the order of its topics. pyLDAvis is left to count
+ * from 1: with `start_index=0`, version 3.4.1 draws a term's weights on the wrong circles.
  */
 export function ldavisJson(model: TopicModel): Iterable<string> {
   if (model.probabilistic) return pieces(model);
@@ -17,7 +18,7 @@ export function ldavisJson(model: TopicModel): Iterable<string> {
 function* pieces({ factors, data }: TopicModel): Generator<string> {
   const { documents, strengths, terms } = factors;
   const { words, frequencies } = data.vocabulary;
-  yield `{"sort_topics":false,"start_index":0,\n"vocab":${JSON.stringify(words)},\n`;
+  yield `{"sort_topics":false,\n"vocab":${JSON.stringify(words)},\n`;
   yield `"term_frequency":[${frequencies.join()}],\n"topic_term_dists":[`;
   for (let topic = 0; topic < terms.columns; topic++)
     yield `${topic > 0 ? ',' : ''}\n${distribution(columnOf(terms, topic))}`;
