@@ -5,6 +5,11 @@ import type { FitReport } from '../model/topic-model.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 
+export interface ModelSettings extends FitSettings {
+  /** The older model that the fit starts from. */
+  readonly warmStart?: { readonly id: string; readonly attempt: number };
+}
+
 export interface ModelResult {
   readonly topicCount: number;
   readonly report: FitReport;
@@ -12,7 +17,7 @@ export interface ModelResult {
 
 @ChildEntity('model')
 @ObjectType({ implements: [Job, Node], description: "One plugin's fit on one revision of a corpus." })
-export class Model extends Job<FitSettings, ModelResult> {
+export class Model extends Job<ModelSettings, ModelResult> {
   declare corpusId: string;
 
   @Field(() => String, { description: 'What the model is addressed by. A refit takes it over on success.' })

@@ -1,5 +1,3 @@
-import type { DenseMatrix } from './matrix.js';
-
 /** The rows that lead one column, best first, and their scores. */
 export interface Leaders {
   readonly rows: number[];
@@ -7,42 +5,34 @@ export interface Leaders {
 }
 
 /**
- * Finds the `count` rows with the highest |entry|·scales[row] in each of the chosen columns. Ties go to the lower
- * row. It reads the matrix in memory order, which is many times as fast as a column at a time.
+ * Finds the `count` rows with the highest magnitudes in each of some columns of a matrix. Ties go to the lower row.
+ * It takes the matrix in memory order, which is many times as fast as a column at a time.
  */
 export class ColumnLeaders {
   /** For each column, a heap of `count` places with its worst entry first. An empty place scores −1. */
   private readonly scores: Float64Array;
   private readonly rows: Int32Array;
   private readonly bars: Float64Array;
-  private readonly count: number;
 
   constructor(
-    private readonly matrix: DenseMatrix,
     private readonly columns: Int32Array,
-    count: number,
-    private readonly scales?: Float64Array,
+    private readonly count: number,
   ) {
-    this.count = Math.min(count, matrix.rows);
-    this.scores = new Float64Array(columns.length * this.count).fill(-1);
+    this.scores = new Float64Array(columns.length * count).fill(-1);
     this.rows = new Int32Array(this.scores.length);
     this.bars = new Float64Array(columns.length).fill(-1);
   }
 
-  /** Takes in some rows. Calls must come in the order of the rows. */
-  scan(from: number, to: number): void {
-    const { columns, bars, scales } = this;
-    const { values, columns: width } = this.matrix;
-    for (let row = from; row < to; row++) {
-      const scale = scales ? scales[row] : 1;
-      for (let i = 0, start = row * width; i < columns.length; i++) {
-        const score = Math.abs(values[start + columns[i]]) * scale;
-        if (score > bars[i]) bars[i] = this.replaceWorst(i * this.count, row, score);
-      }
+  /** Takes in the next row, whose entries are those of `values` from `start` on, multiplied by `scale`. */
+  offer(row: number, values: Float32Array, start: number, scale = 1): void {
+    const { columns, bars } = this;
+    for (let i = 0; i < columns.length; i++) {
+      const score = Math.abs(values[start + columns[i]]) * scale;
+      if (score > bars[i]) bars[i] = this.replaceWorst(i * this.count, row, score);
     }
   }
 
-  /** The leaders of each chosen column. */
+  /** The leaders of each column. Places that no row has filled score −1. */
   finish(): Leaders[] {
     const { scores, rows, count } = this;
     return Array.from(this.columns, (_, i) => {

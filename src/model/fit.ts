@@ -12,7 +12,15 @@ import type { TraceStep } from '../plugins/trace.js';
 import { countTerms, type Counts, type Texts } from '../text/counter.js';
 import { pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
 import { Vectorizer } from '../text/vectorizer.js';
-import { defaultTopicCount } from './topic-count.js';
+import {
+  checkGuidance,
+  guidedLabels,
+  guidedTopicCount,
+  seedTopics,
+  startingPoint,
+  type SeedTopic,
+} from './guidance.js';
+import { chooseTopicCount } from './topic-count.js';
 import { TopicModel } from './topic-model.js';
 
 /** What to fit. The library and the `fitModel` mutation take the same options. */
@@ -20,6 +28,7 @@ export const fitInput = z.strictObject({
   algorithm: algorithmInput,
   pipeline: pipelineInput.optional(),
   stopping: stoppingInput.optional(),
+  seedTopics: seedTopics.optional(),
 });
 
 export type FitInput = z.input<typeof fitInput>;
@@ -30,23 +39,28 @@ export interface FitSettings {
   readonly options: PluginOptions;
   readonly pipeline: Pipeline;
   readonly stopping: Stopping;
+  readonly seedTopics?: readonly SeedTopic[];
 }
 
 export interface RunOptions {
   /** By default, the machine's cores. Results do not depend on it. */
   readonly threads?: number;
   readonly signal?: AbortSignal;
+  /** An older model to start from. The new one keeps its topic numbers and labels. */
+  readonly warmStart?: TopicModel;
   onStep?(step: TraceStep): void;
 }
 
 export function resolveFit(input: FitInput, registry: PluginRegistry): FitSettings {
-  const { algorithm, pipeline, stopping } = parseOptions(fitInput, input, 'input');
+  const { algorithm, pipeline, stopping, seedTopics = [] } = parseOptions(fitInput, input, 'input');
   const { plugin, options } = registry.choose(algorithm);
+  checkGuidance(plugin, options.topics, seedTopics);
   return {
     plugin: plugin.name,
     options,
     pipeline: resolvePipeline(pipeline, plugin.defaultWeighting),
     stopping: stopping ?? stoppingInput.parse({}),
+    ...(seedTopics.length > 0 && { seedTopics }),
   };
 }
 
@@ -55,18 +69,22 @@ export async function fitCounts(
   counted: Counts,
   settings: FitSettings,
   plugin: SemanticPlugin,
-  { threads = availableParallelism(), ...run }: RunOptions = {},
+  { threads = availableParallelism(), warmStart, ...run }: RunOptions = {},
 ): Promise<{ model: TopicModel; matrix: SparseMatrix }> {
-  const { stopping } = settings;
+  const { stopping, seedTopics = [] } = settings;
+  checkGuidance(plugin, settings.options.topics, seedTopics, warmStart);
   const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline, keptSpans);
   checkNotEmpty(counted, counts);
   const matrix = vectorizer.weigh(counts);
-  const options = {
-    ...settings.options,
-    topics: settings.options.topics ?? defaultTopicCount(matrix, plugin.capabilities),
-  };
-  const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, threads, stopping });
-  await checkedFactors(plugin, state, matrix, options.topics);
+  const topics =
+    settings.options.topics ??
+    (await guidedTopicCount(seedTopics, warmStart, () =>
+      chooseTopicCount(counts, plugin.capabilities, { threads, signal: run.signal }),
+    ));
+  const options = { ...settings.options, topics };
+  const start = startingPoint(seedTopics, warmStart, vectorizer, matrix, topics);
+  const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, threads, stopping, start });
+  await checkedFactors(plugin, state, matrix, topics);
 
   const report = {
     documents: counts.rows,
@@ -75,8 +93,15 @@ export async function fitCounts(
     tokens: sum(counts.values),
   };
   const { pipeline, vocabulary } = vectorizer;
+  const labels = guidedLabels(
+    seedTopics,
+    warmStart && { topicCount: warmStart.topicCount, labels: warmStart.data.labels },
+  );
   return {
-    model: new TopicModel({ ...settings, options, pipeline, vocabulary, state, trace, report }, plugin),
+    model: new TopicModel(
+      { ...settings, options, pipeline, vocabulary, state, trace, report, labels },
+      plugin,
+    ),
     matrix,
   };
 }

@@ -4,13 +4,16 @@ import { LatentError, quote } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { rowOf, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import { parseOptions } from '../options.js';
 import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
 import { scorePlugin, transformBatches } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
 import type { FitSettings } from './fit.js';
+import { topicLabels, type Labels } from './labels.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
+import { tokenTopics, type TopicToken } from './token-topics.js';
 import { TopicTerms } from './topic-terms.js';
 
 /** What a fit saw. */
@@ -29,6 +32,7 @@ export interface ModelData extends FitSettings {
   readonly state: unknown;
   readonly trace: Trace;
   readonly report: FitReport;
+  readonly labels?: Labels;
 }
 
 export interface WeightedTerm {
@@ -43,8 +47,10 @@ export interface ScoredTerm {
 
 export interface Topic {
   readonly index: number;
-  /** Its three leading terms. */
+  /** Your own label, or else the automatic one. */
   readonly label: string;
+  /** The three of its leading terms that best tell it from the other topics. */
+  readonly automaticLabel: string;
   /** The singular value, or p(z). */
   readonly strength: number;
 }
@@ -78,7 +84,7 @@ export class TopicModel {
   ) {
     this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
-    this.topicTerms = new TopicTerms(this.factors.terms);
+    this.topicTerms = new TopicTerms(this.factors);
   }
 
   /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
@@ -91,6 +97,13 @@ export class TopicModel {
 
   save(): Uint8Array {
     return Buffer.concat(encodeArtifact(this.data));
+  }
+
+  /** The same model with these labels of your own, in place of any that it had. */
+  withLabels(labels: Labels): TopicModel {
+    const checked = parseOptions(topicLabels, labels, 'labels');
+    for (const topic of Object.keys(checked)) this.checkTopic(Number(topic));
+    return new TopicModel({ ...this.data, labels: checked }, this.plugin);
   }
 
   get topicCount(): number {
@@ -115,12 +128,13 @@ export class TopicModel {
   }
 
   get topics(): readonly Topic[] {
-    return (this.topicList ??= Array.from(this.factors.strengths, (strength, index) => {
-      const leading = this.terms(index, 30)
-        .filter(({ weight }) => weight > 0)
-        .slice(0, 3);
-      return { index, strength, label: leading.map(({ term }) => term).join(', ') };
-    }));
+    const { vocabulary, labels } = this.data;
+    return (this.topicList ??= this.topicTerms.labels(vocabulary.words).map((automaticLabel, index) => ({
+      index,
+      strength: this.factors.strengths[index],
+      label: labels?.[index] ?? automaticLabel,
+      automaticLabel,
+    })));
   }
 
   /** A topic's heaviest terms, by magnitude. */
@@ -153,6 +167,11 @@ export class TopicModel {
       }
     }
     return mixtures;
+  }
+
+  /** Each token of a text, with its place and its likeliest topic. Pass the text's `mixture` if you have it. */
+  async tokens(text: string, mixture?: Mixture): Promise<TopicToken[]> {
+    return tokenTopics(this, text, (mixture ?? (await this.transform([text]))[0]).vector);
   }
 
   /** The mixtures of documents that are already weighted, in batches. */

@@ -1,37 +1,62 @@
-import { columnOf, type DenseMatrix } from '../math/matrix.js';
+import { ColumnLeaders, type Leaders } from '../math/column-leaders.js';
+import { columnOf, rowOf } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import { range } from '../math/row-blocks.js';
+import type { Factors } from '../plugins/contract.js';
 
 /** This many terms of every topic are found in one pass, and kept. */
 const KEPT = 30;
+const LABEL_TERMS = 3;
+/** The λ of relevance at which people name topics best (Sievert and Shirley 2014). */
+export const LAMBDA = 0.6;
 
-/** Ranks the terms of each topic by the magnitude of their weights. */
+/** Ranks the terms of each topic by the magnitude of their weights, and names the topics by them. */
 export class TopicTerms {
-  private leaders?: number[][];
+  private leaders?: Leaders[];
 
-  constructor(private readonly terms: DenseMatrix) {}
+  constructor(private readonly factors: Factors) {}
 
   top(topic: number, count: number): number[] {
-    if (count > KEPT) return topIndices(columnOf(this.terms, topic).map(Math.abs), count);
-    return (this.leaders ??= this.findLeaders())[topic].slice(0, count);
+    if (count > KEPT) return topIndices(columnOf(this.factors.terms, topic).map(Math.abs), count);
+    return (this.leaders ??= this.findLeaders())[topic].rows.slice(0, count);
   }
 
-  /** Goes through the matrix in memory order, which is many times as fast as a column at a time. */
-  private findLeaders(): number[][] {
-    const { rows, columns, values } = this.terms;
-    const leaders = Array.from({ length: columns }, (): number[] => []);
-    const bars = new Float32Array(columns).fill(-1);
-    for (let term = 0; term < rows; term++) {
-      for (let topic = 0; topic < columns; topic++) {
-        const weight = Math.abs(values[term * columns + topic]);
-        if (weight <= bars[topic]) continue;
-        const list = leaders[topic];
-        let place = Math.min(list.length, KEPT - 1);
-        for (; place > 0 && Math.abs(values[list[place - 1] * columns + topic]) < weight; place--)
-          list[place] = list[place - 1];
-        list[place] = term;
-        if (list.length === KEPT) bars[topic] = Math.abs(values[list[KEPT - 1] * columns + topic]);
-      }
-    }
-    return leaders;
+  /**
+   * Three of each topic's leading terms: the most relevant, so that words which lead every topic give way to those
+   * that tell it apart. A topic takes more if an earlier one has the same three.
+   */
+  labels(words: readonly string[]): string[] {
+    const taken = new Set<string>();
+    return Array.from(this.factors.strengths, (_, topic) => {
+      const terms = this.byRelevance(topic);
+      const keyOf = (length: number) => terms.slice(0, length).sort().join();
+      let length = LABEL_TERMS;
+      while (length < terms.length && taken.has(keyOf(length))) length++;
+      taken.add(keyOf(length));
+      return terms
+        .slice(0, length)
+        .map((term) => words[term])
+        .join(', ');
+    });
+  }
+
+  /** The leading terms that speak for a topic, not against it, by weight/(weight in all topics)^(1 − λ). */
+  private byRelevance(topic: number): number[] {
+    const { terms, strengths } = this.factors;
+    const leading = this.top(topic, KEPT);
+    const scores = leading.map((term) => {
+      const row = rowOf(terms, term);
+      let overall = 0;
+      for (let k = 0; k < row.length; k++) overall += Math.abs(row[k]) * strengths[k];
+      return row[topic] / overall ** (1 - LAMBDA);
+    });
+    return topIndices(scores, KEPT, (place) => scores[place] > 0).map((place) => leading[place]);
+  }
+
+  private findLeaders(): Leaders[] {
+    const { rows, columns, values } = this.factors.terms;
+    const search = new ColumnLeaders(range(columns), Math.min(KEPT, rows));
+    for (let term = 0; term < rows; term++) search.offer(term, values, term * columns);
+    return search.finish();
   }
 }

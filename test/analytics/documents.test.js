@@ -1,7 +1,6 @@
 import { fit } from 'latentql';
 import { DocumentAnalytics } from '#dist/evaluation/analytics/document-analytics';
 import { ldavisJson } from '#dist/evaluation/analytics/ldavis';
-import { tokenTopics } from '#dist/model/token-topics';
 import { plantedTexts, plantedTopicOf } from '../support/corpora.js';
 import { expectClose } from '../support/plugins.js';
 
@@ -67,8 +66,7 @@ test.each([[[]], [['the']], [['t0w0']], [Array(5).fill('t0w0')], [Array(200).fil
 test('each token has its place in the text and the topic that it was planted in', async () => {
   const model = await fitted('lda');
   const text = '😀 The T0W1, t2w0 and zebra t2w3';
-  const [{ vector }] = await model.transform([text]);
-  const tokens = await tokenTopics(model, text, vector);
+  const tokens = await model.tokens(text);
   expect(tokens.map(({ start, end }) => text.slice(start, end))).toEqual(tokens.map((token) => token.text));
   expect(tokens.map(({ term }) => term)).toEqual([null, 't0w1', 't2w0', null, null, 't2w3']);
   const planted = ({ topic }) => (topic === null ? null : plantedTopicOf(model.terms(topic, 1)[0].term));

@@ -18,9 +18,8 @@ test('column leaders are the head of a stable sort', () => {
     size: 'max',
   });
   const property = fc.property(rows, fc.integer({ min: 1, max: 20 }), (rows, count) => {
-    const matrix = { rows: rows.length, columns: 2, values: Float32Array.from(rows.flat()) };
-    const search = new ColumnLeaders(matrix, Int32Array.of(0, 1), count);
-    search.scan(0, rows.length);
+    const search = new ColumnLeaders(Int32Array.of(0, 1), Math.min(count, rows.length));
+    rows.forEach((row, i) => search.offer(i, Float32Array.from(row), 0));
     search.finish().forEach((leaders, c) => {
       const sorted = [...rows.keys()].sort((a, b) => Math.abs(rows[b][c]) - Math.abs(rows[a][c]));
       expect(leaders.rows).toEqual(sorted.slice(0, count));

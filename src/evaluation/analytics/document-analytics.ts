@@ -1,15 +1,26 @@
 import { crossProducts } from '../../math/cross-products.js';
-import { denseMatrix, rowOf, type DenseMatrix, type Matrix } from '../../math/matrix.js';
+import { denseMatrix, rowSums, type DenseMatrix } from '../../math/matrix.js';
 import { permutation, seededRandom } from '../../math/random.js';
 import { inRowBlocks, range } from '../../math/row-blocks.js';
-import { indexMixtures } from '../../model/mixture-index.js';
+import { indexMixtures, MixtureIndex } from '../../model/mixture-index.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { pacer } from '../../pacer.js';
 import type { RunContext } from '../../plugins/contract.js';
 import type { Texts } from '../../text/counter.js';
 import { checkPairable } from '../matching.js';
 import { DocumentMap, indexOfLargest } from './document-map.js';
+import { rankRows, representativeRows, type RankingOptions, type ScoredRow } from './document-ranking.js';
+import {
+  groupByName,
+  groupByPeriod,
+  type Group,
+  type RowGroup,
+  type Time,
+  type TimeInterval,
+} from './groups.js';
 import type { Point } from './layout.js';
+import { MixtureRows } from './mixture-rows.js';
+import { SharedRankings } from './shared-rankings.js';
 import { inverse, type Shares } from './shares.js';
 import { cosinesOf, nearestTopics, TopicAnalytics, type RelatedTopic } from './topic-analytics.js';
 
@@ -35,24 +46,63 @@ const CORRELATED_WEIGHTS = 2 ** 23;
 
 /** What a model's topics say of a set of documents. A document is known by its row of `mixtures`. */
 export class DocumentAnalytics {
+  private readonly representatives: SharedRankings;
   private shuffled?: Int32Array;
   private correlations?: Promise<DenseMatrix>;
   private documentMap?: Promise<DocumentMap>;
 
-  private constructor(
+  /** `lengths` gives the length of each row's text, in any unit. */
+  constructor(
     private readonly model: TopicModel,
     private readonly shares: Shares,
-    readonly mixtures: Matrix,
-  ) {}
-
-  static async ofMixtures(model: TopicModel, mixtures: Matrix): Promise<DocumentAnalytics> {
-    return new DocumentAnalytics(model, (await TopicAnalytics.of(model)).shares, mixtures);
+    readonly mixtures: MixtureRows,
+    private readonly lengths: () => Promise<ArrayLike<number>>,
+  ) {
+    this.representatives = new SharedRankings(model.topicCount);
   }
 
+  /** Folds in `texts`, which may or may not be those of the fit. Text `i` is row `i`. */
   static async of(model: TopicModel, texts: Texts, context: Partial<RunContext> = {}) {
     const { counts } = await model.vectorizer.count(texts, context.signal);
-    const matrix = model.vectorizer.weigh(counts);
-    return this.ofMixtures(model, await indexMixtures(model, matrix, { threads: 1, ...context }));
+    const mixtures = await indexMixtures(model, model.vectorizer.weigh(counts), { threads: 1, ...context });
+    const index = new MixtureIndex(mixtures, model.similarityScales);
+    const rows = new MixtureRows([{ positions: range(counts.rows), index }]);
+    const lengths = rowSums(counts);
+    return new DocumentAnalytics(model, (await TopicAnalytics.of(model)).shares, rows, async () => lengths);
+  }
+
+  /** The documents in order of their weight on a topic, and how many of them meet the conditions. */
+  ranked(topic: number, options: RankingOptions = {}): { documents: ScoredRow[]; total: number } {
+    this.model.checkTopic(topic);
+    return rankRows(this.mixtures.weights(topic), options);
+  }
+
+  /** The best examples of a topic: mostly about it, and long enough to show it. */
+  async representative(topic: number, first = 5): Promise<ScoredRow[]> {
+    this.model.checkTopic(topic);
+    const { rows, scores } = await this.representatives.get('', topic, first, async (topics, depth) =>
+      representativeRows(this.mixtures, this.shares, await this.lengths(), topics, depth),
+    );
+    return rows
+      .slice(0, first)
+      .flatMap((row, place) => (scores[place] > 0 ? { row, score: scores[place] } : []));
+  }
+
+  /** The prevalence under the `first` commonest names. `names[row]` is a name, several, or nothing. */
+  async prevalenceBy(names: readonly unknown[], first = Infinity): Promise<(Group & Prevalence)[]> {
+    return this.prevalenceIn((await groupByName(names)).slice(0, first));
+  }
+
+  /** The prevalence in each period that has a document. `times[row]` is a date, its milliseconds, or nothing. */
+  async prevalenceOverTime(times: readonly Time[], interval?: TimeInterval): Promise<(Group & Prevalence)[]> {
+    return this.prevalenceIn(await groupByPeriod(times, interval));
+  }
+
+  private async prevalenceIn(groups: readonly RowGroup[]): Promise<(Group & Prevalence)[]> {
+    const results = await this.prevalence(groups.map(({ rows }) => rows));
+    return groups
+      .map(({ rows, ...group }, i) => ({ ...group, ...results[i] }))
+      .filter(({ documents }) => documents > 0);
   }
 
   /** The prevalence of the topics in each group of rows. Groups may overlap. */
@@ -66,7 +116,7 @@ export class DocumentAnalytics {
       let documents = 0;
       await inRowBlocks({ rows: rows.length, columns }, (from, to) => {
         for (let i = from; i < to; i++) {
-          if (!this.shares.ofDocument(this.mixtures, rows[i], one)) continue;
+          if (!this.shares.ofDocument(this.mixtures.row(rows[i]), one)) continue;
           documents++;
           for (let k = 0; k < one.length; k++) totals[k] += one[k];
         }
@@ -108,7 +158,7 @@ export class DocumentAnalytics {
 
   /** Turns shares into a unit vector, in place. Between such vectors, distance is Hellinger's, or the cosine's. */
   private toDirection(row: number, shares: Float32Array): Float32Array {
-    const mixture = rowOf(this.mixtures, row);
+    const mixture = this.mixtures.row(row);
     for (let k = 0; k < shares.length; k++) shares[k] = Math.sign(mixture[k]) * Math.sqrt(shares[k]);
     return shares;
   }
@@ -149,7 +199,7 @@ export class DocumentAnalytics {
     const shares = new Float32Array(mixtures.columns);
     return inRowBlocks({ rows: mixtures.rows, columns: Math.max(128, mixtures.columns) }, (from, to) => {
       for (let i = from; i < to && count > 0; i++) {
-        if (accept?.(order[i]) === false || !this.shares.ofDocument(mixtures, order[i], shares)) continue;
+        if (accept?.(order[i]) === false || !this.shares.ofDocument(mixtures.row(order[i]), shares)) continue;
         visit(order[i], shares);
         count--;
       }

@@ -3,7 +3,7 @@
  * probabilistic model they are its probabilities. In a signed one they are shares of squared length, which is what
  * a decomposition divides among its topics.
  */
-import { rowOf, sum, type DenseMatrix, type Matrix } from '../../math/matrix.js';
+import { sum, type DenseMatrix } from '../../math/matrix.js';
 import { columnSquares, inRowBlocks } from '../../math/row-blocks.js';
 import type { TopicModel } from '../../model/topic-model.js';
 
@@ -45,9 +45,8 @@ export class Shares {
   }
 
   /** Writes a document's share of each topic to `out`. Returns false if it has no topics. */
-  ofDocument(mixtures: Matrix, row: number, out: Float32Array): boolean {
+  ofDocument(mixture: Float32Array, out: Float32Array): boolean {
     const { signed, mixtureScales } = this;
-    const mixture = rowOf(mixtures, row);
     const total = weightedSum(mixture, 0, mixtureScales, signed);
     const scale = inverse(total);
     for (let k = 0; k < out.length; k++)

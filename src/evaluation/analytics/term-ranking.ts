@@ -1,9 +1,10 @@
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ColumnLeaders, type Leaders } from '../../math/column-leaders.js';
-import { inRowBlocks, range } from '../../math/row-blocks.js';
+import { inRowBlocks } from '../../math/row-blocks.js';
 import type { TopicModel, WeightedTerm } from '../../model/topic-model.js';
+import { LAMBDA } from '../../model/topic-terms.js';
 import { choice } from '../../options.js';
+import { SharedRankings } from './shared-rankings.js';
 import type { Shares } from './shares.js';
 
 export const termRanking = choice('TermRanking', "How a topic's terms are ordered.", {
@@ -16,7 +17,12 @@ export const termRanking = choice('TermRanking', "How a topic's terms are ordere
 export const termOptions = z.strictObject({
   first: z.int().min(0).default(10).describe('How many terms.'),
   ranking: termRanking.default('PROBABILITY'),
-  lambda: z.number().min(0).max(1).default(0.6).describe('λ, for RELEVANCE: 1 is PROBABILITY and 0 is LIFT.'),
+  lambda: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(LAMBDA)
+    .describe('λ, for RELEVANCE: 1 is PROBABILITY and 0 is LIFT.'),
   exclusivity: z.number().gt(0).lt(1).default(0.5).describe('The weight of exclusivity, for FREX.'),
 });
 
@@ -31,31 +37,32 @@ export interface RankedTerm extends WeightedTerm {
   readonly overallShare: number;
 }
 
-/** Rankings are made for all topics at once, at least this deep, since whoever asks for one asks for the rest. */
-const LEAST_DEPTH = 16;
 /** A total this far below the largest is rounding error: the term lies outside the model's space. */
 const NOISE = 1e-14;
 
 export class TermRankings {
-  private readonly made = new LRUCache<string, Promise<Leaders[]>>({ max: 8 });
+  private readonly made: SharedRankings;
+  private evenTotals?: Promise<Float64Array>;
   private overall?: Promise<Float64Array>;
 
   constructor(
     private readonly model: TopicModel,
     private readonly shares: Shares,
-  ) {}
+  ) {
+    this.made = new SharedRankings(model.topicCount);
+  }
 
   async top(topic: number, options: z.output<typeof termOptions>): Promise<RankedTerm[]> {
     const { ranking, first, exclusivity } = options;
     const lambda = { PROBABILITY: 1, RELEVANCE: options.lambda, LIFT: 0, FREX: null }[ranking];
-    const depth = Math.max(LEAST_DEPTH, 2 ** Math.ceil(Math.log2(first)));
-    const key = `${lambda ?? `FREX ${exclusivity}`} ${depth}`;
-    let made = this.made.get(key);
-    if (!made) {
-      made = lambda === null ? this.byFrex(exclusivity, depth) : this.byRelevance(lambda, depth);
-      this.made.set(key, made);
-    }
-    const [{ rows, scores }, overall] = [(await made)[topic], await this.overallShares()];
+    const { rows, scores } = await this.made.get(
+      String(lambda ?? `FREX ${exclusivity}`),
+      topic,
+      first,
+      (topics, depth) =>
+        lambda === null ? this.byFrex(exclusivity, topics, depth) : this.byRelevance(lambda, topics, depth),
+    );
+    const overall = await this.overallShares();
 
     const { columns, values } = this.model.factors.terms;
     return rows.slice(0, first).flatMap((row, place) => {
@@ -78,21 +85,21 @@ export class TermRankings {
   }
 
   /** Relevance is the logarithm of p(w|z)/p(w)^(1 − λ), so one scale for each term orders every topic. */
-  private async byRelevance(lambda: number, depth: number): Promise<Leaders[]> {
+  private async byRelevance(lambda: number, topics: Int32Array, depth: number): Promise<Leaders[]> {
     const scales = lambda === 1 ? undefined : this.divisors(await this.overallShares(), 1 - lambda);
-    return this.leaders(range(this.model.topicCount), depth, scales);
+    return this.leaders(topics, depth, scales);
   }
 
   /**
    * A term with a high FREX is high in both rankings, so only their heads are needed, not a sort of every topic.
    * They are made longer for the topics where a term beyond them might still win.
    */
-  private async byFrex(exclusivity: number, depth: number): Promise<Leaders[]> {
+  private async byFrex(exclusivity: number, topics: Int32Array, depth: number): Promise<Leaders[]> {
     const { terms } = this.model.factors;
-    const evenly = new Float64Array(terms.columns).fill(1);
-    const scales = this.divisors(await this.shares.termTotals(terms, evenly), 1);
+    this.evenTotals ??= this.shares.termTotals(terms, new Float64Array(terms.columns).fill(1));
+    const scales = this.divisors(await this.evenTotals, 1);
     const results = new Array<Leaders | undefined>(terms.columns);
-    for (let open = range(terms.columns), length = 12 * depth; open.length > 0; length *= 4) {
+    for (let open = topics, length = 12 * depth; open.length > 0; length *= 4) {
       const [frequent, exclusive] = [
         await this.leaders(open, length),
         await this.leaders(open, length, scales),
@@ -103,7 +110,7 @@ export class TermRankings {
       });
       open = open.filter((topic) => !results[topic]);
     }
-    return results as Leaders[];
+    return Array.from(topics, (topic) => results[topic]!);
   }
 
   /** The scales that order weights as their shares divided by totals^power would be ordered. */
@@ -115,8 +122,11 @@ export class TermRankings {
 
   private async leaders(topics: Int32Array, count: number, scales?: Float64Array): Promise<Leaders[]> {
     const { terms } = this.model.factors;
-    const search = new ColumnLeaders(terms, topics, count, scales);
-    await inRowBlocks(terms, (from, to) => search.scan(from, to));
+    const search = new ColumnLeaders(topics, Math.min(count, terms.rows));
+    await inRowBlocks(terms, (from, to) => {
+      for (let term = from; term < to; term++)
+        search.offer(term, terms.values, term * terms.columns, scales?.[term]);
+    });
     return search.finish();
   }
 }
