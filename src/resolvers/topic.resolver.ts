@@ -1,12 +1,23 @@
-import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Float, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
+import { termOptions, type TermOptions } from '../evaluation/analytics/term-ranking.js';
+import { TopicAnalytics } from '../evaluation/analytics/topic-analytics.js';
+import { choice } from '../options.js';
+import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { ScoredDocument, Topic, WeightedTerm } from '../schema/model-types.js';
+import { corpusAnalytics } from '../schema/corpus-analytics.js';
+import { ScoredDocument, Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
+import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
+
+const topicRelation = choice('TopicRelation', 'What makes two topics related.', {
+  TERMS: 'They use the same terms: the Bhattacharyya coefficient of their shares, from 0 to 1.',
+  DOCUMENTS: "They occur in the same documents: Pearson's r between their shares, from −1 to 1.",
+});
 
 @Resolver(() => Model)
 export class ModelTopicsResolver extends Service {
@@ -27,13 +38,72 @@ export class ModelTopicsResolver extends Service {
     fitted.checkTopic(index);
     return new Topic({ model, fitted }, index);
   }
+
+  @FieldResolver(() => [TopicCluster], {
+    nullable: true,
+    description:
+      "A tree of its topics, by Ward's method: first the topics, then each merge, and last the root.",
+  })
+  async hierarchy(@Root() model: Model) {
+    const fitted = await this.models.load(model);
+    const clusters = await (await TopicAnalytics.of(fitted)).hierarchy();
+    return clusters.map((cluster) => new TopicCluster({ model, fitted }, cluster));
+  }
+
+  @FieldResolver(() => ModelComparison, {
+    nullable: true,
+    description: "Pairs its topics with another model's.",
+  })
+  async compare(
+    @Root() model: Model,
+    @Input('model', z.string().describe('The other model, by its name in this corpus or by its id.'))
+    other: string,
+  ) {
+    const { sides, comparison } = await this.app.use(Analytics).compare(model, other);
+    return new ModelComparison(sides, comparison);
+  }
 }
 
 @Resolver(() => Topic)
 export class TopicResolver extends Service {
-  @FieldResolver(() => [WeightedTerm], { description: 'Its heaviest terms, by magnitude.' })
-  terms(@Root() { of, index }: Topic, @First(10) first: number) {
-    return of.fitted.terms(index, first);
+  @FieldResolver(() => [TopicTerm], { description: 'Its leading terms.' })
+  async terms(
+    @Root() { of, index }: Topic,
+    @First(10) first: number,
+    @Input('ranking', termOptions.shape.ranking) ranking: TermOptions['ranking'],
+    @Input('lambda', termOptions.shape.lambda) lambda: number,
+    @Input('exclusivity', termOptions.shape.exclusivity) exclusivity: number,
+  ) {
+    return (await TopicAnalytics.of(of.fitted)).terms(index, { first, ranking, lambda, exclusivity });
+  }
+
+  @FieldResolver(() => Float, {
+    description: "Its part of the whole model: p(z), or for LSA its part of the model's sum of squares.",
+  })
+  async share(@Root() { of, index }: Topic) {
+    return (await TopicAnalytics.of(of.fitted)).shares.topics[index];
+  }
+
+  @FieldResolver(() => Point, {
+    nullable: true,
+    description: 'Its place on a map where related topics lie near each other.',
+  })
+  async position(@Root() { of, index }: Topic) {
+    return (await (await TopicAnalytics.of(of.fitted)).map())[index];
+  }
+
+  @FieldResolver(() => [RelatedTopic], { nullable: true, description: 'The topics most like it.' })
+  async related(
+    @Root() { of, index }: Topic,
+    @First(5) first: number,
+    @Input('by', topicRelation.default('TERMS')) by: z.output<typeof topicRelation>,
+    @Ctx() context: Context,
+  ) {
+    const related =
+      by === 'TERMS'
+        ? await (await TopicAnalytics.of(of.fitted)).related(index, first)
+        : await (await corpusAnalytics(context, of.model)).documents.correlated(index, first);
+    return related.map(({ index, similarity }) => ({ topic: new Topic(of, index), similarity }));
   }
 
   @FieldResolver(() => [ScoredDocument], { description: 'The documents that give it the most weight.' })

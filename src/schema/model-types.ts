@@ -16,8 +16,13 @@ export class Topic {
   @Field(() => Int, { description: 'Its number, from 0, which is the same everywhere.' })
   readonly index: number;
 
-  @Field(() => String, { description: 'Your own label, or else its leading terms.' })
+  @Field(() => String, { description: 'Your own label, or else the automatic one.' })
   readonly label: string;
+
+  @Field(() => String, {
+    description: 'The three of its leading terms that best tell it from the other topics.',
+  })
+  readonly automaticLabel: string;
 
   @Field(() => Float, { description: 'The singular value for LSA, and p(z) otherwise.' })
   readonly strength: number;
@@ -26,8 +31,9 @@ export class Topic {
     readonly of: LoadedModel,
     index: number,
   ) {
-    const { label, strength } = of.fitted.topics[index];
-    [this.index, this.label, this.strength] = [index, of.model.labels[index] ?? label, strength];
+    const { automaticLabel, strength } = of.fitted.topics[index];
+    [this.index, this.automaticLabel, this.strength] = [index, automaticLabel, strength];
+    this.label = of.model.labels[index] ?? automaticLabel;
   }
 }
 
