@@ -1,14 +1,6 @@
 import { z } from 'zod';
 import { sum } from '../math/matrix.js';
-import { choice } from '../options.js';
-import type { TermStatistics } from './term-statistics.js';
-
-export const termMeasure = choice('TermMeasure', 'A measure of a term over a corpus of N documents.', {
-  FREQUENCY: 'tf: how often it occurs.',
-  DOCUMENT_FREQUENCY: 'df: how many documents hold it.',
-  TF_IDF: 'tf · lg(N / df).',
-  SNR: 'The signal-to-noise ratio: lg tf, less the entropy of its spread over the documents.',
-});
+import { measureTerms, termMeasure, type TermStatistics } from './term-statistics.js';
 
 /** The options that choose among the terms of a corpus. Null leaves the choice to LatentQL. */
 export const selectionOptions = z.object({
@@ -30,22 +22,15 @@ export const selectionOptions = z.object({
 
 export type Selection = z.output<typeof selectionOptions>;
 
-const measures: Record<Selection['rankBy'], (statistics: TermStatistics) => ArrayLike<number>> = {
-  FREQUENCY: (statistics) => statistics.frequencies,
-  DOCUMENT_FREQUENCY: (statistics) => statistics.documentFrequencies,
-  TF_IDF: (statistics) => statistics.tfIdf(),
-  SNR: (statistics) => statistics.snr(),
-};
-
 /** In a corpus smaller than this, a term's spread says too little to prune by. */
 const SMALL_CORPUS = 50;
 
 /** The terms to keep, most frequent first. */
-export function selectTerms(statistics: TermStatistics, selection: Selection): number[] {
+export function selectTerms(statistics: TermStatistics, documents: number, selection: Selection): number[] {
   const { frequencies } = statistics;
-  const scores = measures[selection.rankBy](statistics);
+  const scores = measureTerms(statistics, documents, selection.rankBy);
   const byFrequency = (a: number, b: number) => frequencies[b] - frequencies[a] || a - b;
-  let kept = withinSpread(statistics, selection).filter(
+  let kept = withinSpread(statistics, documents, selection).filter(
     (term) => scores[term] >= (selection.minScore ?? -Infinity),
   );
   if (kept.length > (selection.maxTerms ?? Infinity))
@@ -53,7 +38,11 @@ export function selectTerms(statistics: TermStatistics, selection: Selection): n
   return kept.sort(byFrequency);
 }
 
-function withinSpread({ frequencies, documentFrequencies, documents }: TermStatistics, selection: Selection) {
+function withinSpread(
+  { frequencies, documentFrequencies }: TermStatistics,
+  documents: number,
+  selection: Selection,
+) {
   const within = (fallbackMin: number, fallbackShare: number) => {
     const min = selection.minDocuments ?? fallbackMin;
     const share = selection.maxDocumentShare ?? fallbackShare;

@@ -1,7 +1,9 @@
 import { columnCounts, columnSums, type SparseMatrix } from '../math/matrix.js';
+import { choice } from '../options.js';
 
 /** −Σ p ln p of each column's counts over the documents. */
-export function columnEntropies(counts: SparseMatrix, totals = columnSums(counts)): Float64Array {
+export function columnEntropies(counts: SparseMatrix): Float64Array {
+  const totals = columnSums(counts);
   return countLogSums(counts).map((sum, term) =>
     totals[term] > 0 ? Math.max(0, Math.log(totals[term]) - sum / totals[term]) : 0,
   );
@@ -15,36 +17,43 @@ function countLogSums({ columns, indices, values }: SparseMatrix): Float64Array 
   return sums;
 }
 
-/** The measures by which terms are selected, each with one value for a column of counts. Logarithms are base 10. */
-export class TermStatistics {
+/** What a corpus says of each of its terms. */
+export interface TermStatistics {
   readonly frequencies: Float64Array;
   readonly documentFrequencies: Int32Array;
+  /** The signal lg tf, less the noise −Σ p lg p of the term's spread over the documents. */
+  readonly signalToNoise: Float64Array;
+}
 
-  constructor(private readonly counts: SparseMatrix) {
-    this.frequencies = columnSums(counts);
-    this.documentFrequencies = columnCounts(counts);
-  }
+export function statisticsOf(counts: SparseMatrix): TermStatistics {
+  const frequencies = columnSums(counts);
+  // The ratio equals Σ c lg c / tf, in which nothing cancels.
+  const signalToNoise = countLogSums(counts).map((sum, term) => sum && sum / frequencies[term] / Math.LN10);
+  return { frequencies, documentFrequencies: columnCounts(counts), signalToNoise };
+}
 
-  get documents(): number {
-    return this.counts.rows;
-  }
+export const idf = (containing: number, documents: number) => Math.log10(documents / containing);
 
-  /** lg(N / df). */
-  idf(): Float64Array {
-    return Float64Array.from(this.documentFrequencies, (df) =>
-      df > 0 ? Math.log10(this.documents / df) : 0,
-    );
-  }
+export const termMeasure = choice('TermMeasure', 'A measure of a term over a corpus of N documents.', {
+  FREQUENCY: 'tf: how often it occurs.',
+  DOCUMENT_FREQUENCY: 'df: how many documents hold it.',
+  TF_IDF: 'tf · lg(N / df).',
+  SNR: 'The signal-to-noise ratio: lg tf, less the entropy of its spread over the documents.',
+});
 
-  /** tf · lg(N / df). */
-  tfIdf(): Float64Array {
-    return this.idf().map((idf, term) => this.frequencies[term] * idf);
-  }
+export type TermMeasure = (typeof termMeasure.options)[number];
 
-  /** The signal lg tf, less the noise −Σ p lg p. That equals Σ c lg c / tf, which has no cancellation. */
-  snr(): Float64Array {
-    return countLogSums(this.counts).map((sum, term) => sum && sum / this.frequencies[term] / Math.LN10);
-  }
+/** One measure of every term. */
+export function measureTerms(
+  statistics: TermStatistics,
+  documents: number,
+  measure: TermMeasure,
+): Float64Array {
+  const { frequencies, documentFrequencies, signalToNoise } = statistics;
+  if (measure === 'DOCUMENT_FREQUENCY') return Float64Array.from(documentFrequencies);
+  if (measure === 'TF_IDF')
+    return frequencies.map((tf, term) => tf * idf(documentFrequencies[term], documents));
+  return measure === 'SNR' ? signalToNoise : frequencies;
 }
 
 /** Zipf's law, frequency ≈ constant / rank^exponent. */

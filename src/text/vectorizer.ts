@@ -4,16 +4,14 @@ import { countTerms, type Counts, type Texts } from './counter.js';
 import { usesGrammar, type Grammar } from './grammar.js';
 import type { Pipeline } from './pipeline.js';
 import { selectTerms } from './selection.js';
-import { TermStatistics } from './term-statistics.js';
+import { statisticsOf, type TermStatistics } from './term-statistics.js';
 import { termWeights, weigh } from './weighting.js';
 
 /** The terms that a pipeline kept from a corpus, most frequent first. Plain data, stored with a model. */
-export interface Vocabulary {
+export interface Vocabulary extends TermStatistics {
   readonly terms: readonly string[];
   /** The most frequent spelling of each term. */
   readonly words: readonly string[];
-  readonly frequencies: Float64Array;
-  readonly documentFrequencies: Int32Array;
   /** The global weight of each term. */
   readonly weights: Float64Array;
 }
@@ -37,8 +35,8 @@ export class Vectorizer {
     pipeline: Pipeline,
     grammar?: Grammar,
   ): { vectorizer: Vectorizer; counts: SparseMatrix } {
-    const statistics = new TermStatistics(matrix);
-    const kept = selectTerms(statistics, pipeline.selection);
+    const statistics = statisticsOf(matrix);
+    const kept = selectTerms(statistics, matrix.rows, pipeline.selection);
     const targets = new Int32Array(terms.length).fill(-1);
     kept.forEach((term, column) => (targets[term] = column));
     const counts = mapColumns(matrix, targets, kept.length);
@@ -48,6 +46,7 @@ export class Vectorizer {
       words: kept.map((term) => words[term]),
       frequencies: Float64Array.from(kept, (term) => statistics.frequencies[term]),
       documentFrequencies,
+      signalToNoise: Float64Array.from(kept, (term) => statistics.signalToNoise[term]),
       weights: termWeights(pipeline.weighting, documentFrequencies, counts.rows, counts),
     };
     return { vectorizer: new Vectorizer({ ...pipeline, analysis }, vocabulary, grammar), counts };

@@ -1,6 +1,6 @@
 // The expected values come from NumPy, scipy.stats.entropy and scipy.stats.linregress.
 import { rowOf } from '#dist/math/matrix';
-import { fitZipf, TermStatistics } from '#dist/text/term-statistics';
+import { fitZipf, idf, measureTerms } from '#dist/text/term-statistics';
 import { learnFrom } from '../support/pipeline.js';
 
 const texts = ['a a a b d', 'a b c c', 'b', 'b c e e e e e e'];
@@ -35,11 +35,20 @@ test('a document of terms that weigh nothing stays zero', async () => {
 });
 
 test('idf, TF-IDF, the signal-to-noise ratio and the Zipf fit', async () => {
-  const { vectorizer, counts } = await learn();
-  const statistics = new TermStatistics(counts);
-  expect(inOrder(vectorizer, statistics.idf())).toEqual(near([0.30103, 0, 0.30103, 0.60206, 0.60206]));
-  expect(inOrder(vectorizer, statistics.tfIdf())).toEqual(near([1.20412, 0, 0.90309, 0.60206, 3.61236]));
-  expect(inOrder(vectorizer, statistics.snr())).toEqual(near([0.35784, 0, 0.20069, 0, 0.77815]));
+  const { vectorizer } = await learn();
+  const statistics = vectorizer.vocabulary;
+  expect(
+    inOrder(
+      vectorizer,
+      [...statistics.documentFrequencies].map((df) => idf(df, 4)),
+    ),
+  ).toEqual(near([0.30103, 0, 0.30103, 0.60206, 0.60206]));
+  expect(inOrder(vectorizer, measureTerms(statistics, 4, 'TF_IDF'))).toEqual(
+    near([1.20412, 0, 0.90309, 0.60206, 3.61236]),
+  );
+  expect(inOrder(vectorizer, measureTerms(statistics, 4, 'SNR'))).toEqual(
+    near([0.35784, 0, 0.20069, 0, 0.77815]),
+  );
   expect(Object.values(fitZipf(statistics.frequencies))).toEqual(near([0.87612, 7.18129, 0.67133]));
   expect(fitZipf(Float64Array.of(3))).toBeNull();
   expect(fitZipf(Float64Array.of(3, 3, 3))).toEqual({ exponent: 0, constant: 3, rSquared: 1 });

@@ -1,0 +1,75 @@
+import { FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { Model } from '../entities/model.js';
+import { After, First } from '../schema/arguments.js';
+import { connectionOf, toConnection } from '../schema/connection.js';
+import { Input } from '../schema/option-types.js';
+import { AnalyzedText, Vocabulary, VocabularyTerm } from '../schema/vocabulary-types.js';
+import { Service } from '../services/service.js';
+import { pageOfTerms, termOrder, type TermOrder } from '../services/vocabulary/term-paging.js';
+import type { TermTable } from '../services/vocabulary/term-table.js';
+import { Vocabularies } from '../services/vocabulary/vocabularies.js';
+import { pipelineInput, type PipelineInput } from '../text/pipeline.js';
+
+const MAX_CHARACTERS = 500_000;
+
+const TermConnection = connectionOf(VocabularyTerm);
+const Pipeline = () => Input('pipeline', pipelineInput.optional());
+const Text = () =>
+  Input(
+    'text',
+    z.string().max(MAX_CHARACTERS, `the limit is ${MAX_CHARACTERS} characters`).describe('The text.'),
+  );
+
+@Resolver()
+export class AnalyzeResolver extends Service {
+  @Query(() => AnalyzedText, {
+    description:
+      'What a pipeline does to a text. Options that learn from a corpus take each line as a document.',
+  })
+  analyze(@Text() text: string, @Pipeline() pipeline?: PipelineInput) {
+    return this.app.use(Vocabularies).analyze(text, pipeline);
+  }
+}
+
+@Resolver(() => Corpus)
+export class CorpusVocabularyResolver extends Service {
+  private readonly service = this.app.use(Vocabularies);
+
+  @FieldResolver(() => AnalyzedText, {
+    description:
+      'What a pipeline does to a text, with the words and phrases that it learns from this corpus.',
+  })
+  analyze(@Root() corpus: Corpus, @Text() text: string, @Pipeline() pipeline?: PipelineInput) {
+    return this.service.analyze(text, pipeline, corpus);
+  }
+
+  @FieldResolver(() => Vocabulary, { description: 'The terms that a fit with this pipeline would keep.' })
+  vocabulary(@Root() corpus: Corpus, @Pipeline() pipeline?: PipelineInput) {
+    return this.service.ofCorpus(corpus, pipeline);
+  }
+}
+
+@Resolver(() => Model)
+export class ModelVocabularyResolver extends Service {
+  @FieldResolver(() => Vocabulary, { description: 'Its terms, as they were counted for the fit.' })
+  vocabulary(@Root() model: Model) {
+    return this.app.use(Vocabularies).ofModel(model);
+  }
+}
+
+@Resolver(() => Vocabulary)
+export class VocabularyResolver extends Service {
+  @FieldResolver(() => TermConnection, { description: 'Its terms, by default the most frequent first.' })
+  async terms(
+    @Root() table: TermTable,
+    @First(50) first: number,
+    @After() after?: string,
+    @Input('orderBy', termOrder.optional()) order?: TermOrder,
+    @Input('prefix', z.string().optional().describe('Only terms that start with this.')) prefix?: string,
+  ) {
+    const page = await pageOfTerms(table, { first, after, order, prefix });
+    return toConnection(page, after, () => page.totalCount);
+  }
+}

@@ -1,0 +1,86 @@
+import { offsetsOf, sum } from '../../math/matrix.js';
+import type { Learned } from '../../text/analysis.js';
+import { phraseOf } from '../../text/rewriter.js';
+import { fitZipf, idf, measureTerms, termMeasure } from '../../text/term-statistics.js';
+import type { TermMeasure, TermStatistics, ZipfFit } from '../../text/term-statistics.js';
+import type { Vectorizer } from '../../text/vectorizer.js';
+
+/** Many strings as one, which passes between threads in one copy. */
+interface Strings {
+  readonly joined: string;
+  readonly offsets: Int32Array;
+}
+
+const packed = (strings: readonly string[]): Strings => ({
+  joined: strings.join(''),
+  offsets: offsetsOf(strings.map(({ length }) => length)),
+});
+
+export const stringAt = ({ joined, offsets }: Strings, index: number) =>
+  joined.slice(offsets[index], offsets[index + 1]);
+
+export type TermOrderField = TermMeasure | 'TERM';
+
+/** A vocabulary, ready to be paged in any order. */
+export interface TermTable extends TermStatistics {
+  readonly documentCount: number;
+  readonly termCount: number;
+  readonly tokenCount: number;
+  readonly zipf: ZipfFit | null;
+  readonly learned: Record<'newWords' | 'stopWords' | 'phrases', readonly string[]>;
+  readonly words: Strings;
+  readonly stems: Strings;
+  /** Each order's columns, with the score of each column. Scores fall along an order, and equal ones go by word. */
+  readonly orders: Record<TermOrderField, { columns: Int32Array; scores: Float64Array }>;
+}
+
+export const compareWords = (a: string, b: string) => (a < b ? -1 : Number(a > b));
+
+export function tabulate({ vocabulary, pipeline }: Vectorizer, documentCount: number): TermTable {
+  const { terms, words, frequencies, documentFrequencies, signalToNoise } = vocabulary;
+  const byWord = [...words.keys()].sort((a, b) => compareWords(words[a], words[b]));
+  const orderBy = (scores: Float64Array) => ({
+    scores,
+    columns: Int32Array.from(byWord.toSorted((a, b) => scores[b] - scores[a])),
+  });
+  const measured = termMeasure.options.map((name) => [
+    name,
+    orderBy(measureTerms(vocabulary, documentCount, name)),
+  ]);
+  return {
+    documentCount,
+    termCount: terms.length,
+    tokenCount: sum(frequencies),
+    zipf: fitZipf(frequencies),
+    learned: listed(pipeline.analysis.learned),
+    words: packed(words),
+    stems: packed(terms),
+    frequencies,
+    documentFrequencies,
+    signalToNoise,
+    orders: { ...Object.fromEntries(measured), TERM: orderBy(new Float64Array(terms.length)) },
+  };
+}
+
+const listed = (learned?: Learned) => ({
+  newWords: learned?.words ?? [],
+  stopWords: learned?.stopTerms ?? [],
+  phrases: learned?.phrases.map(phraseOf) ?? [],
+});
+
+export function termAt(table: TermTable, column: number) {
+  const documentFrequency = table.documentFrequencies[column];
+  return {
+    term: stringAt(table.words, column),
+    stem: stringAt(table.stems, column),
+    // A vocabulary comes most frequent first.
+    rank: column + 1,
+    frequency: table.frequencies[column],
+    documentFrequency,
+    idf: idf(documentFrequency, table.documentCount),
+    tfIdf: table.orders.TF_IDF.scores[column],
+    snr: table.signalToNoise[column],
+  };
+}
+
+export type TermRow = ReturnType<typeof termAt>;
