@@ -1,9 +1,10 @@
-// Chinese segmentation against the SIGHAN 2005 PKU gold standard.
+// Chinese segmentation against the SIGHAN 2005 PKU gold standard, and default topics of real blogs.
 import assert from 'node:assert/strict';
+import { fit } from 'latentql';
 import { Analyzer } from '#dist/text/analyzer';
 import { countTerms } from '#dist/text/counter';
 import { resolvePipeline } from '#dist/text/pipeline';
-import { readRecords } from '../bench/support/data.js';
+import { readRecords, textOf } from '../bench/support/data.js';
 import { printTable } from '../bench/support/measure.js';
 
 const lines = readRecords('segmentation-zh-pku').map(({ tokens }) => tokens);
@@ -42,3 +43,15 @@ for (const segmenter of ['FORWARD_MATCHING', 'REVERSE_MATCHING', 'TWO_WAY_MATCHI
   rows.push(await score(segmenter, { segmenter }));
 printTable('Segmentation of segmentation-zh-pku', rows);
 assert(rows[0].F1 >= 0.815, `The default segmentation's F1 is ${rows[0].F1}.`);
+
+const model = await fit(readRecords('blogs').map(textOf), { algorithm: { lda: {} } });
+const topics = model.topics.map(({ index }) => model.terms(index, 10).map(({ term }) => term));
+printTable(
+  'Default topics of blogs',
+  topics.map((terms, topic) => ({ topic, terms: terms.join(' ') })),
+);
+const debris = /^(https?|www|com|org|href|nbsp|amp|quot|div|the|of|的|了|\P{L}+|.{25,})$/u;
+assert.deepEqual(
+  topics.flat().filter((term) => debris.test(term)),
+  [],
+);

@@ -28,10 +28,10 @@ describe('analyze', () => {
   });
 
   test('takes typed options, lists and groups among them', async () => {
-    const { analyze } = await api.query(`{ analyze(text: "Cars drive fast", pipeline: {
+    const { analyze } = await api.query(`{ analyze(text: "Some cars drive fast", pipeline: {
       stemmer: NONE, partsOfSpeech: [NOUN, VERB], thesaurus: [{ term: "vehicle", synonyms: ["cars"] }], maxTokenLength: null
     }) { tokens { term } } }`);
-    expect(analyze.tokens.map(({ term }) => term)).toEqual(['vehicle', 'drive', null]);
+    expect(analyze.tokens.map(({ term }) => term)).toEqual([null, 'vehicle', 'drive', null]);
   });
 
   test("learns from the text's lines, or from a corpus", async () => {
