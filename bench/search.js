@@ -10,14 +10,18 @@ import { judgedCollections, labelledCollections } from './support/search-collect
 import { indexTexts, meanAveragePrecision } from './support/search-quality.js';
 import { measureScale } from './support/search-scale.js';
 
-const { values, positionals } = parseArgs({ options: { large: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { large: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const classics = ['med', 'cisi', 'cranfield'];
 const lsa100 = { lsa: { topics: 100 } };
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
 async function quality() {
   const models = { 'LSA 100': lsa100, LSA: { lsa: {} }, PLSA: { plsa: {} }, LDA: { lda: {} } };
-  if (values.large) Object.assign(models, { 'LDA 100': { lda: { topics: 100 } }, NMF: { nmf: { topics: 10 } } });
+  if (values.large)
+    Object.assign(models, { 'LDA 100': { lda: { topics: 100 } }, NMF: { nmf: { topics: 10 } } });
   const rows = [];
   for (const collection of [...classics.flatMap(judgedCollections), ...labelledCollections()]) {
     const row = { collection: collection.name };
@@ -40,9 +44,15 @@ async function reranking() {
     for (const { text, relevant } of queries.slice(0, 30)) {
       const keys = (await index.search(text, { method: 'BM25', first: 350 })).map(({ key }) => key);
       const snippets = keys.map((key) => ({ text: texts[key].slice(0, 300) }));
-      const scoreOf = (ranked) => averagePrecision(ranked.map(({ position }) => keys[position]), relevant);
+      const scoreOf = (ranked) =>
+        averagePrecision(
+          ranked.map(({ position }) => keys[position]),
+          relevant,
+        );
       const { result, seconds } = await timed(() => rerank(text, snippets));
-      before.push(scoreOf(await rerank(text, snippets, { method: 'BM25', algorithm: { lsa: { topics: 1 } } })));
+      before.push(
+        scoreOf(await rerank(text, snippets, { method: 'BM25', algorithm: { lsa: { topics: 1 } } })),
+      );
       after.push(scoreOf(result));
       times.push(1000 * seconds);
     }
@@ -56,7 +66,10 @@ async function reranking() {
 async function senses() {
   const records = readRecords('senses-en');
   const [train, test] = ['train', 'test'].map((name) => records.filter(({ split }) => split === name));
-  const index = await indexTexts(train.map(({ text }) => text), lsa100);
+  const index = await indexTexts(
+    train.map(({ text }) => text),
+    lsa100,
+  );
   const commonest = (list) => {
     const counts = new Map();
     for (const { sense } of list) counts.set(sense, (counts.get(sense) ?? 0) + 1);
@@ -69,7 +82,8 @@ async function senses() {
     const labels = senses.map(({ examples }) => commonest(ofWord(examples.map((key) => train[key]))));
     const usual = commonest(ofWord(train));
     const right = [];
-    for (const { text, sense } of ofWord(test)) right.push(sense === (labels[(await match(text))[0]?.sense.index] ?? usual));
+    for (const { text, sense } of ofWord(test))
+      right.push(sense === (labels[(await match(text))[0]?.sense.index] ?? usual));
     const baseline = mean(ofWord(test).map(({ sense }) => sense === usual));
     rows.push({ word, senses: senses.length, accuracy: mean(right), 'most frequent sense': baseline });
   }

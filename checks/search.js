@@ -7,7 +7,9 @@ for (const [name, target] of Object.entries({ med: 0.67, cisi: 0.26, cranfield: 
   const [published, ...harder] = judgedCollections(name);
   const runs = [
     [published, { lsa: { topics: 100 } }, target],
-    ...harder.flatMap((collection) => [{ lsa: { topics: 100 } }, { lda: {} }].map((plugin) => [collection, plugin, 0])),
+    ...harder.flatMap((collection) =>
+      [{ lsa: { topics: 100 } }, { lda: {} }].map((plugin) => [collection, plugin, 0]),
+    ),
   ];
   for (const [collection, algorithm, least] of runs) {
     const index = await indexTexts(collection.texts, algorithm);

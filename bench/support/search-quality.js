@@ -6,7 +6,10 @@ import nmf from '../../examples/nmf-plugin.js';
 /** Fits a model to `texts` and indexes them by their row numbers. */
 export async function indexTexts(texts, algorithm) {
   const model = await fit(texts, { algorithm }, { plugins: [nmf] });
-  return SearchIndex.build(model, texts.map((text, key) => ({ key, text })));
+  return SearchIndex.build(
+    model,
+    texts.map((text, key) => ({ key, text })),
+  );
 }
 
 /** MAP over the whole collection. What a method does not find follows in row order, so that BM25 loses nothing by it. */

@@ -1,1 +1,1 @@
-export const measureScale=()=>{}
+export const measureScale = () => {};

@@ -139,10 +139,7 @@ test.each([4, 40])('after any changes, %i topics score as if all had come at onc
     for (const { deleted, added } of changes) {
       await Promise.all([stepwise.delete(deleted), stepwise.put(added)]);
       for (const key of deleted) corpus.delete(key);
-      for (const { key, text } of added) {
-        corpus.delete(key);
-        corpus.set(key, text);
-      }
+      for (const { key, text } of added) corpus.set(key, text);
     }
     await atOnce.delete(start.map(({ key }) => key));
     await atOnce.put([...corpus].map(([key, text]) => ({ key, text })));

@@ -12,7 +12,7 @@ import { indexMixtures } from '../../model/mixture-index.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { pacer } from '../../pacer.js';
 import type { RunContext } from '../../plugins/contract.js';
-import { countTerms, type Counts } from '../../text/counter.js';
+import { countTerms, type Counts, type Texts } from '../../text/counter.js';
 import type { Pipeline } from '../../text/pipeline.js';
 
 /** Documents as a model has read them, a row for each. Plain data, which an artifact can hold. */
@@ -24,11 +24,8 @@ export interface ReadDocuments<Key> {
   readonly mixtures: Matrix;
 }
 
-export const countDocuments = (
-  texts: readonly string[],
-  { analysis }: Pipeline,
-  signal?: AbortSignal,
-): Promise<Counts> => countTerms(texts, analysis, signal, keptSpans);
+export const countDocuments = (texts: Texts, { analysis }: Pipeline, signal?: AbortSignal): Promise<Counts> =>
+  countTerms(texts, analysis, signal, keptSpans);
 
 /** Counts all the terms of documents, and folds in those that the model knows. */
 export async function readDocuments<Key>(
@@ -81,10 +78,25 @@ export async function joinDocuments<Key>(
     ),
     terms: [...numbers.keys()],
     counts: { ...counts, columns: numbers.size },
-    mixtures: await (isSparse(parts[0].matrix)
-      ? stackSparse(parts as Part<SparseMatrix>[])
-      : stackDense(parts)),
+    mixtures: await stackRows(parts),
   };
+}
+
+export const compareKeys = <Key>(a: Key, b: Key): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The same documents in the order of their keys, so that ties fall alike however the documents arrived. */
+export async function inKeyOrder<Key>(documents: ReadDocuments<Key>): Promise<ReadDocuments<Key>> {
+  const { keys } = documents;
+  let sorted = 1;
+  while (sorted < keys.length && compareKeys(keys[sorted - 1], keys[sorted]) <= 0) sorted++;
+  if (sorted >= keys.length) return documents;
+  const rows = Array.from(keys, (_, row) => row).sort((a, b) => compareKeys(keys[a], keys[b]));
+  return joinDocuments([{ documents, rows }]);
+}
+
+/** The chosen rows of matrices that are all sparse or all dense, one after another. */
+export function stackRows(parts: readonly Part<Matrix>[]): Promise<Matrix> {
+  return isSparse(parts[0].matrix) ? stackSparse(parts as Part<SparseMatrix>[]) : stackDense(parts);
 }
 
 const rowCount = (parts: readonly Part<Matrix>[]) =>

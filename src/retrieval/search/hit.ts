@@ -1,10 +1,10 @@
 import { dot, rowOf, sliceRows, sum } from '../../math/matrix.js';
 import { topIndices } from '../../math/ranking.js';
-import { leadingTopics, type TopicModel, type WeightedTerm } from '../../model/topic-model.js';
+import { leadingTopics, type TopicModel, type ScoredTerm } from '../../model/topic-model.js';
 import { earnedShare } from './bm25.js';
 import type { ReadDocuments } from './documents.js';
 import type { PointReader } from './points.js';
-import type { Keywords, Placed, Query } from './ranker.js';
+import { keyOf, type Keywords, type Placed, type Query } from './ranker.js';
 import { findSnippet, type Snippet } from './snippet.js';
 
 /** A term less like the query than this is no reason for a match. */
@@ -27,12 +27,17 @@ export class Hit<Key> {
   readonly #documents: ReadDocuments<Key>;
   readonly #row: number;
 
-  constructor(search: Search, { segment, row, score }: Placed<Key>) {
-    this.key = segment.documents.keys[row];
+  constructor(search: Search, placed: Placed<Key>) {
+    const { segment, row, score } = placed;
+    this.key = keyOf(placed);
     this.score = score;
     this.#search = search;
     this.#documents = segment.documents;
     this.#row = row;
+  }
+
+  get model(): TopicModel {
+    return this.#search.model;
   }
 
   /** The document's BM25 score. */
@@ -48,14 +53,14 @@ export class Hit<Key> {
   }
 
   /** The query's words that the document has, each with its part of `keywordScore`, largest first. */
-  terms(): WeightedTerm[] {
-    return this.#matches().map(({ word, weight }) => ({ term: word, weight }));
+  terms(): ScoredTerm[] {
+    return this.#matches().map(({ word, weight }) => ({ term: word, score: weight }));
   }
 
   /** The document's other terms that the model takes to mean what the query does, with their cosines to it. */
-  relatedTerms(first = 5): WeightedTerm[] {
+  relatedTerms(first = 5): ScoredTerm[] {
     const { words } = this.#search.model.data.vocabulary;
-    return this.#related(first).map(({ column, weight }) => ({ term: words[column], weight }));
+    return this.#related(first).map(({ column, weight }) => ({ term: words[column], score: weight }));
   }
 
   /** The topics that the query and the document share, each with its part of `topicScore`. */

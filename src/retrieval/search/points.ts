@@ -4,6 +4,7 @@
  * Bhattacharyya coefficient and keeps a text's lesser topics from vanishing beside its first.
  */
 import { isSparse, type Matrix } from '../../math/matrix.js';
+import { SparseBuilder } from '../../math/sparse-builder.js';
 import type { TopicModel } from '../../model/topic-model.js';
 
 /** With more topics than this, a probabilistic point keeps only those above an even share. */
@@ -19,10 +20,12 @@ export class PointReader {
   readonly topics: Int32Array;
   readonly values: Float32Array;
   size = 0;
+  private readonly least: number;
   private readonly scales?: Float64Array;
 
   constructor(model: TopicModel) {
     this.sparse = model.probabilistic && model.topicCount > DENSE_TOPICS;
+    this.least = this.sparse ? 1 / model.topicCount : -Infinity;
     this.scales = model.probabilistic ? undefined : model.similarityScales;
     this.topics = new Int32Array(model.topicCount);
     this.values = new Float32Array(model.topicCount);
@@ -30,11 +33,10 @@ export class PointReader {
 
   /** A text with no topics has a point of size 0. */
   read(mixtures: Matrix, row: number): this {
-    const { scales, topics, values } = this;
+    const { least, scales, topics, values } = this;
     const listed = isSparse(mixtures) ? mixtures : undefined;
     const start = listed ? listed.offsets[row] : row * mixtures.columns;
     const end = listed ? listed.offsets[row + 1] : start + mixtures.columns;
-    const least = this.sparse ? 1 / topics.length : -Infinity;
     let size = 0;
     let square = 0;
     for (let i = start; i < end; i++) {
@@ -65,6 +67,18 @@ export class PointReader {
   /** The point at full length. */
   vector(): Float32Array {
     return this.addTo(new Float32Array(this.topics.length));
+  }
+
+  /** `mixtures` without the topics that their points leave out, which are most of them. */
+  trimmed(mixtures: Matrix): Matrix {
+    if (!isSparse(mixtures)) return mixtures;
+    const builder = new SparseBuilder();
+    for (let row = 0; row < mixtures.rows; row++) {
+      for (let i = mixtures.offsets[row]; i < mixtures.offsets[row + 1]; i++)
+        if (mixtures.values[i] >= this.least) builder.add(mixtures.indices[i], mixtures.values[i]);
+      builder.endRow();
+    }
+    return builder.build(mixtures.columns);
   }
 
   /** The mean point: what the documents have in common, and so tells none of them apart. */

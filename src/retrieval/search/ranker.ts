@@ -3,6 +3,7 @@ import { topIndices } from '../../math/ranking.js';
 import { choice } from '../../options.js';
 import { chooseBlend, noSums, topicsAlone } from './blend.js';
 import { saturation, termWeight, type Saturation } from './bm25.js';
+import { compareKeys } from './documents.js';
 import type { Segment, SegmentContext } from './segment.js';
 
 export const searchMethod = choice('SearchMethod', 'How documents are ranked for a query.', {
@@ -42,6 +43,8 @@ export interface Placed<Key> {
   readonly score: number;
 }
 
+export const keyOf = <Key>({ segment, row }: Placed<Key>): Key => segment.documents.keys[row];
+
 const total = <T>(items: readonly T[], value: (item: T) => number) =>
   items.reduce((sum, item) => sum + value(item), 0);
 
@@ -71,7 +74,7 @@ export interface Ranking<Key> {
   readonly among?: readonly Key[];
 }
 
-/** The `count` best documents. Ties go to the one indexed first. */
+/** The `count` best documents. Ties go to the lower key. */
 export function rank<Key>(
   segments: readonly Segment<Key>[],
   context: SegmentContext,
@@ -125,6 +128,6 @@ function merged<Key>(
     .flatMap((segment) =>
       segment.best(by, count, among).map((row) => ({ segment, row, score: segment[by][row] })),
     )
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => b.score - a.score || compareKeys(keyOf(a), keyOf(b)))
     .slice(0, count);
 }

@@ -4,8 +4,10 @@ import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import type { Counts } from '../../text/counter.js';
 import {
+  compareKeys,
   countDocuments,
   foldInCounts,
+  inKeyOrder,
   joinDocuments,
   readDocuments,
   type ReadDocuments,
@@ -62,21 +64,18 @@ export class SearchIndex<Key extends string | number = string> {
   ): Promise<SearchIndex<Key>> {
     parseOptions(z.int().min(1), threads, 'threads');
     parseOptions(documentList, documents, 'documents');
-    return SearchIndex.open(model, await readDocuments(model, documents, { threads }), threads);
+    return SearchIndex.open(model, await readDocuments(model, documents, { threads }), { threads });
   }
 
-  /** Indexes documents that the model has read already. */
+  /** Indexes documents that the model has read already. The `centre` is by default their own. */
   static async open<Key extends string | number>(
     model: TopicModel,
     documents: ReadDocuments<Key>,
-    threads = 1,
+    { threads = 1, centre }: { threads?: number; centre?: Float32Array } = {},
   ): Promise<SearchIndex<Key>> {
     const reader = new PointReader(model);
-    const index = new SearchIndex<Key>(model, {
-      reader,
-      centre: reader.centreOf(documents.mixtures),
-      threads,
-    });
+    centre ??= reader.centreOf(documents.mixtures);
+    const index = new SearchIndex<Key>(model, { reader, centre, threads });
     await index.apply([], documents);
     return index;
   }
@@ -152,12 +151,17 @@ export class SearchIndex<Key extends string | number = string> {
     const found: { documents: ReadDocuments<Key>; rows: number[] }[] = [];
     for (const segment of this.segments)
       found.push({ documents: segment.documents, rows: await segment.liveRowsWith(terms) });
-    const total = found.reduce((sum, { rows }) => sum + rows.length, 0);
-    if (total === 0) return undefined;
-    let seen = 0;
-    const isChosen = () => (seen++ * limit) % total < limit;
-    const groups = found.map(({ documents, rows }) => ({ documents, rows: rows.filter(isChosen) }));
-    return joinDocuments(groups);
+    // Segments list their rows in key order, so the sort has only to merge them.
+    const keys = ([] as Key[]).concat(
+      ...found.map(({ documents, rows }) => rows.map((row) => documents.keys[row])),
+    );
+    if (keys.length === 0) return undefined;
+    const chosen = new Set(keys.sort(compareKeys).filter((_, i) => (i * limit) % keys.length < limit));
+    const groups = found.map(({ documents, rows }) => ({
+      documents,
+      rows: rows.filter((row) => chosen.has(documents.keys[row])),
+    }));
+    return inKeyOrder(await joinDocuments(groups));
   }
 
   /** Ends the helper threads. The index goes on working, on the calling thread. */
@@ -197,7 +201,8 @@ export class SearchIndex<Key extends string | number = string> {
 
   private async openSegment(documents: ReadDocuments<Key>): Promise<Segment<Key>> {
     const { context } = this;
-    const segment = await Segment.open(documents, context);
+    const segment = await Segment.open(await inKeyOrder(documents), context);
+    // The index may have been closed meanwhile.
     if (context !== this.context) segment.close();
     return segment;
   }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { LatentError, quote } from '../../errors.js';
 import { dot, sliceRows, type SparseMatrix } from '../../math/matrix.js';
 import { topIndices } from '../../math/ranking.js';
-import type { WeightedTerm } from '../../model/topic-model.js';
+import type { ScoredTerm } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { findClusters, MAX_CLUSTERS, toUnit } from './clusters.js';
 import { foldInCounts, type ReadDocuments } from './documents.js';
@@ -25,7 +25,7 @@ export interface Sense<Key> {
   /** The share of the term's documents that use it. */
   readonly share: number;
   /** The terms that set its documents apart, from the corpus and from the other senses. */
-  readonly terms: readonly WeightedTerm[];
+  readonly terms: readonly ScoredTerm[];
   /** Documents that use it, the most typical first. */
   readonly examples: readonly Key[];
 }
@@ -36,7 +36,12 @@ export interface Senses<Key> {
   match(text: string): Promise<{ sense: Sense<Key>; score: number }[]>;
 }
 
-const senseOptions = z.strictObject({ count: z.int().min(1).max(MAX_CLUSTERS).optional() });
+export const senseCount = z
+  .int()
+  .min(1)
+  .max(MAX_CLUSTERS)
+  .optional()
+  .describe('How many senses to find. By default, as many as can be told apart.');
 
 /** The meanings of a word or phrase in the indexed documents. Without a `count`, as many as can be told apart. */
 export async function findSenses<Key extends string | number>(
@@ -44,7 +49,7 @@ export async function findSenses<Key extends string | number>(
   term: string,
   options: { count?: number } = {},
 ): Promise<Senses<Key>> {
-  const { count } = parseOptions(senseOptions, options, 'options');
+  const { count } = parseOptions(z.strictObject({ count: senseCount }), options, 'options');
   const own = new Set(index.model.vectorizer.termsOf(parseOptions(z.string().max(200), term, 'term')));
   const sample = await index.sampleWith([...own], CONTEXTS);
   if (!sample) {
@@ -95,7 +100,7 @@ export async function findSenses<Key extends string | number>(
     });
     return topIndices(weights, KEPT_TERMS, (i) => weights[i] > 0).map((i) => ({
       term: data.vocabulary.words[columns[i]],
-      weight: weights[i],
+      score: weights[i],
     }));
   };
 

@@ -1,7 +1,7 @@
 import type { Analyzer, Token } from '../../text/analyzer.js';
 
 /** Only this many characters of a text are searched for a snippet, which bounds the cost of a hit. */
-const SCANNED = 50_000;
+const SCANNED = 200_000;
 
 /** A passage of a text. It is plain text: what to mark is given as places in it. */
 export interface Snippet {

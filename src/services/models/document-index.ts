@@ -67,13 +67,8 @@ export class DocumentIndex {
   }
 
   private async update(connection: Connection, revision: number): Promise<void> {
-    const { corpusId } = this.snapshot;
-    const changed = (column: Sql) =>
-      sql`FROM documents WHERE corpus_id = ${corpusId} AND ${column} BETWEEN ${this.revision + 1} AND ${revision}`;
-    const [{ added, removed }] = await query<{ added: number; removed: number[] }>(
-      connection,
-      sql`SELECT (SELECT count(*)::integer ${changed(sql`added_in`)}) AS added, ARRAY(SELECT position ${changed(sql`removed_in`)}) AS removed`,
-    );
+    const snapshot = { corpusId: this.snapshot.corpusId, revision };
+    const { added, removed } = await changesBetween(connection, this.revision, snapshot);
 
     const kept = [...this.segments];
     let [since, size] = [this.revision, added];
@@ -81,7 +76,6 @@ export class DocumentIndex {
       const last = kept.pop()!;
       [since, size] = [last.since, size + last.positions.length];
     }
-    const snapshot = { corpusId, revision };
     const fresh = size > 0 ? [this.segment(since, await this.foldIn(connection, snapshot, since))] : [];
     for (const { positions, gone } of kept) {
       for (const position of removed) {
@@ -112,6 +106,21 @@ export class DocumentIndex {
       gone: new Uint8Array(positions.length),
     };
   }
+}
+
+/** How many versions of documents the revisions after `since` have added, and the positions of those they removed. */
+export async function changesBetween(
+  connection: Connection,
+  since: number,
+  { corpusId, revision }: Snapshot,
+) {
+  const changed = (column: Sql) =>
+    sql`FROM documents WHERE corpus_id = ${corpusId} AND ${column} BETWEEN ${since + 1} AND ${revision}`;
+  const [changes] = await query<{ added: number; removed: number[] }>(
+    connection,
+    sql`SELECT (SELECT count(*)::integer ${changed(sql`added_in`)}) AS added, ARRAY(SELECT position ${changed(sql`removed_in`)}) AS removed`,
+  );
+  return changes;
 }
 
 /** Where `position` stands among ascending positions, or −1. */

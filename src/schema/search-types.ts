@@ -1,0 +1,116 @@
+import { Field, Float, Int, InterfaceType, ObjectType } from 'type-graphql';
+import { Document } from '../entities/document.js';
+import type { Model } from '../entities/model.js';
+import type { Hit } from '../retrieval/search/hit.js';
+import type { Sense as FoundSense } from '../retrieval/search/senses.js';
+import { Topic } from './model-types.js';
+
+@InterfaceType({ description: 'A text that was ranked for a query, and the reasons for its place.' })
+export abstract class Match {
+  abstract readonly hit?: Hit<number>;
+
+  /** What its snippet is cut from. */
+  abstract readonly text: string;
+}
+
+@ObjectType({ implements: Match, description: 'A document that a search found.' })
+export class SearchResult implements Match {
+  @Field(() => Document, { description: 'The document.' })
+  readonly document: Document;
+
+  @Field(() => Float, { description: 'What it was ranked by. Higher is better, within one search.' })
+  readonly score: number;
+
+  readonly text: string;
+
+  constructor(
+    readonly model: Model,
+    readonly hit: Hit<number>,
+    document: Document,
+  ) {
+    [this.document, this.score, this.text] = [document, hit.score, document.text];
+  }
+}
+
+@ObjectType({ implements: Match, description: "Another engine's result, in its new place." })
+export class RerankResult implements Match {
+  @Field(() => Int, { description: 'Its place in the list that you gave, from 0.' })
+  position!: number;
+
+  @Field(() => String, { nullable: true, description: 'The key that you gave it.' })
+  key?: string;
+
+  @Field(() => String, { nullable: true, description: 'Its title.' })
+  title?: string;
+
+  @Field(() => String, { description: 'Its text.' })
+  text!: string;
+
+  @Field(() => Float, {
+    nullable: true,
+    description: 'Higher is better. Null if it has nothing to match by: those come last, in the order given.',
+  })
+  score!: number | null;
+
+  hit?: Hit<number>;
+}
+
+@ObjectType({ description: 'A topic that a query and a document share.' })
+export class SharedTopic {
+  @Field(() => Topic, { description: 'The topic.' })
+  topic!: Topic;
+
+  @Field(() => Float, { description: 'Its part of `topicScore`.' })
+  score!: number;
+}
+
+@ObjectType({ description: 'A stretch of a snippet to mark, in UTF-16 units.' })
+export class Highlight {
+  @Field(() => Int, { description: 'Where it starts in the snippet.' })
+  start!: number;
+
+  @Field(() => Int, { description: 'Where it ends.' })
+  end!: number;
+}
+
+@ObjectType({ description: 'The passage of a text that best shows why it matched.' })
+export class Snippet {
+  @Field(() => String, { description: 'The passage, as plain text with no markup added.' })
+  text!: string;
+
+  @Field(() => Int, { description: 'Where it starts in the whole text, in UTF-16 units.' })
+  start!: number;
+
+  @Field(() => [Highlight], {
+    description: 'The words of the query, and those most related to it, in order.',
+  })
+  highlights!: Highlight[];
+}
+
+@ObjectType({ description: 'One meaning of a term: a cluster of the documents that use it.' })
+export class Sense {
+  @Field(() => Int, { description: "Its place among the term's senses, from 0 for the commonest." })
+  readonly index: number;
+
+  @Field(() => String, { description: 'Its leading terms.' })
+  readonly label: string;
+
+  @Field(() => Float, { description: "The share of the term's documents that use it." })
+  readonly share: number;
+
+  constructor(
+    readonly corpusId: string,
+    readonly found: FoundSense<number>,
+  ) {
+    [this.index, this.label, this.share] = [found.index, found.label, found.share];
+  }
+}
+
+@ObjectType({ description: 'A sense, and how well it fits a text.' })
+export class ScoredSense {
+  @Field(() => Sense, { description: 'The sense.' })
+  sense!: Sense;
+
+  @Field(() => Float, { description: 'A cosine: about 0 for a sense that has nothing to do with the text.' })
+  score!: number;
+}

@@ -1,0 +1,96 @@
+import { LRUCache } from 'lru-cache';
+import type { Model } from '../../entities/model.js';
+import type { Hit } from '../../retrieval/search/hit.js';
+import type { SearchMethod } from '../../retrieval/search/ranker.js';
+import type { SearchIndex } from '../../retrieval/search/search-index.js';
+import { findSenses, type Senses } from '../../retrieval/search/senses.js';
+import { documentPages, matching, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
+import { sql } from '../../storage/sql.js';
+import type { App } from '../app.js';
+import { Service } from '../service.js';
+import { CorpusIndex } from './corpus-index.js';
+
+export interface SearchRequest {
+  readonly query: string;
+  readonly method: SearchMethod;
+  readonly first: number;
+  readonly offset: number;
+  readonly filter?: DocumentFilter;
+}
+
+/** Beyond the page itself, this many of the best documents are tried against a filter before the whole corpus is. */
+const TRIED_FIRST = 500;
+
+export class Search extends Service {
+  /**
+   * Indexes have a cache of their own: one takes far longer to build than anything in the common cache, and its
+   * threads must be ended when it leaves.
+   */
+  private readonly indexes: LRUCache<string, CorpusIndex>;
+  private readonly opening = new Map<string, Promise<CorpusIndex>>();
+
+  constructor(app: App) {
+    super(app);
+    const maxSize = app.cache.capacity;
+    this.indexes = new LRUCache({
+      max: 100,
+      maxSize,
+      sizeCalculation: ({ bytes }) => Math.min(bytes + 1, maxSize),
+      dispose: ({ index }) => index.close(),
+    });
+    app.events.on('event', (id, event) => event === 'deleted' && this.indexes.delete(id));
+  }
+
+  /** The model's search index, no older than the corpus's `revision`. */
+  async index(model: Model, revision: number): Promise<SearchIndex<number>> {
+    const opened = this.indexes.get(model.id) ?? (await this.open(model, revision));
+    if (opened.revision < revision) await opened.catchUp(revision);
+    return opened.index;
+  }
+
+  async search(
+    model: Model,
+    revision: number,
+    { query, filter, ...page }: SearchRequest,
+  ): Promise<Hit<number>[]> {
+    const index = await this.index(model, revision);
+    const read = await index.read(query);
+    if (!filter) return index.search(read, page);
+
+    const snapshot = { corpusId: model.corpusId, revision };
+    const wanted = page.offset + page.first;
+    const leaders = await index.search(read, { method: page.method, first: wanted + TRIED_FIRST });
+    const [{ positions }] = await this.app.database.query<{ positions: number[] }>(sql`
+      SELECT ARRAY(
+        SELECT position FROM documents
+        WHERE ${visibleIn(snapshot)} AND position = ANY(${leaders.map(({ key }) => key)}) AND ${matching(filter)}
+      ) AS positions`);
+    if (positions.length >= wanted || leaders.length < wanted + TRIED_FIRST) {
+      const passed = new Set(positions);
+      return leaders.filter(({ key }) => passed.has(key)).slice(page.offset, wanted);
+    }
+
+    const among: number[] = [];
+    for await (const rows of documentPages(this.app.database.pool, snapshot, sql`added_in`, matching(filter)))
+      for (const { position } of rows) among.push(position);
+    return index.search(read, { ...page, among });
+  }
+
+  async senses(model: Model, revision: number, term: string, count?: number): Promise<Senses<number>> {
+    return findSenses(await this.index(model, revision), term, { count });
+  }
+
+  private open(model: Model, revision: number): Promise<CorpusIndex> {
+    const open = async () => {
+      const opened = await CorpusIndex.open(this.app, model, revision);
+      this.indexes.set(model.id, opened);
+      return opened;
+    };
+    if (!this.opening.has(model.id))
+      this.opening.set(
+        model.id,
+        open().finally(() => this.opening.delete(model.id)),
+      );
+    return this.opening.get(model.id)!;
+  }
+}
