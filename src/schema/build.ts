@@ -16,5 +16,8 @@ export async function assembleSchema(
     pubSub: {} as PubSub,
     skipCheck: true,
   });
+  schema.getQueryType()!.description = 'Reads. Nearly everything hangs below `corpus`.';
+  schema.getMutationType()!.description = 'Changes. What a mutation has acknowledged is on disk.';
+  schema.getSubscriptionType()!.description = 'Streams, over WebSocket at the same address.';
   return withOptionTypes(schema, registry);
 }
