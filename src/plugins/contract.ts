@@ -29,6 +29,8 @@ export interface Iteration {
   readonly logLikelihood?: number;
   /** For a method with no likelihood: how far it is from converged. */
   readonly residual?: number;
+  /** The iteration was not yet one of the final method, so only `maxIterations` may end the fit here. */
+  readonly warmingUp?: boolean;
 }
 
 export interface FitContext extends RunContext {

@@ -54,6 +54,8 @@ export interface Verdict {
 export class StoppingRules {
   private readonly likelihoods: number[] = [];
   private cost = 0;
+  /** The last iteration of the warm-up, counted from 0. */
+  private settledFrom = 0;
   /** Īₙ and the sum of squared deviations from it, by Welford's method, then the sum of all σₙ. */
   private mean = 0;
   private squares = 0;
@@ -66,17 +68,18 @@ export class StoppingRules {
     private readonly window = 1,
   ) {}
 
-  observe(likelihood: number): Verdict {
+  observe(likelihood: number, warmingUp = false): Verdict {
     const { likelihoods, settings, window } = this;
     const improvements = likelihoods.push(likelihood) - 1;
     const firing: StoppingRule[] = likelihoods.length >= settings.maxIterations ? ['FIXED'] : [];
+    if (warmingUp) this.settledFrom = improvements;
     if (improvements === 0) return { improvement: null, cost: null, allowance: null, firing };
 
     const span = Math.min(window, improvements);
     const gain = (likelihood - likelihoods[improvements - span]) / span;
     const allowance = this.allow(gain, improvements);
     this.cost = gain < this.mean ? this.cost + 1 : 0;
-    if (span === window) {
+    if (improvements - this.settledFrom >= window) {
       if (gain <= settings.threshold) firing.push('THRESHOLD');
       if (allowance !== null && this.cost > allowance) firing.push('COST_PERFORMANCE');
       if (gain <= settings.relativeGain * (likelihood - likelihoods[0])) firing.push('RELATIVE_GAIN');

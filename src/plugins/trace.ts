@@ -41,7 +41,7 @@ export class TraceRecorder {
     this.rules = new StoppingRules(stopping, topics, window);
   }
 
-  record({ logLikelihood, residual }: Iteration): TraceStep {
+  record({ logLikelihood, residual, warmingUp }: Iteration): TraceStep {
     const iteration = this.steps.length + 1;
     if (this.stoppedBy)
       throw new LatentError('PLUGIN_FAILED', 'The plugin went on after report() told it to stop.');
@@ -53,7 +53,7 @@ export class TraceRecorder {
     const { firing, ...figures } =
       logLikelihood === undefined
         ? { improvement: null, cost: null, allowance: null, firing: [] }
-        : this.rules.observe(logLikelihood);
+        : this.rules.observe(logLikelihood, warmingUp);
     for (const rule of firing) if (!this.firstStops.has(rule)) this.firstStops.set(rule, iteration);
     this.stoppedBy = [this.stopping.rule, 'FIXED' as const].find((rule) => this.firstStops.has(rule));
 

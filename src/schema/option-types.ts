@@ -23,7 +23,7 @@ import { parseOptions } from '../options.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 
 interface Described {
-  readonly type?: string;
+  readonly type?: string | string[];
   readonly title?: string;
   readonly description?: string;
   readonly default?: unknown;
@@ -48,6 +48,8 @@ const scalars: Record<string, GraphQLScalarType> = {
 
 /** Every GraphQL argument and optional field can be null, so that alternative says nothing. */
 function withoutNull(option: Described): Described {
+  if (Array.isArray(option.type))
+    return { ...option, type: option.type.filter((type) => type !== 'null').join() };
   const others = option.anyOf?.filter(({ type }) => type !== 'null');
   return others?.length === 1 ? { ...withoutNull(others[0]), ...option, anyOf: undefined } : option;
 }
@@ -58,7 +60,7 @@ function standIn(described: Described): GraphQLScalarType | [GraphQLScalarType] 
   const option = withoutNull(described);
   if (option.items) return [standIn(option.items) as GraphQLScalarType];
   const name = option.title;
-  if (!name) return scalars[option.type ?? ''] ?? GraphQLJSON;
+  if (!name) return scalars[String(option.type)] ?? GraphQLJSON;
   if (!standIns.has(name)) standIns.set(name, new GraphQLScalarType({ name, extensions: { option } }));
   return standIns.get(name)!;
 }
@@ -92,7 +94,7 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
     const values =
       option.enum?.every((value) => /^(?!true$|false$|null$)[A-Za-z]\w*$/.test(String(value))) &&
       (option.enum as string[]);
-    if (!values && !properties) return scalars[option.type ?? ''] ?? GraphQLJSON;
+    if (!values && !properties) return scalars[String(option.type)] ?? GraphQLJSON;
 
     const field = (key: string, child: Described) => {
       const type = convert(child, name + key[0].toUpperCase() + key.slice(1));

@@ -114,7 +114,9 @@ export const lda = definePlugin({
         }
         sampler.sweep(sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps) : priors);
         sweep++;
-      } while (await context.report({ logLikelihood: likelihood.logarithm(priors) }));
+      } while (
+        await context.report({ logLikelihood: likelihood.logarithm(priors), warmingUp: sweep <= hotSweeps })
+      );
       return {
         ...priors,
         documentCounts: sampler.documents.toMatrix(),
