@@ -1,4 +1,5 @@
 import { fit, TopicModel } from 'latentql';
+import { TopicTerms } from '#dist/model/topic-terms';
 import { plantedTexts, plantedTopicOf, plantedWord } from '../support/corpora.js';
 
 const texts = plantedTexts({ topics: 6, documents: 300 });
@@ -53,11 +54,20 @@ test('guidance that cannot be followed is refused, with the reason', async () =>
   expect(() => larger.withLabels({ 4: 'Beyond' })).toThrow('There is no topic 4');
 });
 
-test('automatic labels pass over a word that leads every topic', async () => {
-  const on = texts.map((text) => `${text} ${'said '.repeat(8)}`);
-  const model = await fit(on, { algorithm: { plsa: { topics: 6 } }, pipeline: { preset: 'PRETOKENIZED' } });
-  for (const { index, label } of model.topics) {
-    expect(model.terms(index, 1)[0].term).toBe('said');
-    expect(label).toMatch(/^(t\d)w0, \1w\d+, \1w\d+$/);
-  }
+test('automatic labels pass over a word that leads every topic, and differ from each other', () => {
+  const weights = {
+    said: [0.3, 0.3, 0.3, 0.3],
+    ball: [0.25, 0, 0, 0],
+    goal: [0.23, 0, 0, 0],
+    team: [0.22, 0, 0, 0],
+    moon: [0, 0.7, 0, 0],
+    vote: [0, 0, 0.25, 0.22],
+    bill: [0, 0, 0.23, 0.25],
+    seat: [0, 0, 0.22, 0.23],
+  };
+  const terms = { rows: 8, columns: 4, values: Float32Array.from(Object.values(weights).flat()) };
+  const labels = new TopicTerms({ terms, strengths: Float64Array.of(0.25, 0.25, 0.25, 0.25) }).labels(
+    Object.keys(weights),
+  );
+  expect(labels).toEqual(['ball, goal, team', 'moon, said', 'vote, bill, seat', 'bill, seat, vote, said']);
 });

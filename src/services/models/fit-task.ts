@@ -7,7 +7,7 @@ import type { TraceStep } from '../../plugins/trace.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { query, sql } from '../../storage/sql.js';
-import { corpusCounts } from '../corpora/corpus-counts.js';
+import { countsToFit } from '../experiments/fit-counts.js';
 import { loadModel, MIXTURES_ARTIFACT, MODEL_ARTIFACT, type StoredMixtures } from './stored-model.js';
 
 export interface FitOrder extends ArtifactOwner, Snapshot {
@@ -20,7 +20,7 @@ export default async function fitTask(order: FitOrder, context: TaskContext): Pr
   const { warmStart: older, ...settings } = order.settings;
   const warmStart = older && (await loadOlder(context, older));
   const plugin = registry.get(settings.plugin);
-  const { counts, positions } = await corpusCounts(context, order, settings.pipeline.analysis);
+  const { counts, positions } = await countsToFit(context, order, settings);
   progress(0.1);
   const onStep = (step: TraceStep) => progress(0.1 + 0.8 * estimatedShare(step, settings), step);
   const { model, matrix } = await fitCounts(counts, settings, plugin, { threads, onStep, warmStart });
