@@ -73,7 +73,7 @@ export async function scoreSearch<Key extends string | number>(
   index: SearchIndex<Key>,
   queries: readonly JudgedQuery<Key>[],
   options: SearchScoring = {},
-  signal?: AbortSignal,
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?(share: number): void } = {},
 ): Promise<SearchScore[]> {
   const { depth, ...settings } = parseOptions(searchScoring, options, 'options');
   parseOptions(z.array(z.object({ relevant: z.array(z.unknown()).min(1) })).min(1), queries, 'queries');
@@ -84,7 +84,8 @@ export async function scoreSearch<Key extends string | number>(
   ];
   const totals = new Map(settings.methods.map((method) => [method, new Float64Array(names.length)]));
   const pace = pacer(signal);
-  for (const { query, relevant } of queries) {
+  for (const [done, { query, relevant }] of queries.entries()) {
+    onProgress?.(done / queries.length);
     const gains = new Map(relevant.map(({ key, gain = 1 }) => [key, gain]));
     const read = await index.read(query);
     for (const [method, sums] of totals) {

@@ -129,6 +129,36 @@ test('rerank needs no corpus, and takes any plugin', async () => {
   }
 });
 
+test('an evaluation stores MAP, NDCG and precision beside those of BM25', async () => {
+  await fitted('judged', ['red red', 'red green', 'red blue blue', 'green'], { lsa: { topics: 2 } });
+  await api.add('judged', [{ key: 'late', text: 'violet' }]);
+  const evaluate = async (queries) => {
+    const mutation = `mutation ($queries: [JudgedQueryInput!]!) {
+      evaluateSearch(input: { corpus: "judged", model: "m", queries: $queries, cutoffs: [2] }, wait: true) {
+        errorCode scores { metric method value note } } }`;
+    return (await api.query(mutation, { queries })).evaluateSearch;
+  };
+  // BM25 ranks d0, d1, d2 for the first query, and finds one of the second's two documents.
+  const { scores } = await evaluate([
+    { query: 'red', relevant: [{ key: 'd1', gain: 3 }, { key: 'd2' }] },
+    { query: 'violet', relevant: [{ key: 'late' }, { key: 'absent' }] },
+  ]);
+  const bm25 = (name) => scores.find(({ metric, method }) => metric === name && method === 'BM25').value;
+  const second = 1 / Math.log2(3);
+  expect(bm25('MAP')).toBeCloseTo(((1 / 2 + 2 / 3) / 2 + 1 / 2) / 2, 9);
+  expect(bm25('NDCG_AT_2')).toBeCloseTo(((3 * second) / (3 + second) + 1 / (1 + second)) / 2, 9);
+  expect(bm25('PRECISION_AT_2')).toBe(0.5);
+  expect(new Set(scores.map(({ method }) => method))).toEqual(new Set(['BLEND', 'MODEL', 'BM25']));
+  expect(scores[0].note).toBe('1 of the 4 judged keys, such as "absent", are not in the corpus.');
+
+  const { edges } = await onModel(
+    'judged',
+    'evaluations(kind: "SEARCH") { edges { node { scores { metric method value note } } } }',
+  );
+  expect(edges).toEqual([{ node: { scores } }]);
+  expect((await evaluate([{ query: 'red', relevant: [{ key: 'absent' }] }])).errorCode).toBe('NOT_FOUND');
+});
+
 test('mistakes are refused with a code', async () => {
   const errorOf = async (corpus, fields) =>
     (await api.error(`{ corpus(name: "${corpus}") { model(name: "m") { ${fields} } } }`)).code;

@@ -2,6 +2,7 @@ import type { TaskContext } from '../../jobs/task.js';
 import { isSparse, type Matrix } from '../../math/matrix.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { countDocuments, foldInCounts, type ReadDocuments } from '../../retrieval/search/documents.js';
+import { PointReader } from '../../retrieval/search/points.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { sql, type Sql } from '../../storage/sql.js';
 import { readTexts } from '../corpora/corpus-counts.js';
@@ -32,7 +33,12 @@ export async function readChanged(
 ): Promise<ReadDocuments<number>> {
   const { counts, positions } = await countWhere(reading, model, snapshot, sql`added_in > ${since}`);
   const mixtures = await foldInCounts(model, counts.terms, counts.matrix, { threads: reading.threads });
-  return { keys: positions, terms: counts.terms, counts: counts.matrix, mixtures };
+  return {
+    keys: positions,
+    terms: counts.terms,
+    counts: counts.matrix,
+    mixtures: new PointReader(model).trimmed(mixtures),
+  };
 }
 
 /** A copy in shared memory, which a task can hand to the request thread without that one having to copy it. */
