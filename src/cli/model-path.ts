@@ -1,0 +1,3 @@
+/** Where a model's files are, beside /graphql. */
+export const modelPath = ({ corpus, model }: { corpus: string; model: string }): string =>
+  `corpora/${encodeURIComponent(corpus)}/models/${encodeURIComponent(model)}`;

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { decodeArtifact } from '../artifact.js';
+import { LatentError, messageOf } from '../errors.js';
+import { sparseMatrix } from '../math/sparse-builder.js';
+import { parseOptions } from '../options.js';
+import { checkedFactors } from '../plugins/host.js';
+import type { PluginRegistry } from '../plugins/registry.js';
+import { stoppingInput, stoppingRule, stopReason } from '../plugins/stopping.js';
+import { analysisOptions } from '../text/analysis.js';
+import { selectionOptions } from '../text/selection.js';
+import { weightingScheme } from '../text/weighting.js';
+import { seedTopics } from './guidance.js';
+import { TopicModel } from './topic-model.js';
+
+const [count, figure, words] = [z.int32().min(0), z.number().nullable(), z.array(z.string())];
+
+const step = z.object({
+  iteration: count,
+  logLikelihood: figure,
+  improvement: figure,
+  cost: figure,
+  allowance: figure,
+  residual: figure,
+  elapsedMs: z.number(),
+});
+
+const vocabulary = z
+  .object({
+    terms: words,
+    words,
+    frequencies: z.custom<Float64Array>(ArrayBuffer.isView),
+    documentFrequencies: z.custom<Int32Array>(ArrayBuffer.isView),
+    weights: z.custom<Float64Array>(ArrayBuffer.isView),
+  })
+  .refine(
+    (lists) => Object.values(lists).every(({ length }) => length === lists.terms.length),
+    'expected lists of one length',
+  );
+
+const modelData = z.object({
+  plugin: z.string(),
+  options: z.looseObject({ topics: count }),
+  pipeline: z.object({
+    analysis: analysisOptions.extend({
+      learned: z.object({ words, stopTerms: words, phrases: z.array(words) }).optional(),
+    }),
+    selection: selectionOptions,
+    weighting: weightingScheme,
+  }),
+  stopping: stoppingInput,
+  seedTopics: seedTopics.optional(),
+  vocabulary,
+  trace: z.object({
+    steps: z.array(step),
+    stoppedBy: stopReason,
+    earlierStops: z.array(z.object({ rule: stoppingRule, iteration: count })),
+  }),
+  report: z.object({ documents: count, emptyDocuments: count, terms: count, tokens: z.number().min(0) }),
+});
+
+/**
+ * Opens a model file that came from elsewhere. Its checksum shows only that it arrived whole, so it also gets the
+ * checks that a fit gets, and must transform a text.
+ */
+export async function openModelFile(bytes: Uint8Array, registry: PluginRegistry): Promise<TopicModel> {
+  try {
+    const { plugin, options, report, vocabulary } = parseOptions(modelData, decodeArtifact(bytes), 'model');
+    registry.choose({ [plugin]: options });
+    const model = TopicModel.load(bytes, registry);
+    const shape = { ...sparseMatrix([], vocabulary.terms.length), rows: report.documents };
+    await checkedFactors(model.plugin, model.data.state, shape, options.topics);
+    await model.transform([vocabulary.words.slice(0, 100).join(' ')], { threads: 1 });
+    return model.withLabels(model.data.labels ?? {});
+  } catch (cause) {
+    if (cause instanceof LatentError && ['UNKNOWN_PLUGIN', 'UNSUPPORTED_VERSION'].includes(cause.code))
+      throw cause;
+    const reason = cause instanceof LatentError ? messageOf(cause) : 'Its state does not fit its plugin.';
+    throw new LatentError('BAD_FILE', `This is not a usable model file; export it again. ${reason}`, {
+      cause,
+    });
+  }
+}
