@@ -1,0 +1,56 @@
+// A default fit of 20 topics through the library, GraphQL and the command line, on corpora of many kinds.
+// --large adds a generated corpus ten times the size of 20 Newsgroups.
+import { execFileSync } from 'node:child_process';
+import { fit, seededRandom } from 'latentql';
+import { readRecords, textOf } from './support/data.js';
+import { printTable, timed } from './support/measure.js';
+import { latentql, withServer } from './support/server-process.js';
+
+const textsOf = (name) => readRecords(name).map(textOf);
+
+/** Each new post keeps the length of a real one, and draws its words from that post and the next. */
+function tenfold(posts) {
+  const random = seededRandom(1);
+  const words = posts.map((post) => post.split(/\s+/));
+  return Array.from({ length: 10 * posts.length }, (_, i) => {
+    const [own, next] = [words[i % posts.length], words[(i + 1) % posts.length]];
+    const draw = (from) => from[Math.floor(random() * from.length)];
+    return own.map(() => draw(random() < 0.8 ? own : next)).join(' ');
+  });
+}
+
+const corpora = {
+  '50 abstracts': () => textsOf('med/documents').slice(0, 50),
+  Reuters: () => textsOf('reuters'),
+  'question titles': () => textsOf('questions-en-titles'),
+  'Chinese exam questions': () => textsOf('questions-zh-exam'),
+  'Chinese headlines': () => textsOf('questions-zh'),
+  ...(process.argv.includes('--large') && { 'ten times 20 Newsgroups': () => tenfold(textsOf('20news')) }),
+};
+
+await withServer(async (server) => {
+  const rows = [];
+  for (const [corpus, read] of Object.entries(corpora)) {
+    const texts = read();
+    await server.add(
+      corpus,
+      texts.map((text) => ({ text })),
+    );
+    for (const plugin of ['lsa', 'plsa', 'lda']) {
+      const algorithm = { [plugin]: { topics: 20 } };
+      const words = ['fit', '--url', server.url, '--corpus', corpus, '--algorithm', plugin, '--topics', '20'];
+      const interfaces = {
+        library: () => fit(texts, { algorithm }),
+        GraphQL: () => server.fit({ corpus, algorithm }),
+        CLI: () => execFileSync(process.execPath, [latentql, ...words]),
+      };
+      const row = { corpus, documents: texts.length, plugin };
+      for (const [name, work] of Object.entries(interfaces)) row[name] = (await timed(work)).seconds;
+      rows.push(row);
+    }
+  }
+  printTable(
+    'Seconds for a fit of 20 topics. The server counts the terms of a corpus once, in its first fit',
+    rows,
+  );
+});

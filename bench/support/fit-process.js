@@ -1,0 +1,27 @@
+// Fits one plugin to the matrix in a folder, in a process of its own, so that its peak memory can be read.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fitPlugin } from '#dist/plugins/host';
+import { PluginRegistry } from '#dist/plugins/registry';
+import { stoppingInput } from '#dist/plugins/stopping';
+import { timed } from './measure.js';
+
+const { folder, columns, algorithm, stopping = {}, threads } = JSON.parse(process.argv[2]);
+const { plugin, options } = new PluginRegistry().choose(algorithm);
+const read = (Type, name) => new Type(readFileSync(`${folder}/${name}`).buffer);
+const [offsets, indices] = ['offsets', 'indices'].map((name) => read(Int32Array, name));
+const matrix = {
+  rows: offsets.length - 1,
+  columns,
+  offsets,
+  indices,
+  values: read(Float32Array, plugin.defaultWeighting),
+};
+
+const before = process.resourceUsage().maxRSS;
+const { result, seconds } = await timed(() =>
+  fitPlugin(plugin, matrix, options, { threads, stopping: stoppingInput.parse(stopping) }),
+);
+const { terms, strengths } = plugin.factors(result.state);
+const megabytes = (process.resourceUsage().maxRSS - before) / 1024;
+writeFileSync(`${folder}/phi`, terms.values);
+console.log(JSON.stringify({ seconds, megabytes, values: [...strengths], steps: result.trace.steps }));
