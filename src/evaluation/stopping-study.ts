@@ -4,8 +4,10 @@ import { LatentError } from '../errors.js';
 import { sum, type SparseMatrix } from '../math/matrix.js';
 import { seededRandom } from '../math/random.js';
 import { sparseMatrix } from '../math/sparse-builder.js';
+import type { FitSettings } from '../model/fit.js';
 import type { CommonOptions, RunContext, SemanticPlugin } from '../plugins/contract.js';
 import { fitPlugin } from '../plugins/host.js';
+import type { PluginOptions } from '../plugins/registry.js';
 import { stoppingInput, StoppingRules, type StoppingRule } from '../plugins/stopping.js';
 
 const { threshold, relativeGain, maxIterations } = stoppingInput.shape;
@@ -23,6 +25,11 @@ export const stoppingStudyOptions = z.strictObject({
 });
 
 export type StoppingStudySettings = z.output<typeof stoppingStudyOptions>;
+
+/** A study with its fits: their plugin and options, the pipeline for a corpus, and how many there are. */
+export interface StoppingStudyPlan extends StoppingStudySettings, Omit<FitSettings, 'stopping'> {
+  readonly trials: number;
+}
 
 /** One fit of a study. */
 export interface Trial {
@@ -62,14 +69,25 @@ export function costPerformanceRatio(rates: Rates, base: Rates): number | null {
 }
 
 /** The paper's trials: matrices of random counts, of random size, with a random number of topics. */
-export function* randomTrials(count: number, options: Omit<Trial['options'], 'topics'> & { seed: number }) {
+export function* randomTrials(count: number, options: PluginOptions): Generator<Trial> {
   const random = seededRandom(options.seed);
   const between = (low: number, high: number) => low + Math.floor(random() * (high - low + 1));
   for (let trial = 0; trial < count; trial++) {
     const [documents, terms, topics] = [between(10, 50), between(10, 50), between(2, 10)];
     const rows = Array.from({ length: documents }, () => Array.from({ length: terms }, () => between(0, 9)));
-    yield { matrix: sparseMatrix(rows), options: { topics, ...options, seed: (options.seed + trial) | 0 } };
+    yield {
+      matrix: sparseMatrix(rows),
+      options: { ...options, topics: options.topics ?? topics, seed: (options.seed + trial) | 0 },
+    };
   }
+}
+
+/** Fits of one matrix, with the seeds from that of `options` on. */
+export function repeatedTrials(count: number, { matrix, options }: Trial): Trial[] {
+  return Array.from({ length: count }, (_, trial) => ({
+    matrix,
+    options: { ...options, seed: (options.seed + trial) | 0 },
+  }));
 }
 
 /** Runs one fit until every rule has fired and every fixed count is passed. */

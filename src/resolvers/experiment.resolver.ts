@@ -1,0 +1,102 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import type { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { Evaluation } from '../entities/evaluation.js';
+import { Experiment } from '../entities/experiment.js';
+import { metric } from '../evaluation/metrics.js';
+import { After, First, NameOf } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { Candidate } from '../schema/experiment-types.js';
+import { Input, optionType } from '../schema/option-types.js';
+import { experimentInput, Experiments, standingsOf } from '../services/experiments/experiments.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import { Service } from '../services/service.js';
+
+const ExperimentConnection = connectionOf(Experiment);
+
+@Resolver(() => Corpus)
+export class CorpusExperimentsResolver extends Service {
+  @FieldResolver(() => Experiment, {
+    nullable: true,
+    description: 'The latest experiment that has succeeded under a name, or else the latest.',
+  })
+  experiment(@Root() { id }: Corpus, @NameOf('experiment', 'name') name: string, @Ctx() context: Context) {
+    return context.named(Experiment, { corpusId: id, name });
+  }
+
+  @FieldResolver(() => ExperimentConnection, { description: 'All its experiments, oldest first.' })
+  experiments(
+    @Root() { id }: Corpus,
+    @First(50) first: number,
+    @After() after: string | undefined,
+    @Ctx() context: Context,
+  ) {
+    const listing = this.app.use(Jobs).listing(Experiment, { corpusId: id, includeReplaced: true });
+    return paginate(context, listing, { first, after });
+  }
+}
+
+@Resolver(() => Experiment)
+export class ExperimentResolver extends Service {
+  private readonly service = this.app.use(Experiments);
+
+  @FieldResolver(() => Corpus, { description: 'The corpus that it was run on.' })
+  corpus(@Root() experiment: Experiment, @Ctx() context: Context) {
+    return context.corpusOf(experiment);
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: 'The grid, and how its runs are scored.',
+  })
+  grid(@Root() experiment: Experiment) {
+    return experiment.settings;
+  }
+
+  @FieldResolver(() => optionType(metric), { description: 'The metric that ranks the leaderboard.' })
+  criterion(@Root() experiment: Experiment) {
+    return experiment.settings.criterion;
+  }
+
+  @FieldResolver(() => [Evaluation], {
+    description: 'Each fit with its scores or its error, in the order of the grid.',
+  })
+  runs(@Root() { id }: Experiment, @Ctx() context: Context) {
+    return context.load('runs', id, (ids) => this.service.runsOf(ids));
+  }
+
+  @FieldResolver(() => [Candidate], {
+    description: 'The candidates by their mean criterion so far, best first.',
+  })
+  async leaderboard(@Root() experiment: Experiment, @Ctx() context: Context) {
+    return standingsOf(experiment, await this.runs(experiment, context));
+  }
+
+  @FieldResolver(() => Evaluation, {
+    nullable: true,
+    description: 'The best run of the leading candidate. Null while no run has a value for the criterion.',
+  })
+  async best(@Root() experiment: Experiment, @Ctx() context: Context) {
+    return (await this.leaderboard(experiment, context)).find(({ rank }) => rank === 1)?.runs[0];
+  }
+
+  @Mutation(() => Experiment, {
+    description: 'Fits and scores a grid of models, as jobs. It succeeds if any run does.',
+  })
+  async runExperiment(
+    @Input('input', experimentInput) input: z.output<typeof experimentInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.service.submit(input), wait);
+  }
+
+  @Mutation(() => ID, {
+    description:
+      'Deletes an experiment and the earlier ones that bore its name, with all their models that you have not renamed. Returns its id.',
+  })
+  deleteExperiment(@NameOf('corpus') corpus: string, @NameOf('experiment', 'name') name: string) {
+    return this.service.delete(corpus, name);
+  }
+}

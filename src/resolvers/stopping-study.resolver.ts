@@ -1,0 +1,60 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Ctx, FieldResolver, Mutation, Query, Resolver, Root } from 'type-graphql';
+import type { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import { StoppingStudy } from '../entities/stopping-study.js';
+import { After, First } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { StoppingResult } from '../schema/experiment-types.js';
+import { Input } from '../schema/option-types.js';
+import { StoppingStudies, stoppingStudyInput } from '../services/experiments/stopping-studies.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import { Service } from '../services/service.js';
+
+const StoppingStudyConnection = connectionOf(StoppingStudy);
+
+@Resolver(() => StoppingStudy)
+export class StoppingStudyResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
+  @FieldResolver(() => [StoppingResult], {
+    description: 'The fixed counts, then the rules. None until it has succeeded.',
+  })
+  results(@Root() study: StoppingStudy) {
+    return study.result?.results ?? [];
+  }
+
+  @FieldResolver(() => Corpus, {
+    nullable: true,
+    description: 'Its corpus. Null for a study of random matrices.',
+  })
+  corpus(@Root() { corpusId }: StoppingStudy, @Ctx() context: Context) {
+    return corpusId && context.corpusOf({ corpusId });
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: 'Its fits and rules, with all defaults settled.',
+  })
+  plan(@Root() study: StoppingStudy) {
+    return study.settings;
+  }
+
+  @Query(() => StoppingStudyConnection, {
+    description: 'All stopping-rule studies, oldest first. `deleteJob` deletes one.',
+  })
+  stoppingStudies(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
+    return paginate(context, this.jobs.listing(StoppingStudy, { includeReplaced: true }), { first, after });
+  }
+
+  @Mutation(() => StoppingStudy, {
+    description: 'Compares the stopping rules on a corpus or on random matrices, as a job.',
+  })
+  async studyStopping(
+    @Input('input', stoppingStudyInput) input: z.output<typeof stoppingStudyInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.jobs.settle(await this.app.use(StoppingStudies).submit(input), wait);
+  }
+}

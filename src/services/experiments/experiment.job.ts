@@ -1,0 +1,32 @@
+import { Evaluation } from '../../entities/evaluation.js';
+import { Experiment } from '../../entities/experiment.js';
+import { isFinished, JobStatus } from '../../entities/job.js';
+import { LatentError } from '../../errors.js';
+import { evaluationOf, planRuns } from '../../evaluation/grid.js';
+import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import { RUN } from '../evaluations/evaluations.js';
+import { defineJob } from '../service.js';
+import { startChildren } from './children.js';
+import { Experiments, type Run } from './experiments.js';
+
+export default defineJob({
+  entity: Experiment,
+  async run(experiment, _, app) {
+    const [runs] = await app.use(Experiments).runsOf([experiment.id]);
+    if (runs.length === 0) {
+      const evaluation = evaluationOf(experiment.settings);
+      const planned = planRuns(experiment.settings, app.registry).map(({ candidate, settings }, i) => {
+        const model = { name: `${experiment.name}-run-${i + 1}`, settings };
+        return { settings: { kind: RUN, options: { ...evaluation, candidate, model } } };
+      });
+      return startChildren<Run>(app, experiment, Evaluation, planned);
+    }
+    if (!runs.every(isFinished)) return WAIT_FOR_CHILDREN;
+    if (runs.some(({ status }) => status === JobStatus.SUCCEEDED)) return null;
+    const failed = runs.find(({ error }) => error);
+    throw new LatentError(
+      failed?.errorCode ?? 'NOT_READY',
+      `No run succeeded. ${failed?.error ?? 'All were cancelled.'}`,
+    );
+  },
+});

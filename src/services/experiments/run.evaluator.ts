@@ -1,0 +1,43 @@
+import { isFinished } from '../../entities/job.js';
+import { Model } from '../../entities/model.js';
+import { LatentError } from '../../errors.js';
+import { announce } from '../../jobs/events.js';
+import { unfinished } from '../../jobs/queue.js';
+import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import { snapshotOf } from '../../storage/document-reader.js';
+import { sql } from '../../storage/sql.js';
+import type { App } from '../app.js';
+import { RUN } from '../evaluations/evaluations.js';
+import { defineEvaluator } from '../evaluations/evaluator.js';
+import type topicsTask from '../evaluations/topics-task.js';
+import { TOPICS_TASK } from '../evaluations/topics.evaluator.js';
+import { requireSuccess } from '../jobs.js';
+import { startChildren } from './children.js';
+import type { Run, RunOptions } from './experiments.js';
+
+/** One cell of a grid: it has its model fitted, holding no worker meanwhile, and then scores it. */
+export default defineEvaluator<RunOptions>({
+  kind: RUN,
+  async run(run, context, app) {
+    const { model: planned, ...settings } = run.settings.options;
+    const [model] = await app.database.select(Model, sql`SELECT * FROM jobs WHERE parent_id = ${run.id}`);
+    if (!model) return startChildren(app, run, Model, [planned]);
+    if (!isFinished(model)) return WAIT_FOR_CHILDREN;
+
+    await advanceExperiment(app, run);
+    if (model.errorCode) throw new LatentError(model.errorCode, model.error!);
+    requireSuccess(model);
+    const snapshot = snapshotOf({ id: model.corpusId, revision: model.revision });
+    return app.threads.run<typeof topicsTask>(TOPICS_TASK, { model, snapshot, settings }, context);
+  },
+});
+
+/** A waiting experiment has no worker to report its progress, so its runs do. One whose fit is over is mostly done. */
+async function advanceExperiment({ database }: App, { parentId }: Run): Promise<void> {
+  const share = sql`
+    SELECT avg(CASE WHEN ${unfinished} THEN 0.8 * coalesce((SELECT max(progress) FROM jobs WHERE parent_id = run.id), 0) ELSE 1 END)
+    FROM jobs AS run WHERE parent_id = ${parentId}`;
+  await database.query(sql`
+    UPDATE jobs SET progress = greatest(progress, (${share})) WHERE id = ${parentId} AND ${unfinished}
+    RETURNING ${announce('progress')}`);
+}
