@@ -111,8 +111,8 @@ async function pluginScore(
 
 /** A new fit with the model's settings. It learns its own vocabulary. */
 async function refit(model: TopicModel, corpus: TokenizedCorpus, seed: number, context: RunContext) {
-  const { plugin, options, pipeline, stopping } = model.data;
-  const settings = { plugin, options: { ...options, seed }, pipeline, stopping };
+  const { vocabulary, state, trace, report, ...own } = model.data;
+  const settings = { ...own, options: { ...own.options, seed } };
   return (await fitCounts(countsOf(corpus), settings, model.plugin, context)).model;
 }
 

@@ -180,7 +180,7 @@ describe('runExperiment', () => {
     const grid = {
       algorithms: [{ lda: {} }],
       topics: [3, 4, 5],
-      stopping: { rule: 'FIXED', maxIterations: 1500 },
+      stopping: { rule: 'FIXED', maxIterations: 300 },
     };
     const { id } = await run({ name: 'interrupted', ...grid }, false);
     expect((await until(id, ({ progress }) => progress > 0)).progress).toBeLessThan(1);
