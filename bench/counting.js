@@ -43,7 +43,7 @@ printTable('Text to counts', [
     {},
     { options: { stop_words: 'english' } },
   ),
-  await measure('20 Newsgroups, COLLOCATIONS', news, { features: 'COLLOCATIONS' }),
+  await measure('5,000 posts of it, COLLOCATIONS', news.slice(0, 5000), { features: 'COLLOCATIONS' }),
   await measure('Question titles, STANDARD', readRecords('questions-en-titles').map(textOf), {}),
   await measure('Chinese reviews, STANDARD', hotels, {}),
   await measure('Chinese reviews, TWO_WAY_MATCHING', hotels, { segmenter: 'TWO_WAY_MATCHING' }),

@@ -115,11 +115,11 @@ class Phrases extends Rewriter {
   private lastWord(text: string, first: number): number {
     let last = first;
     let branch: Branch | undefined = this.root;
-    for (let i = first; branch && i < this.input.length; i++) {
+    for (let i = first; i < this.input.length; i++) {
       const term = this.termAt(i);
-      if (term === undefined || (i > first && !continuesPhrase(text, this.input, i))) break;
-      branch = branch.next(term);
-      if (branch?.ends) last = i;
+      branch = term === undefined ? undefined : branch.next(term);
+      if (!branch || (i > first && !continuesPhrase(text, this.input, i))) break;
+      if (branch.ends) last = i;
     }
     return last;
   }
@@ -143,7 +143,7 @@ export function withFeatures(source: Reader, options: Analysis): Reader {
     case 'WORD_NGRAMS':
       return new WordGrams(source, gramSizes(options));
     case 'COLLOCATIONS':
-      return new Phrases(source, learnedPhrases(options));
+      return options.learned?.phrases.length ? new Phrases(source, learnedPhrases(options)) : source;
     case 'STOP_WORD_PHRASES':
       return new Phrases(source, anyPhrase(options.maxPhraseWords));
     default:

@@ -1,7 +1,9 @@
+import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { Analyzer } from '#dist/text/analyzer';
 import { countTerms } from '#dist/text/counter';
 import { resolvePipeline } from '#dist/text/pipeline';
+import { builtInStopWords } from '#dist/text/stop-words';
 import { termsOf, tokensOf } from '../support/pipeline.js';
 
 const seeded = { seed: 1, numRuns: 300 };
@@ -95,6 +97,11 @@ describe('the standard pipeline', () => {
     const { terms, words } = await countTerms(texts, resolvePipeline().analysis);
     expect({ terms, words }).toEqual({ terms: ['run', 'connect'], words: ['running', 'connected'] });
   });
+});
+
+// A model names the built-in list and does not store it. A new list must come as a new option.
+test('the built-in stop words are those that saved models were fitted with', () => {
+  expect(crc32([...builtInStopWords].sort().join(' '))).toBe(1047686925);
 });
 
 test('the stemmers differ as their authors describe', () => {
