@@ -1,6 +1,7 @@
 import { jieba } from '../text/jieba.js';
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
-import { wordTable } from './words.js';
+import { simplify } from '../text/simplify.js';
+import { wordTable, type TaggedToken } from './words.js';
 
 /** jieba's tags, which follow ICTCLAS. It gives `x` to words that are not in its dictionary. */
 const byTag = wordTable<PartOfSpeech>({
@@ -33,12 +34,21 @@ const byWord = wordTable<PartOfSpeech>({
 });
 
 /** The words of a run of Chinese characters. */
-export function tagChinese(run: string): { word: string; tag: string; partOfSpeech: PartOfSpeech }[] {
+export function tagChinese(run: string): TaggedToken[] {
+  let end = 0;
   return jieba()
-    .tag(run, true)
+    .tag(simplify(run), true)
     .map(({ word, tag }) => {
-      const partOfSpeech = byWord.get(word) ?? byTag.get(tag) ?? 'X';
+      const listed = byWord.get(word) ?? byTag.get(tag) ?? 'X';
       // Alone, a surname or the short name of a province is far more often an ordinary morpheme.
-      return { word, tag, partOfSpeech: partOfSpeech === 'PROPN' && word.length < 2 ? 'NOUN' : partOfSpeech };
+      const partOfSpeech = listed === 'PROPN' && word.length < 2 ? 'NOUN' : listed;
+      return {
+        start: end,
+        end: (end += word.length),
+        normal: word,
+        lemma: word,
+        partOfSpeech,
+        chineseTag: tag,
+      };
     });
 }

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import type { Model, WinkMethods } from 'wink-nlp';
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
+import { givenNames, knownType } from './gazetteer.js';
+import type { TaggedToken } from './words.js';
 
 /** A table of wink's core model. Those with an `intrinsicSize` grow with each unknown word. */
 interface Table {
@@ -37,19 +39,37 @@ function forget(tables: Record<string, Table>, lexemesBefore: number): void {
   }
 }
 
-/** The tokens of a stretch of English with no line breaks, in parallel arrays. */
-export function tagEnglish(text: string) {
+/** A capitalised word that opens a sentence and is not followed by another. */
+const OPENER = /(?<=^|(?:\b[a-z]{1,30}|[\d)"])[.!?] {1,2})[A-Z][a-z]+\b(?! [A-Z]|\.)/g;
+
+/** The words of a stretch of English, or of any script but Chinese. */
+export function tagEnglish(stretch: string): TaggedToken[] {
   if (!loaded || loaded.tables.lexeme.index > MAX_LEXEMES) loaded = load();
   const { nlp, tables } = loaded;
+  // wink takes most capitalised words for names, even where a sentence opens with an ordinary one.
+  const text = stretch.replace(/\s/g, ' ').replace(OPENER, (word) => {
+    const lower = word.toLowerCase();
+    return lower in tables.lexeme.hash && !givenNames.has(lower) && !knownType(lower) ? lower : word;
+  });
   const lexemesBefore = tables.lexeme.index;
   try {
     const tokens = nlp.readDoc(text).tokens();
-    return {
-      texts: tokens.out(),
-      normals: tokens.out(nlp.its.normal),
-      lemmas: tokens.out(nlp.its.lemma as typeof nlp.its.normal),
-      tags: tokens.out(nlp.its.pos) as PartOfSpeech[],
-    };
+    const [texts, normals, tags] = [tokens.out(), tokens.out(nlp.its.normal), tokens.out(nlp.its.pos)];
+    const lemmas = tokens.out(nlp.its.lemma as typeof nlp.its.normal);
+    const words: TaggedToken[] = [];
+    for (let i = 0, end = 0; i < texts.length; i++) {
+      // wink gives empty tokens for some runs of dots, and cuts "C++" and "F#" apart.
+      if (texts[i] === '') continue;
+      const start = text.indexOf(texts[i], end);
+      const isCut = texts[i + 1] === '#' || (texts[i + 1] === '+' && texts[i + 2] === '+');
+      const name = isCut && /^[a-z](\+\+|#)/i.exec(text.substr(start, 3))?.[0].toLowerCase();
+      end = start + (name || texts[i]).length;
+      const normal = name || normals[i].toLowerCase();
+      const lemma = name || (lemmas[i] ?? normal).toLowerCase();
+      words.push({ start, end, normal, lemma, partOfSpeech: name ? 'PROPN' : (tags[i] as PartOfSpeech) });
+      if (name) i += name.length - 1;
+    }
+    return words;
   } finally {
     forget(tables, lexemesBefore);
   }

@@ -54,12 +54,12 @@ function englishMention(sentence: Sentence, from: number): Mention | undefined {
 }
 
 function chineseType(word: Word, before?: Word, after?: Word): NameType | undefined {
-  const { text, chineseTag: tag, partOfSpeech } = word;
+  const { normal: text, chineseTag: tag, partOfSpeech } = word;
   const known = knownType(text);
   if (known) return known;
   const hasSurname = surnames.has(text[0]) && (text.length === 2 || text.length === 3);
   if (tag === 'x' && partOfSpeech === 'NOUN') {
-    const hasTitle = titles.has(before?.text ?? '') || titles.has(after?.text ?? '');
+    const hasTitle = titles.has(before?.normal ?? '') || titles.has(after?.normal ?? '');
     if (text.length > 2 && headWords.get(text.at(-1)!) === 'PLACE' && !hasTitle) return 'PLACE';
     return hasSurname || (hasTitle && text.length > 2) ? 'PERSON' : undefined;
   }
@@ -77,7 +77,7 @@ function chineseMention({ words }: Sentence, from: number): Mention | undefined 
   if (!type && first.partOfSpeech !== 'PROPN' && first.chineseTag !== 'x') return;
   let mention: Mention | undefined = type && { from, to: from + 1, type };
   for (let i = from + 1; i <= from + 1 + MAX_MODIFIERS && isChinese(words[i]); i++) {
-    const { text, chineseTag, opensLine } = words[i];
+    const { normal: text, chineseTag, opensLine } = words[i];
     const head = chineseTag === 'nt' ? 'ORGANIZATION' : headWords.get(text);
     if (opensLine || !(head || (isNoun(words[i]) && text.length > 1))) break;
     if (head === 'ORGANIZATION' || (head && i === from + 1)) mention = { from, to: i + 1, type: head };

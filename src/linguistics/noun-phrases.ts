@@ -10,6 +10,10 @@ const determinerLike = wordSet(`
   best first second last next main major numerous specific given present proposed new novel 主要 不同 重要 一定 相关 新
 `);
 
+const prepositionLike = wordSet(
+  'using including involving containing having following according regarding concerning',
+);
+
 function isContent(word: Word): boolean {
   return /\p{L}/u.test(word.text) && !builtInStopWords.has(word.normal);
 }
@@ -24,12 +28,19 @@ function isModifier(words: readonly Word[], index: number, opens: boolean): bool
   const word = words[index];
   if (!isContent(word) || (opens && determinerLike.has(word.normal))) return false;
   if (word.partOfSpeech === 'ADJ') return !isChinese(word) || word.chineseTag === 'b';
-  // A participle after an article or an adjective: "a distributed system".
-  const before = words[index - 1]?.partOfSpeech;
-  return (
-    word.partOfSpeech === 'VERB' && /(ed|ing)$/.test(word.text) && (before === 'DET' || before === 'ADJ')
-  );
+  // A participle that no subject or auxiliary stands before: "a distributed system", "of structured data".
+  const before = words[index - 1]?.partOfSpeech ?? 'PUNCT';
+  if (word.partOfSpeech !== 'VERB') return false;
+  if (word.normal.endsWith('ing')) return before === 'DET' || (!opens && !prepositionLike.has(word.normal));
+  return word.normal.endsWith('ed') && /^(DET|ADJ|ADP|VERB)$/.test(before);
 }
+
+/** A verb in -ing that ends a phrase and takes no object: "decision making in hospitals". */
+const isGerund = (words: readonly Word[], index: number) =>
+  words[index].normal.endsWith('ing') &&
+  isContent(words[index]) &&
+  !prepositionLike.has(words[index].normal) &&
+  /^(PUNCT|ADP|AUX|CCONJ|VERB)$/.test(words[index + 1]?.partOfSpeech ?? 'PUNCT');
 
 /** The longest runs of adjectives and nouns that end in a noun. Hyphenated compounds count as one word. */
 export function findNounPhrases(words: readonly Word[]): Range[] {
@@ -40,7 +51,7 @@ export function findNounPhrases(words: readonly Word[]): Range[] {
       let last = next;
       while (isHyphen(words, last + 1) && /[\p{L}\p{N}]/u.test(words[last].text + words[last + 2].text))
         last += 2;
-      if (isNominal(words[last])) to = last + 1;
+      if (isNominal(words[last]) || (last > from && isGerund(words, last))) to = last + 1;
       else if (last === next && !isModifier(words, next, next === from)) break;
       next = last + 1;
     }

@@ -1,7 +1,6 @@
-import type { PartOfSpeech } from '../text/parts-of-speech.js';
 import { tagChinese } from './chinese.js';
 import { tagEnglish } from './english.js';
-import type { Sentence, Word } from './words.js';
+import type { Sentence, TaggedToken, Word } from './words.js';
 
 /** A text without full stops is cut here, so that no step after this one has to bound its own work. */
 const MAX_SENTENCE_WORDS = 250;
@@ -18,43 +17,23 @@ const PIECE = new RegExp(
   'gu',
 );
 
-function classOf(token: string): PartOfSpeech {
-  if (/\p{L}/u.test(token)) return 'X';
-  return /\p{N}/u.test(token) ? 'NUM' : /\p{P}/u.test(token) ? 'PUNCT' : 'SYM';
+function tagToken(token: string): TaggedToken[] {
+  const normal = token.normalize('NFKC').toLowerCase();
+  const mark = /\p{P}/u.test(token) ? 'PUNCT' : 'SYM';
+  const partOfSpeech = /\p{L}/u.test(token) ? 'X' : /\p{N}/u.test(token) ? 'NUM' : mark;
+  return [{ start: 0, end: token.length, normal, lemma: normal, partOfSpeech }];
 }
 
 function* readWords(text: string): Generator<Word> {
   let end = 0;
-  const next = (
-    token: string,
-    partOfSpeech: PartOfSpeech,
-    normal = token,
-    lemma = normal,
-    chineseTag?: string,
-  ): Word => {
-    const start = text.indexOf(token, end);
-    const opensLine = start > end && text.slice(end, start).includes('\n');
-    end = start + token.length;
-    return { text: token, start, end, normal, lemma, partOfSpeech, opensLine, chineseTag };
-  };
-
-  for (const [piece, chinese, other] of text.matchAll(PIECE)) {
-    if (chinese) {
-      for (const { word, tag, partOfSpeech } of tagChinese(piece))
-        yield next(word, partOfSpeech, word, word, tag);
-    } else if (other) {
-      const { texts, normals, lemmas, tags } = tagEnglish(piece.replace(/\s/g, ' '));
-      for (let i = 0; i < texts.length; i++) {
-        // wink gives empty tokens for some runs of dots, and cuts "C++" and "F#" apart.
-        if (texts[i] === '') continue;
-        const name =
-          texts[i + 1] === '+' ? `${texts[i]}+${texts[i + 2]}` : texts[i + 1] === '#' && `${texts[i]}#`;
-        if (name && /^[a-z](\+\+|#)$/i.test(name) && text.startsWith(name, text.indexOf(texts[i], end))) {
-          yield next(name, 'PROPN', name.toLowerCase());
-          i += name.length - 1;
-        } else yield next(texts[i], tags[i], normals[i].toLowerCase(), (lemmas[i] ?? texts[i]).toLowerCase());
-      }
-    } else yield next(piece, classOf(piece), piece.normalize('NFKC').toLowerCase());
+  for (const { 0: piece, 1: chinese, 2: other, index } of text.matchAll(PIECE)) {
+    for (const token of (chinese ? tagChinese : other ? tagEnglish : tagToken)(piece)) {
+      const { normal, lemma, partOfSpeech, chineseTag } = token;
+      const start = index + token.start;
+      const opensLine = start > end + 1 ? text.slice(end, start).includes('\n') : text[end] === '\n';
+      end = index + token.end;
+      yield { text: text.slice(start, end), start, end, normal, lemma, partOfSpeech, opensLine, chineseTag };
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import type { PartOfSpeech } from '../text/parts-of-speech.js';
 import { findMentions } from './entities.js';
 import { findNounPhrases } from './noun-phrases.js';
 import { readSentences } from './sentences.js';
-import type { Span } from './words.js';
+import { overlay, type Range, type Span } from './words.js';
 
 export interface TokenFilters {
   /** Keep only words of these classes. Entities and noun phrases that are asked for stay in any case. */
@@ -27,11 +27,11 @@ export function keptSpans(
   let open = false;
   for (const sentence of readSentences(text)) {
     const { words } = sentence;
-    const entities = keepEntities ? findMentions(sentence) : [];
-    const phrases = (nounPhrases ? findNounPhrases(words) : []).filter(
-      ({ from, to }) => !entities.some((entity) => entity.from < to && from < entity.to),
+    const wholes = overlay<Range>(
+      keepEntities ? findMentions(sentence) : [],
+      nounPhrases ? findNounPhrases(words) : [],
     );
-    const ends = new Map([...entities, ...phrases].map(({ from, to }) => [from, to]));
+    const ends = new Map(wholes.map(({ from, to }) => [from, to]));
 
     for (let i = 0; i < words.length; i++) {
       const { start, end, partOfSpeech } = words[i];

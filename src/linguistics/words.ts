@@ -13,7 +13,7 @@ export interface Excerpt extends Span {
 
 /** A tagged token: a word, a number or a mark. */
 export interface Word extends Excerpt {
-  /** In lower case, with contractions written out: "not" for "n't". */
+  /** In lower case or simplified Chinese, with contractions written out: "not" for "n't". */
   readonly normal: string;
   /** The dictionary form, in lower case. */
   readonly lemma: string;
@@ -22,7 +22,12 @@ export interface Word extends Excerpt {
   readonly opensLine: boolean;
   /** The finer tag that jieba gave a Chinese word. Other words have none. */
   readonly chineseTag?: string;
+  /** The label that a trained tagger gave it. */
+  readonly label?: string;
 }
+
+/** A word as a tagger gives it, with offsets into the stretch that was tagged. */
+export type TaggedToken = Omit<Word, 'text' | 'opensLine'>;
 
 export interface Sentence extends Excerpt {
   readonly words: readonly Word[];
@@ -37,6 +42,13 @@ export interface Range {
 export function excerptOf({ text, start: offset, words }: Sentence, { from, to }: Range): Excerpt {
   const [start, end] = [words[from].start, words[to - 1].end];
   return { text: text.slice(start - offset, end - offset), start, end };
+}
+
+/** All of `top`, and those of `under` that overlap none of them, in order. */
+export function overlay<R extends Range>(top: readonly R[], under: readonly R[]): readonly R[] {
+  if (top.length === 0) return under;
+  const free = under.filter(({ from, to }) => !top.some((range) => range.from < to && from < range.to));
+  return [...top, ...free].sort((a, b) => a.from - b.from);
 }
 
 export const isNoun = (word?: Word) => word?.partOfSpeech === 'NOUN' || word?.partOfSpeech === 'PROPN';
