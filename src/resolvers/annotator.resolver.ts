@@ -1,0 +1,95 @@
+import { GraphQLJSON } from 'graphql-scalars';
+import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { z } from 'zod';
+import { Annotator } from '../entities/annotator.js';
+import { Evaluation } from '../entities/evaluation.js';
+import { Likelihood, NextWord } from '../schema/annotation-types.js';
+import { After, First, NameOf } from '../schema/arguments.js';
+import { connectionOf, paginate } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
+import { Input } from '../schema/option-types.js';
+import { Jobs, waitOption } from '../services/jobs.js';
+import {
+  Annotators,
+  evaluateAnnotatorInput,
+  textToAnnotate,
+  trainAnnotatorInput,
+} from '../services/language/annotators.js';
+import { Service } from '../services/service.js';
+import { evaluationsField } from './evaluations-field.js';
+
+const AnnotatorConnection = connectionOf(Annotator);
+
+export const AnnotatorEvaluationsResolver = evaluationsField(Annotator, (subject) => ({ subject }));
+
+@Resolver(() => Annotator)
+export class AnnotatorResolver extends Service {
+  private readonly service = this.app.use(Annotators);
+
+  @Query(() => Annotator, {
+    nullable: true,
+    description: 'The latest annotator that has succeeded under a name, or else the latest.',
+  })
+  annotator(@NameOf('annotator', 'name') name: string) {
+    return this.service.named(name);
+  }
+
+  @Query(() => AnnotatorConnection, { description: 'All annotators, oldest first.' })
+  annotators(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
+    return paginate(context, this.app.use(Jobs).listing(Annotator, {}), { first, after });
+  }
+
+  @FieldResolver(() => GraphQLJSON, {
+    name: 'settings',
+    description: 'Its algorithm, its options and the format of its data.',
+  })
+  trainingSettings(@Root() { settings }: Annotator) {
+    return settings;
+  }
+
+  @FieldResolver(() => Likelihood, {
+    nullable: true,
+    description:
+      'How probable a text is: under a `languageModel`, or by the forward algorithm under an `hmm`.',
+  })
+  async likelihood(@Root() annotator: Annotator, @Input('text', textToAnnotate) text: string) {
+    return (await this.service.load(annotator)).likelihood(text);
+  }
+
+  @FieldResolver(() => [NextWord], {
+    nullable: true,
+    description: 'What a `languageModel` expects after a text, likeliest first.',
+  })
+  async nextWords(
+    @Root() annotator: Annotator,
+    @Input('text', textToAnnotate) text: string,
+    @First(10) first: number,
+  ) {
+    return (await this.service.load(annotator)).nextWords(text, first);
+  }
+
+  @Mutation(() => Annotator, {
+    description: 'Trains an annotator, as a job. Malformed data fails it with the line.',
+  })
+  async trainAnnotator(
+    @Input('input', trainAnnotatorInput) input: z.output<typeof trainAnnotatorInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.service.train(input), wait);
+  }
+
+  @Mutation(() => Evaluation, { description: 'Scores an annotator on labelled data, as a job.' })
+  async evaluateAnnotator(
+    @Input('input', evaluateAnnotatorInput) input: z.output<typeof evaluateAnnotatorInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.app.use(Jobs).settle(await this.service.evaluate(input), wait);
+  }
+
+  @Mutation(() => ID, {
+    description: 'Deletes an annotator, and the earlier ones that bore its name. Returns its id.',
+  })
+  deleteAnnotator(@NameOf('annotator', 'name') name: string) {
+    return this.service.delete(name);
+  }
+}

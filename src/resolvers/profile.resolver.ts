@@ -1,0 +1,132 @@
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import { z } from 'zod';
+import { Corpus } from '../entities/corpus.js';
+import {
+  groupByName,
+  groupByPeriod,
+  timeInterval,
+  type TimeInterval,
+} from '../evaluation/analytics/groups.js';
+import { summarizeEntities } from '../linguistics/profile.js';
+import { termMeasure } from '../linguistics/terminology.js';
+import { pacer } from '../pacer.js';
+import { First } from '../schema/arguments.js';
+import type { Context } from '../schema/context.js';
+import { Topic } from '../schema/model-types.js';
+import { Input } from '../schema/option-types.js';
+import { EntitySummary, GrownWord, LanguageProfile, TechnicalTerm } from '../schema/profile-types.js';
+import { annotatorNames, extraRules, type ReaderChoice } from '../services/language/annotators.js';
+import { Profiles, sampleSize } from '../services/language/profiles.js';
+import { Service } from '../services/service.js';
+import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+
+const Filter = () => Input('filter', documentFilter.optional());
+const MinCount = () =>
+  Input('minCount', z.int().min(1).default(3).describe('Leave out what occurs less often.'));
+const Seeds = (name: string) =>
+  Input(
+    name,
+    z.array(z.string().trim().min(1).max(100)).min(1).max(1000).describe(`Words that are clearly ${name}.`),
+  );
+
+@Resolver(() => Corpus)
+export class CorpusLanguageResolver extends Service {
+  private readonly profiles = this.app.use(Profiles);
+
+  @FieldResolver(() => LanguageProfile, {
+    description: 'Its sentiment and entities, in all and by tag and time.',
+  })
+  async language(
+    @Root() corpus: Corpus,
+    @Filter() filter: DocumentFilter | undefined,
+    @Input('sample', sampleSize) sample: number,
+    @Input('annotators', annotatorNames) annotators: string[],
+    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+  ) {
+    return new LanguageProfile(await this.profiles.ofCorpus(corpus, { filter, sample, annotators, rules }));
+  }
+
+  @FieldResolver(() => [TechnicalTerm], { description: 'Its terms of two to four words, best first.' })
+  terminology(
+    @Root() corpus: Corpus,
+    @First(50) first: number,
+    @Input('measure', termMeasure.default('MUTUAL_INFORMATION')) measure: z.output<typeof termMeasure>,
+    @MinCount() minCount: number,
+    @Filter() filter: DocumentFilter | undefined,
+    @Input('sample', sampleSize) sample: number,
+  ) {
+    return this.profiles.mine(corpus, { filter, sample }, { measure, minCount }, first);
+  }
+
+  @FieldResolver(() => [GrownWord], {
+    description: 'Sentiment words that grow from seeds, the surest first.',
+  })
+  growLexicon(
+    @Root() corpus: Corpus,
+    @Seeds('positive') positive: string[],
+    @Seeds('negative') negative: string[],
+    @First(50) first: number,
+    @MinCount() minCount: number,
+    @Filter() filter: DocumentFilter | undefined,
+    @Input('sample', sampleSize) sample: number,
+  ) {
+    return this.profiles.mine(corpus, { filter, sample }, { positive, negative, minCount }, first);
+  }
+}
+
+@Resolver(() => Topic)
+export class TopicLanguageResolver extends Service {
+  @FieldResolver(() => LanguageProfile, { description: 'The sentiment and entities of its documents.' })
+  async language(
+    @Root() { of: { model }, index }: Topic,
+    @Filter() filter: DocumentFilter | undefined,
+    @Input('sample', sampleSize) sample: number,
+    @Input('annotators', annotatorNames) annotators: string[],
+    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Ctx() context: Context,
+  ) {
+    const [profiles, corpus] = [this.app.use(Profiles), await context.corpusOf(model)];
+    const scope = { filter, sample, annotators, rules };
+    // The topics of a model share one reading of the corpus, and are then weighted one at a time.
+    const members = await context.load(
+      `profile ${model.id} ${JSON.stringify(scope)}`,
+      index,
+      async (topics) => profiles.ofTopics(await profiles.ofCorpus(corpus, scope), corpus, model, topics),
+    );
+    return new LanguageProfile(members);
+  }
+}
+
+@Resolver(() => LanguageProfile)
+export class LanguageProfileResolver extends Service {
+  @FieldResolver(() => [EntitySummary], { description: 'The entities that most documents name.' })
+  entities(
+    @Root() { members }: LanguageProfile,
+    @First(10) first: number,
+    @Input('type', z.string().optional().describe('Only entities of this type, such as "ORGANIZATION".'))
+    type: string | undefined,
+  ) {
+    return summarizeEntities(members, { type, first }, pacer());
+  }
+
+  @FieldResolver(() => [LanguageProfile], { description: 'The same for each tag, the heaviest first.' })
+  async byTag(@Root() profile: LanguageProfile, @First(20) first: number) {
+    const groups = profile.split(await groupByName(profile.members.map(({ tags }) => tags)));
+    return groups.sort((a, b) => b.documents - a.documents).slice(0, first);
+  }
+
+  @FieldResolver(() => [LanguageProfile], {
+    description: 'The same for each period that has dated documents, in order.',
+  })
+  async byTime(
+    @Root() profile: LanguageProfile,
+    @Input('interval', timeInterval.optional()) interval?: TimeInterval,
+  ) {
+    return profile.split(
+      await groupByPeriod(
+        profile.members.map(({ date }) => date),
+        interval,
+      ),
+    );
+  }
+}
