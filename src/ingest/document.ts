@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { optionGroup } from '../options.js';
 
 export const MAX_TEXT_LENGTH = 10_000_000;
+export const MAX_KEY_LENGTH = 500;
 const MAX_METADATA_DEPTH = 32;
 
 /** PostgreSQL can hold neither NUL nor half a surrogate pair, so both become the replacement character. */
@@ -39,7 +40,7 @@ export const dateInput = z
   .transform((date) => new Date(/T[\d:.]+$/.test(date) ? `${date}Z` : date));
 
 export const documentInput = optionGroup('DocumentInput', 'A document. Only the text is required.', {
-  key: text(500)
+  key: text(MAX_KEY_LENGTH)
     .min(1)
     .optional()
     .describe('Your own id, unique in the corpus. By default it comes from the content.'),
@@ -55,7 +56,10 @@ export const documentInput = optionGroup('DocumentInput', 'A document. Only the 
   metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
 });
 
-export type DocumentInput = z.output<typeof documentInput>;
+export type DocumentInput = z.output<typeof documentInput> & {
+  /** The file and line that it was read from, for messages. */
+  origin?: string;
+};
 
 /** What models read of a document. */
 export function contentOf({ title, text }: { title?: string | null; text: string }): string {

@@ -1,0 +1,60 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { LatentError, quote } from '../errors.js';
+import { formatOfName } from './format.js';
+import type { Source } from './read.js';
+
+export interface FileSource extends Source {
+  size: number;
+}
+
+function unreadable(path: string, error: unknown): LatentError {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT') return new LatentError('NOT_FOUND', `There is no file or folder ${quote(path)}.`);
+  return new LatentError('BAD_FILE', `${quote(path)} cannot be read (${code}). Check its permissions.`);
+}
+
+const orExplain = <Result>(path: string, work: Promise<Result>) =>
+  work.catch((error) => Promise.reject(unreadable(path, error)));
+
+function fileSource(name: string, path: string, size: number): FileSource {
+  async function* open() {
+    try {
+      yield* createReadStream(name);
+    } catch (error) {
+      throw unreadable(name, error);
+    }
+  }
+  return { name, path, size, open };
+}
+
+/** Hidden files, Office's lock files and installed packages are nobody's writing. */
+const isClutter = (name: string) => /^(\.|~\$|node_modules$|__MACOSX$)/.test(name);
+
+/**
+ * The files that `paths` name, with folders searched in name order. In a folder, a file is taken if its extension
+ * is known or `anyName` is set; the rest are `skipped`. Links are not followed there, as they may lead out of it.
+ */
+export async function findFiles(paths: string[], anyName = false) {
+  const sources: FileSource[] = [];
+  const skipped: string[] = [];
+
+  async function search(folder: string, prefix: string) {
+    const entries = await orExplain(folder, readdir(folder, { withFileTypes: true }));
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const name = join(folder, entry.name);
+      if (isClutter(entry.name)) continue;
+      if (entry.isDirectory()) await search(name, `${prefix}${entry.name}/`);
+      else if (!entry.isFile() || !(anyName || formatOfName(name))) skipped.push(name);
+      else sources.push(fileSource(name, prefix + entry.name, (await orExplain(name, stat(name))).size));
+    }
+  }
+
+  for (const path of paths) {
+    const found = await orExplain(path, stat(path));
+    if (found.isDirectory()) await search(path, '');
+    else sources.push(fileSource(path, basename(path), found.size));
+  }
+  return { sources, skipped };
+}
