@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash as hashOf } from 'node:crypto';
 import { LatentError, quote } from '../errors.js';
 import type { DocumentInput } from '../ingest/document.js';
+import { setting } from '../ingest/options.js';
 import { query, sql, type Connection, type Sql } from './sql.js';
 
 export interface WriteCounts {
@@ -26,15 +27,19 @@ interface StoredVersion {
  */
 export class DocumentWriter {
   readonly counts: WriteCounts = { added: 0, updated: 0, unchanged: 0, deleted: 0 };
-  /** How often each content without a key has come up, by the first bits of its hash. */
-  private readonly repeats = new Map<number, number>();
+  /** How often a content without a key has come up in this write, for those that have come up more than once. */
+  private readonly repeats = new Map<string, number>();
+  /** One bit for each earlier document, set once this write has met it. New rows are known by their revision. */
+  private readonly met: Uint8Array;
 
   private constructor(
     readonly connection: Connection,
     private readonly corpusId: string,
     private readonly revision: number,
     private readonly firstPosition: number,
-  ) {}
+  ) {
+    this.met = new Uint8Array(Math.ceil(firstPosition / 8));
+  }
 
   /** Starts from the published revision, clearing away whatever an earlier writer left unpublished. */
   static async begin(connection: Connection, corpusId: string): Promise<DocumentWriter> {
@@ -104,30 +109,24 @@ export class DocumentWriter {
 
   private async putBatch(documents: readonly DocumentInput[]): Promise<void> {
     const { connection, corpusId, revision, counts } = this;
-    const keyed = documents.map((document) => this.identify(document));
-    const stored = await query<StoredVersion>(
-      connection,
-      sql`SELECT found.* FROM unnest(${keyed.map(({ key }) => key)}::text[]) AS wanted, LATERAL (
-            SELECT key, hash, position, added_in FROM documents
-            WHERE corpus_id = ${corpusId} AND key = wanted AND removed_in IS NULL LIMIT 1) AS found`,
-    );
-    const versions = new Map(stored.map((version) => [version.key, version]));
-    const [rows, replaced]: [object[], number[]] = [[], []];
-    for (const document of keyed) {
-      const { key, hash } = document;
+    const contents = documents.map(withHash);
+    const versions = await this.latestVersions(contents.map(({ key, hash }) => key ?? hash));
+    const numbered = this.assignKeys(contents, versions);
+    for (const [key, version] of await this.latestVersions(numbered)) versions.set(key, version);
+
+    const [rows, replaced]: [Content[], number[]] = [[], []];
+    for (const [index, content] of contents.entries()) {
+      const { key = '', hash } = content;
       const old = versions.get(key);
-      if (old && old.hash !== hash && old.added_in === revision) {
-        throw new LatentError(
-          'BAD_INPUT',
-          `Two different documents have the key ${quote(key)}. Give each its own, or none.`,
-        );
-      }
+      if (old && old.hash !== hash && this.hasMet(old)) throw duplicateKey(key, documents[index].origin);
       const position = old?.position ?? this.firstPosition + counts.added;
       versions.set(key, { key, hash, position, added_in: revision });
       counts[!old ? 'added' : old.hash === hash ? 'unchanged' : 'updated']++;
+      if (position < this.firstPosition) this.met[position >> 3] |= 1 << (position & 7);
       if (old?.hash === hash) continue;
       if (old) replaced.push(position);
-      rows.push({ ...document, position });
+      content.position = position;
+      rows.push(content);
     }
     if (rows.length === 0) return;
 
@@ -142,18 +141,61 @@ export class DocumentWriter {
     );
   }
 
-  /** A document without a key is known by its content, and by how many equal ones came before it in this write. */
-  private identify({ key, title, text, tags = [], date, url, metadata = {} }: DocumentInput) {
-    const content = { title, text, tags: [...new Set(tags)], date, url, metadata };
-    const hash = createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
-    if (key === undefined) {
-      const bits = parseInt(hash.slice(0, 13), 16);
-      const count = (this.repeats.get(bits) ?? 0) + 1;
-      this.repeats.set(bits, count);
-      key = count === 1 ? hash : `${hash}-${count}`;
-    }
-    return { key, hash, ...content };
+  private async latestVersions(keys: string[]): Promise<Map<string, StoredVersion>> {
+    if (keys.length === 0) return new Map();
+    const stored = await query<StoredVersion>(
+      this.connection,
+      sql`SELECT found.* FROM unnest(${keys}::text[]) AS wanted, LATERAL (
+            SELECT key, hash, position, added_in FROM documents
+            WHERE corpus_id = ${this.corpusId} AND key = wanted AND removed_in IS NULL LIMIT 1) AS found`,
+    );
+    return new Map(stored.map((version) => [version.key, version]));
   }
+
+  private hasMet({ position, added_in }: StoredVersion): boolean {
+    return added_in === this.revision || (this.met[position >> 3] & (1 << (position & 7))) > 0;
+  }
+
+  /**
+   * A document without a key is known by its hash, and by how many equal ones came before it in this write. The
+   * database remembers the first of each, so that memory need not. Returns the keys that carry a number.
+   */
+  private assignKeys(contents: Content[], versions: Map<string, StoredVersion>): string[] {
+    const inBatch = new Set<string>();
+    const numbered: string[] = [];
+    for (const content of contents.filter(({ key }) => key === undefined)) {
+      const { hash } = content;
+      const first = versions.get(hash);
+      const before = this.repeats.get(hash) ?? (inBatch.has(hash) || (first && this.hasMet(first)) ? 1 : 0);
+      inBatch.add(hash);
+      content.key = before === 0 ? hash : `${hash}-${before + 1}`;
+      if (before === 0) continue;
+      this.repeats.set(hash, before + 1);
+      numbered.push(content.key);
+    }
+    return numbered;
+  }
+}
+
+type Content = DocumentInput & { hash: string; position?: number };
+
+function withHash({ key, title, text, tags = [], date, url, metadata = {} }: DocumentInput): Content {
+  const content = { title, text, tags: [...new Set(tags)], date, url, metadata };
+  return { key, hash: hashOf('sha256', JSON.stringify(content)).slice(0, 24), ...content };
+}
+
+function duplicateKey(key: string, origin?: string): LatentError {
+  if (!origin) {
+    return new LatentError(
+      'BAD_INPUT',
+      `Two different documents have the key ${quote(key)}. Give each its own, or none.`,
+    );
+  }
+  const remedy = `Give each its own, or key documents by their content with ${setting('keyColumn', 'none')}.`;
+  return new LatentError(
+    'BAD_FILE',
+    `${origin}: an earlier, different document also has the key ${quote(key)}. ${remedy}`,
+  );
 }
 
 /** Applies an UPDATE or DELETE to the documents that meet a condition, which it must make false. Returns their number. */
