@@ -36,6 +36,23 @@ export class Corpora extends Service {
     return this.repository.findOneByOrFail({ id });
   }
 
+  /** The corpus of this name, created if there is none, even if another request is creating it too. */
+  async ensure(name: string): Promise<{ corpus: Corpus; created: boolean }> {
+    const inserted = await this.app.database.query(
+      sql`INSERT INTO corpora (id, name) VALUES (${randomUUID()}, ${name}) ON CONFLICT (name) DO NOTHING RETURNING id`,
+    );
+    return { corpus: await this.named(name), created: inserted.length > 0 };
+  }
+
+  /** Takes back the creation of a corpus, unless it has meanwhile been given documents or jobs. */
+  async deleteIfUnused({ id }: Corpus): Promise<void> {
+    const deleted = await this.app.database.query(
+      sql`UPDATE corpora SET name = NULL
+          WHERE id = ${id} AND revision = 0 AND NOT EXISTS (SELECT FROM jobs WHERE corpus_id = ${id}) RETURNING id`,
+    );
+    if (deleted.length > 0) await this.app.use(Housekeeping).clearCorpus(id);
+  }
+
   async byIds(ids: readonly string[]): Promise<(Corpus | undefined)[]> {
     const statement = sql`SELECT * FROM corpora WHERE id = ANY(${ids.filter(isUuid)}) AND name IS NOT NULL`;
     const found = new Map(
