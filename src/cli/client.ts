@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { LatentError, messageOf, type ErrorCode } from '../errors.js';
 import { ownerOf } from '../storage/embedded/directory-lock.js';
+import { launch } from './launch.js';
 import { appOptionsOf, type ClientFlags } from './options.js';
 import { progressBar } from './output.js';
 
@@ -22,11 +23,15 @@ interface JobState {
 
 /** Talks to a server. It uses `node:http`, since `fetch` gives up on an answer that takes five minutes. */
 export class Client {
-  constructor(readonly url: string) {}
+  constructor(
+    readonly url: string,
+    private readonly key?: string,
+  ) {}
 
   /** Sends a request to a path beside /graphql, and resolves once the answer begins, whatever its status. */
   send(path: string, body?: Readable, headers: Record<string, string> = {}): Promise<IncomingMessage> {
     const url = new URL(path, this.url);
+    if (this.key) headers = { ...headers, authorization: `Bearer ${this.key}` };
     return new Promise((resolve, reject) => {
       const request = (url.protocol === 'https:' ? requestHttps : requestHttp)(
         url,
@@ -41,6 +46,10 @@ export class Client {
     });
   }
 
+  sendJson(path: string, body: object): Promise<IncomingMessage> {
+    return this.send(path, Readable.from([JSON.stringify(body)]), { 'content-type': 'application/json' });
+  }
+
   /** The JSON of an answer that is not a GraphQL one. It throws if that is an error. */
   async read<Result>(response: IncomingMessage): Promise<Result> {
     return orThrow(await this.parse(response)) as Result;
@@ -48,10 +57,8 @@ export class Client {
 
   /** The whole answer to a GraphQL request, errors and all. */
   async execute<Data>(query: string, variables?: object, operationName?: string): Promise<Answer<Data>> {
-    const body = Readable.from([JSON.stringify({ query, variables, operationName })]);
-    return this.parse(await this.send('graphql', body, { 'content-type': 'application/json' })) as Promise<
-      Answer<Data>
-    >;
+    const response = await this.sendJson('graphql', { query, variables, operationName });
+    return this.parse(response) as Promise<Answer<Data>>;
   }
 
   async query<Data>(query: string, variables?: object): Promise<Data> {
@@ -105,12 +112,12 @@ export async function withClient<Result>(
   flags: ClientFlags,
   work: (client: Client) => Promise<Result>,
 ): Promise<Result> {
-  const url = flags.url ?? (flags.databaseUrl ? undefined : ownerOf(flags.dataDir)?.url);
-  if (url) return work(new Client(url));
-  const { startServer } = await import('../server/server.js');
-  const server = await startServer({ ...appOptionsOf(flags), host: '127.0.0.1', port: 0 });
+  if (flags.url) return work(new Client(flags.url, flags.key));
+  const owner = flags.databaseUrl ? undefined : ownerOf(flags.dataDir);
+  if (owner?.url) return work(new Client(owner.url, owner.key));
+  const server = await launch({ ...appOptionsOf(flags), host: '127.0.0.1', port: 0, yieldJobs: true });
   try {
-    return await work(new Client(server.url));
+    return await work(new Client(server.url, server.app.ownerKey));
   } finally {
     await server.close();
   }

@@ -8,6 +8,13 @@ export function setting(flags: string, description: string): Option {
   return option.env(`LATENTQL_${option.name().toUpperCase().replaceAll('-', '_')}`);
 }
 
+/** A flag whose variable counts only if it is 1 or true. Commander would take any value, even "false", for yes. */
+function toggle(flag: string, description: string): Option {
+  const variable = setting(flag, description).envVar!;
+  const option = new Option(flag, `${description} (env: ${variable})`);
+  return /^(1|true)$/i.test(process.env[variable] ?? '') ? option.default(true) : option;
+}
+
 export function integer(text: string): number {
   if (!/^-?\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
@@ -42,11 +49,13 @@ export function withAppOptions(command: Command): Command {
     .addOption(setting('--database-url <url>', 'use this PostgreSQL database instead'))
     .addOption(setting('--plugin <file>', 'load a plugin; may be repeated').argParser(files))
     .addOption(setting('--threads <count>', 'threads for one job (default: the cores)').argParser(integer))
+    .addOption(toggle('--allow-private-addresses', 'let crawls reach loopback and private networks'))
     .optionsGroup('Options:');
 }
 
 export interface ClientFlags extends AppFlags {
   readonly url?: string;
+  readonly key?: string;
   readonly json?: boolean;
 }
 
@@ -56,6 +65,7 @@ export function withClientOptions(command: Command): Command {
     .addOption(
       setting('--url <url>', 'talk to this server (default: the one that has the data directory open)'),
     )
+    .addOption(setting('--key <key>', 'the API key for --url'))
     .option('--json', 'print JSON');
 }
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations } from 'bullmq';
+import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, type JobsOptions } from 'bullmq';
 import type pg from 'pg';
 import { isFinished, Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import { openPool } from '../storage/address.js';
 import type { Database } from '../storage/database.js';
+import { explain } from '../storage/failures.js';
 import { joinSql, sql, type Sql } from '../storage/sql.js';
 import { announce, type JobEvents } from './events.js';
 
@@ -20,6 +21,14 @@ export interface Ticket {
 export type NewJob<J extends Job> = Pick<J, 'settings'> &
   Partial<Pick<Job, 'corpusId' | 'revision' | 'parentId' | 'name' | 'labels'>>;
 
+export interface Submission {
+  /** Run only when no other job is queued, so that a batch holds up nobody. */
+  readonly background?: boolean;
+}
+
+/** BullMQ serves tickets that have a priority after all that have none. */
+const [FIRST, LAST] = [{ lifo: true }, { priority: 1 }];
+
 /** Submits, awaits, cancels and deletes jobs of every kind. */
 export class JobQueue {
   /** BullMQ's statements name no schema, so its connections have their own search path. */
@@ -29,10 +38,11 @@ export class JobQueue {
   constructor(
     private readonly database: Database,
     private readonly events: JobEvents,
+    private readonly capacity: number,
   ) {
     this.pool = openPool(
       database.address,
-      database.embedded ? {} : { options: `-c search_path=${DEFAULT_SCHEMA}` },
+      database.embedded ? {} : { max: 4, options: `-c search_path=${DEFAULT_SCHEMA}` },
     );
   }
 
@@ -45,12 +55,18 @@ export class JobQueue {
       await this.database.query(sql`UPDATE jobs SET round = round + 1 WHERE status = 'RUNNING'`);
   }
 
-  async submit<J extends Job>(entity: JobClass<J>, job: NewJob<J>): Promise<J> {
-    return (await this.submitAll(entity, [job]))[0];
+  async submit<J extends Job>(entity: JobClass<J>, job: NewJob<J>, options?: Submission): Promise<J> {
+    return (await this.submitAll(entity, [job], options))[0];
   }
 
   /** Stores all the jobs or none, and queues them in order. */
-  async submitAll<J extends Job>(entity: JobClass<J>, jobs: readonly NewJob<J>[]): Promise<J[]> {
+  async submitAll<J extends Job>(
+    entity: JobClass<J>,
+    jobs: readonly NewJob<J>[],
+    { background }: Submission = {},
+  ): Promise<J[]> {
+    if (jobs.length === 0) return [];
+    await this.requireRoom(jobs.length);
     const kind = this.database.kindOf(entity);
     const rows = jobs.map(
       ({ corpusId, revision, parentId, name, settings, labels = {} }) =>
@@ -60,15 +76,20 @@ export class JobQueue {
       entity,
       sql`INSERT INTO jobs (id, kind, corpus_id, revision, parent_id, name, settings, labels) VALUES ${joinSql(rows, ',')} RETURNING *`,
     );
-    await this.enqueue(stored.map(({ id }) => ({ id, round: 0 })));
+    // The jobs are stored, so they will run: `recover` makes up for tickets that could not be added.
+    const tickets = stored.map(({ id }) => ({ id, round: 0 }));
+    await this.enqueue(tickets, background ? LAST : {}).catch(() => {});
     return stored;
   }
 
   /** A ticket that is already on the queue is not added twice. */
-  async enqueue(tickets: readonly Ticket[]): Promise<void> {
+  async enqueue(
+    tickets: readonly Ticket[],
+    place: Pick<JobsOptions, 'lifo' | 'priority'> = {},
+  ): Promise<void> {
     if (tickets.length === 0) return;
     await this.tickets!.addBulk(
-      tickets.map((data) => ({ name: 'run', data, opts: { jobId: `${data.id}-${data.round}` } })),
+      tickets.map((data) => ({ name: 'run', data, opts: { ...place, jobId: `${data.id}-${data.round}` } })),
     );
   }
 
@@ -88,7 +109,8 @@ export class JobQueue {
       UPDATE jobs AS parent SET waiting = false, round = round + 1
       WHERE ${condition} AND waiting AND ${unfinished} AND NOT EXISTS (SELECT FROM jobs WHERE parent_id = parent.id AND ${unfinished})
       RETURNING id, round`);
-    await this.enqueue(woken);
+    // What has begun is finished before more is begun.
+    await this.enqueue(woken, FIRST);
   }
 
   /** The job as it is once it has finished. */
@@ -103,7 +125,14 @@ export class JobQueue {
     const changes = this.events.changes(id, options);
     try {
       while (!(await changes.next()).done) {
-        const [job] = await this.database.select(Job, sql`SELECT * FROM jobs WHERE id = ${id}`);
+        const found = await this.database
+          .select(Job, sql`SELECT * FROM jobs WHERE id = ${id}`)
+          .catch((error: unknown) => {
+            // The job outlives a restart of the database, and so does the wait for it.
+            if (explain(error).code !== 'UNAVAILABLE') throw error;
+          });
+        if (!found) continue;
+        const [job] = found;
         if (!job) throw new LatentError('NOT_FOUND', `The job ${id} has been deleted.`);
         yield job;
       }
@@ -122,15 +151,25 @@ export class JobQueue {
 
   /** Deletes the jobs that meet `condition`, with their descendants and artifacts. Running ones are stopped. */
   async delete(condition: Sql): Promise<void> {
-    await this.database.query(
-      sql`DELETE FROM jobs WHERE id IN (${family(condition)}) RETURNING ${announce('deleted')}`,
-    );
+    const statement = sql`DELETE FROM jobs WHERE id IN (${family(condition)}) RETURNING ${announce('deleted')}`;
+    await this.database.betweenBackups(() => this.database.query(statement));
     await this.wake(sql`TRUE`);
+  }
+
+  async hasWorkers(): Promise<boolean> {
+    return (await this.tickets!.getWorkersCount()) > 0;
   }
 
   async close(): Promise<void> {
     await this.tickets?.close();
     await this.pool.end();
+  }
+
+  private async requireRoom(needed: number): Promise<void> {
+    const [{ count }] = await this.database.query(sql`SELECT count(*) FROM jobs WHERE ${unfinished}`);
+    if (Number(count) + needed <= this.capacity) return;
+    const message = `The limit on queued jobs is ${this.capacity}, and ${count} are unfinished. Wait for some, or cancel them.`;
+    throw new LatentError('LIMIT_EXCEEDED', message);
   }
 }
 

@@ -17,6 +17,7 @@ export class ThreadPool {
   private readonly idle: Worker[] = [];
   private readonly waiting: (() => void)[] = [];
   private busy = 0;
+  private closed = false;
 
   constructor(
     private readonly size: number,
@@ -38,16 +39,15 @@ export class ThreadPool {
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     await Promise.all(Array.from(this.threads, (thread) => thread.terminate()));
   }
 
   private async send(order: TaskOrder, { signal, onProgress }: TaskOptions): Promise<unknown> {
-    while (this.busy >= this.size) await new Promise<void>((resolve) => this.waiting.push(resolve));
-    this.busy++;
+    await this.takeTurn(signal);
     const thread = this.idle.pop() ?? this.start();
     let answered = false;
     try {
-      signal?.throwIfAborted();
       thread.postMessage(order);
       for await (const [message] of on(thread, 'message', { signal, close: ['exit'] }) as AsyncIterable<
         [TaskMessage]
@@ -66,7 +66,23 @@ export class ThreadPool {
       if (answered) this.idle.push(thread);
       else await thread.terminate();
       this.busy--;
-      this.waiting.shift()?.();
+      this.waiting.splice(0).forEach((wake) => wake());
+    }
+  }
+
+  /** A task that is called off while it waits leaves at once, and costs no warm thread its life. */
+  private async takeTurn(signal?: AbortSignal): Promise<void> {
+    for (;;) {
+      signal?.throwIfAborted();
+      if (this.closed)
+        throw new LatentError('UNAVAILABLE', 'The server is shutting down. Try again shortly.');
+      if (this.busy < this.size) return void this.busy++;
+      let wake!: () => void;
+      await new Promise<void>((resolve) => {
+        this.waiting.push((wake = resolve));
+        signal?.addEventListener('abort', wake);
+      });
+      signal?.removeEventListener('abort', wake);
     }
   }
 

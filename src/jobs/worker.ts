@@ -1,6 +1,9 @@
+import { EventEmitter } from 'node:events';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, Worker } from 'bullmq';
 import type { Logger } from 'pino';
-import type { Job } from '../entities/job.js';
+import type { Job, JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import type { Database } from '../storage/database.js';
 import { explain } from '../storage/failures.js';
@@ -22,6 +25,16 @@ export type JobHandler = (job: Job, context: JobContext) => Promise<unknown>;
 /** A job that has lost this many workers in a row is probably what kills them. */
 const MAX_TRIES = 3;
 const LOCK_MS = 10_000;
+const RETRY_MS = 1000;
+
+/** How a run ended. It holds nothing that a user wrote, so it can go to logs and metrics. */
+export interface RunReport {
+  readonly job: string;
+  readonly kind: string;
+  /** "succeeded", "waiting", "interrupted" or an error code. */
+  readonly outcome: string;
+  readonly seconds: number;
+}
 
 interface Dependencies {
   readonly database: Database;
@@ -31,16 +44,18 @@ interface Dependencies {
 }
 
 /** Takes jobs from the queue and runs them. */
-export class JobWorker {
+export class JobWorker extends EventEmitter<{ run: [RunReport] }> {
   private readonly runs = new Set<JobRun>();
   private readonly worker: { close(): Promise<void> };
-  private closing = false;
+  private readonly watchdog: NodeJS.Timeout;
+  private closed?: Promise<void>;
 
   constructor(
     private readonly dependencies: Dependencies,
     private readonly handler: JobHandler,
     concurrency: number,
   ) {
+    super();
     const { events, queue, log } = dependencies;
     // Tries are counted on the job's row, so BullMQ never gives up by itself.
     const options = {
@@ -49,6 +64,7 @@ export class JobWorker {
       lockDuration: LOCK_MS,
       stalledInterval: LOCK_MS / 2,
       maxStalledCount: 1000,
+      runRetryDelay: RETRY_MS,
     };
     const worker = new Worker(
       QUEUE_NAME,
@@ -61,51 +77,75 @@ export class JobWorker {
       if (event !== 'progress')
         for (const run of this.runs) if (run.job.id === id) void this.abortIfLost(run);
     });
+    // An event is lost if it comes while this process is reconnecting.
+    this.watchdog = setInterval(() => this.runs.forEach((run) => void this.abortIfLost(run)), LOCK_MS / 2);
   }
 
-  /** Stops the running jobs and gives them back to the queue. */
-  async close(): Promise<void> {
-    this.closing = true;
-    const closed = this.worker.close();
-    for (const run of this.runs) run.controller.abort();
-    await closed;
+  /** Takes no more jobs. Those that have not finished in `graceMs` are stopped, and go back to the queue. */
+  async close(graceMs = 0): Promise<void> {
+    const deadline = setTimeout(() => this.runs.forEach((run) => run.controller.abort()), graceMs);
+    await (this.closed ??= this.worker.close());
+    clearTimeout(deadline);
+    clearInterval(this.watchdog);
   }
 
   private async process(ticket: Ticket): Promise<void> {
-    const { database, queue } = this.dependencies;
+    const { database, queue, log } = this.dependencies;
     const run = await JobRun.claim(database, ticket);
     if (!run) return;
+    if (this.closed) return queue.enqueue(await run.requeue());
+    const subject = { job: run.job.id, kind: database.kindOf(run.job.constructor as JobClass) };
+    const started = performance.now();
+    log.info({ ...subject, attempt: run.job.attempt }, 'job started');
     this.runs.add(run);
-    if (this.closing) run.controller.abort();
-    try {
-      await this.execute(run);
-    } finally {
-      this.runs.delete(run);
-    }
-    await run.discardArtifacts();
+    const outcome = await this.execute(run).finally(() => this.runs.delete(run));
+    const report = { ...subject, outcome, seconds: (performance.now() - started) / 1000 };
+    log.info(report, 'job ended');
+    this.emit('run', report);
     await queue.wake(sql`id IN (${run.job.id}, ${run.job.parentId})`);
+    await run.discardArtifacts();
   }
 
-  private async execute(run: JobRun): Promise<void> {
+  private async execute(run: JobRun): Promise<RunReport['outcome']> {
     const { queue, log } = this.dependencies;
     const { signal } = run.controller;
     try {
       if (run.tries > MAX_TRIES) {
-        throw new LatentError(
-          'WORKER_LOST',
-          `${MAX_TRIES} workers in a row died on this job. It may need more memory than they have.`,
-        );
+        const message = `${MAX_TRIES} workers in a row died on this job. It may need more memory than they have.`;
+        throw new LatentError('WORKER_LOST', message);
       }
       const result = await this.handler(run.job, {
         signal,
         onProgress: (fraction, step) => run.progress(fraction, step),
       });
-      await (result === WAIT_FOR_CHILDREN ? run.wait() : run.succeed(result));
+      await this.persistently(run, () => (result === WAIT_FOR_CHILDREN ? run.wait() : run.succeed(result)));
+      return result === WAIT_FOR_CHILDREN ? 'waiting' : 'succeeded';
     } catch (thrown) {
       const error = explain(thrown);
-      if (signal.aborted || error.code === 'UNAVAILABLE') return queue.enqueue(await run.requeue());
+      if (signal.aborted || error.code === 'UNAVAILABLE') {
+        if (!signal.aborted) await sleep(RETRY_MS);
+        await queue.enqueue(await this.persistently(run, () => run.requeue()));
+        return 'interrupted';
+      }
       if (error.code === 'INTERNAL') log.error({ err: error.cause, job: run.job.id }, 'a job failed');
-      await run.fail(error);
+      // The server that accepted the job had the plugin, so users need to hear which process has not.
+      if (error.code === 'UNKNOWN_PLUGIN') {
+        error.message = `The worker on ${hostname()} lacks a plugin. ${error.message}`;
+        log.warn({ job: run.job.id }, error.message);
+      }
+      await this.persistently(run, () => run.fail(error));
+      return error.code;
+    }
+  }
+
+  /** Outlasts a restart of the database, which would otherwise cost finished work and count as a lost worker. */
+  private async persistently<Result>(run: JobRun, write: () => Promise<Result>): Promise<Result> {
+    for (; ; await sleep(RETRY_MS)) {
+      try {
+        return await write();
+      } catch (error) {
+        if (run.controller.signal.aborted || explain(error).code !== 'UNAVAILABLE') throw error;
+      }
     }
   }
 

@@ -1,8 +1,8 @@
 import { unwrapResolverError } from '@apollo/server/errors';
-import type { ErrorRequestHandler } from 'express';
+import type { ErrorRequestHandler, RequestHandler } from 'express';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import type { Logger } from 'pino';
-import { LatentError, messageOf, type ErrorCode } from '../errors.js';
+import { LatentError, messageOf, quote, type ErrorCode } from '../errors.js';
 import { explain } from '../storage/failures.js';
 
 function reported(thrown: unknown, log: Logger): LatentError {
@@ -11,10 +11,24 @@ function reported(thrown: unknown, log: Logger): LatentError {
   return error;
 }
 
+/** A refusal that came before execution, which graphql-js or Apollo has wrapped in an error of its own. */
+function refusalIn(thrown: unknown): LatentError | undefined {
+  if (!(thrown instanceof GraphQLError)) return undefined;
+  if (thrown.originalError instanceof LatentError) return thrown.originalError;
+  const tokens = /^Syntax Error: Document contains more tha\w (\d+) tokens/.exec(thrown.message)?.[1];
+  if (tokens)
+    return new LatentError(
+      'LIMIT_EXCEEDED',
+      `The limit on a query is ${tokens} tokens. Send data as variables.`,
+    );
+  if (!thrown.path && thrown.message.includes('Maximum call stack size exceeded'))
+    return new LatentError('LIMIT_EXCEEDED', 'The query is nested far beyond the limit on depth.');
+}
+
 /** Gives every GraphQL error a code, and lets through only messages that were written for users. */
 export function errorFormatter(log: Logger) {
   return (formatted: GraphQLFormattedError, thrown: unknown): GraphQLFormattedError => {
-    const cause = unwrapResolverError(thrown);
+    const cause = refusalIn(thrown) ?? unwrapResolverError(thrown);
     if (cause instanceof GraphQLError) return formatted;
     const { code, message } = reported(cause, log);
     return { ...formatted, message, extensions: { code } };
@@ -35,11 +49,19 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   DISK_FULL: 507,
 };
 
+export const noSuchRoute: RequestHandler = ({ method, path }) => {
+  throw new LatentError('NOT_FOUND', `There is no route ${method} ${quote(path)}. The API is at /graphql.`);
+};
+
 /** Answers a failed HTTP request in the shape of a GraphQL error, so that clients need one way of reading them. */
 export function httpErrorHandler(log: Logger): ErrorRequestHandler {
-  return (thrown: unknown, _request, response, next) => {
-    if (response.headersSent) return next(thrown);
+  return (thrown: unknown, _request, response, _next) => {
+    if (response.socket?.destroyed ?? response.destroyed) return;
     const { code, message } = reported(fromExpress(thrown), log);
+    // Breaking the connection is the only way left to say that the answer is incomplete.
+    if (response.headersSent) return void response.destroy();
+    if (code === 'UNAUTHENTICATED') response.setHeader('www-authenticate', 'Bearer');
+    if (code === 'RATE_LIMITED') response.setHeader('retry-after', '1');
     response.status(statuses[code] ?? 400).json({ errors: [{ message, extensions: { code } }] });
   };
 }

@@ -6,20 +6,23 @@ import {
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
 import type { GraphQLSchema } from 'graphql';
-import type { Context } from '../schema/context.js';
 import type { App } from '../services/app.js';
 import { errorFormatter } from './errors.js';
+import { admission, parseOptions, validationRules, type GuardedContext } from './guards.js';
 
 /** Apollo, with everything set that it would otherwise take from the environment. It makes no outside request. */
-export async function startApollo(app: App, schema: GraphQLSchema): Promise<ApolloServer<Context>> {
-  const apollo = new ApolloServer<Context>({
+export async function startApollo(app: App, schema: GraphQLSchema): Promise<ApolloServer<GuardedContext>> {
+  const apollo = new ApolloServer<GuardedContext>({
     schema,
     introspection: true,
     includeStacktraceInErrorResponses: false,
     csrfPrevention: true,
     stopOnTerminationSignals: false,
     formatError: errorFormatter(app.log),
+    parseOptions,
+    validationRules,
     plugins: [
+      admission,
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),

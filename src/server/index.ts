@@ -4,4 +4,6 @@ export { Context } from '../schema/context.js';
 export { App } from '../services/app.js';
 export type { AppOptions } from '../services/settings.js';
 export { errorFormatter } from './errors.js';
-export { startServer, type RunningServer, type ServerOptions } from './server.js';
+export { startServer, type RunningServer } from './server.js';
+export type { ServerOptions } from './settings.js';
+export { startWorker, type RunningWorker } from './worker-process.js';

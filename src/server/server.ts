@@ -1,29 +1,21 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { isIPv6, type AddressInfo } from 'node:net';
 import { expressMiddleware } from '@as-integrations/express5';
 import express, { type Router } from 'express';
-import { z } from 'zod';
 import { importAll } from '../discovery.js';
-import { LatentError, messageOf } from '../errors.js';
 import { parseOptions } from '../options.js';
 import { createSchema } from '../resolvers/index.js';
-import { Context } from '../schema/context.js';
 import { App } from '../services/app.js';
 import { FIT_TASK } from '../services/models/fitting.js';
-import type { AppOptions } from '../services/settings.js';
-import { httpErrorHandler } from './errors.js';
+import type { DatabaseSource } from '../storage/source.js';
+import { httpErrorHandler, noSuchRoute } from './errors.js';
+import { callerOf, Gate } from './gate.js';
 import { startApollo } from './graphql.js';
+import { GuardedContext } from './guards.js';
+import { dropStalled, Listener } from './listener.js';
+import { Monitor, probes } from './monitoring.js';
 import { pages } from './pages.js';
+import { meterLists } from './query-cost.js';
+import { serverSettings, type ServerOptions, type ServerSettings } from './settings.js';
 import { serveSubscriptions } from './subscriptions.js';
-
-const serverSettings = z.object({
-  host: z.string().default('127.0.0.1'),
-  /** 0 picks a free port. */
-  port: z.int().min(0).max(65_535).default(4000),
-});
-
-export type ServerOptions = AppOptions & z.input<typeof serverSettings>;
 
 /** The default export of a `*.route.ts` file in `routes`. */
 type Route = (router: Router, app: App) => void;
@@ -32,55 +24,55 @@ export interface RunningServer {
   /** The GraphQL endpoint. */
   readonly url: string;
   readonly app: App;
-  close(): Promise<void>;
+  /** Gives requests and jobs that have begun `graceMs` to finish. Jobs that need longer go back to the queue. */
+  close(graceMs?: number): Promise<void>;
 }
 
-export async function startServer(options: ServerOptions = {}): Promise<RunningServer> {
+/** Time for the requests that wait on a job to say that the server is going. */
+const FAREWELL_MS = 1000;
+
+/** `source` is the database that `options` names, if the caller has already begun to open it. */
+export async function startServer(
+  options: ServerOptions = {},
+  source?: Promise<DatabaseSource>,
+): Promise<RunningServer> {
   const settings = parseOptions(serverSettings, options, 'settings');
-  const app = await App.open(options);
-  try {
-    return await listen(app, settings);
-  } catch (error) {
-    await app.close();
-    throw error;
-  }
+  return App.start(options, source, (app) => listen(app, settings));
 }
 
-async function listen(app: App, { host, port }: z.output<typeof serverSettings>): Promise<RunningServer> {
+async function listen(app: App, settings: ServerSettings): Promise<RunningServer> {
+  const gate = new Gate(app, settings);
+  const monitor = new Monitor(app);
   const schema = await createSchema(app.registry);
+  meterLists(schema);
   const apollo = await startApollo(app, schema);
+
   const router = express().disable('x-powered-by').disable('etag');
-  router.use(pages());
+  router.use(monitor.observe, gate.sources(), pages(), probes(app), gate.callers());
   router.use(
     '/graphql',
-    express.json({ limit: '64mb' }),
-    expressMiddleware(apollo, { context: async () => new Context(app) }),
+    express.json({ limit: settings.maxBodyMegabytes * 2 ** 20 }),
+    expressMiddleware(apollo, { context: async ({ res }) => new GuardedContext(app, callerOf(res)) }),
   );
+  router.use(gate.methods(), dropStalled).get('/metrics', monitor.report);
   for (const route of await importAll<{ default: Route }>(new URL('./routes/', import.meta.url), '.route.js'))
     route.default(router, app);
-  router.use(httpErrorHandler(app.log));
+  router.use(noSuchRoute, httpErrorHandler(app.log));
 
-  // An upload may take as long as its import does.
-  const server = createServer({ requestTimeout: 0 }, router);
-  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
-    throw new LatentError(
-      'UNAVAILABLE',
-      `Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another --port.`,
-    );
-  });
-  const subscriptions = serveSubscriptions(app, schema, server);
-  if (app.settings.jobs > 0) app.threads.warm(FIT_TASK).catch(() => {});
+  const listener = new Listener(router);
+  const url = `${await listener.listen(settings.host, settings.port)}/graphql`;
+  const subscriptions = serveSubscriptions(app, schema, gate, listener.server);
+  if (app.worker) app.threads.warm(FIT_TASK).catch(() => {});
+  app.advertise(url);
 
-  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/graphql`;
-  app.database.embedded?.lock.publish(url);
-  return {
-    url,
-    app,
-    async close() {
-      await subscriptions.dispose();
-      server.close().closeAllConnections();
-      await apollo.stop();
-      await app.close();
-    },
+  const stop = async (graceMs: number) => {
+    await Promise.all([listener.drain(graceMs), app.drain(graceMs)]);
+    app.events.dismiss();
+    await Promise.all([listener.drain(FAREWELL_MS), subscriptions.dispose()]);
+    listener.server.closeAllConnections();
+    await apollo.stop();
+    await app.close();
   };
+  let stopped: Promise<void> | undefined;
+  return { url, app, close: (graceMs = 0) => (stopped ??= stop(graceMs)) };
 }

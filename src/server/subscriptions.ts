@@ -1,48 +1,105 @@
-import type { Server } from 'node:http';
-import { getOperationAST, GraphQLError, parse, validate, type GraphQLSchema } from 'graphql';
-import { useServer } from 'graphql-ws/use/ws';
+import type { IncomingMessage, Server } from 'node:http';
+import { getOperationAST, GraphQLError, parse, specifiedRules, validate, type GraphQLSchema } from 'graphql';
+import { CloseCode, type Context as Socket, type SubscribePayload } from 'graphql-ws';
+import { useServer, type Extra } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
-import { Context } from '../schema/context.js';
+import { LatentError, messageOf } from '../errors.js';
 import type { App } from '../services/app.js';
 import { errorFormatter } from './errors.js';
+import type { Gate } from './gate.js';
+import { admit, GuardedContext, parseOptions, validationRules } from './guards.js';
+
+const MAX_MESSAGE_BYTES = 100_000;
+const MAX_SUBSCRIPTIONS = 1000;
+
+type Client = Socket<Record<string, unknown> | undefined, Extra>;
+
+/** A browser cannot set headers on a WebSocket, so the key may also come in the first message. */
+const authorizationOf = ({ connectionParams, extra }: Client) =>
+  connectionParams?.authorization ?? connectionParams?.Authorization ?? extra.request.headers.authorization;
+
+function passes(check: () => unknown): boolean {
+  try {
+    check();
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Serves subscriptions, and nothing else, over WebSocket at /graphql. */
 export function serveSubscriptions(
   app: App,
   schema: GraphQLSchema,
+  gate: Gate,
   server: Server,
-): { dispose(): void | Promise<void> } {
-  const format = errorFormatter(app.log);
+): { dispose(): Promise<void> } {
+  const formatError = errorFormatter(app.log);
+  const format = (errors: readonly GraphQLError[]) =>
+    errors.map((error) => formatError(error.toJSON(), error));
+  const isKnown = (client: Client) => passes(() => gate.identify(authorizationOf(client)));
+
+  const prepare = (client: Client, { query, operationName, variables }: SubscribePayload) => {
+    const caller = gate.admit(authorizationOf(client));
+    if (Object.keys(client.subscriptions).length > MAX_SUBSCRIPTIONS)
+      throw new LatentError(
+        'LIMIT_EXCEEDED',
+        `The limit is ${MAX_SUBSCRIPTIONS} subscriptions on one socket.`,
+      );
+    const document = parse(query, parseOptions);
+    const operation = getOperationAST(document, operationName);
+    if (operation?.operation !== 'subscription')
+      throw new LatentError(
+        'BAD_INPUT',
+        'Only subscriptions run over WebSocket. Send queries and mutations by POST.',
+      );
+    const errors = validate(schema, document, [...specifiedRules, ...validationRules]);
+    if (errors.length > 0) return errors;
+    admit({ schema, document, operation }, caller, variables);
+    const contextValue = new GuardedContext(app, caller);
+    return { schema, document, operationName, variableValues: variables, contextValue };
+  };
+
   const sockets = new WebSocketServer({
     server,
     path: '/graphql',
-    maxPayload: 100_000,
-    verifyClient: ({ origin, req }: { origin?: string; req: { headers: { host?: string } } }) =>
-      !origin || origin === `http://${req.headers.host}`,
+    maxPayload: MAX_MESSAGE_BYTES,
+    verifyClient: ({ req }: { req: IncomingMessage }, answer: (verified: boolean, status: number) => void) =>
+      answer(
+        passes(() => gate.checkSource(req.headers)),
+        403,
+      ),
   });
-  return useServer(
+  const protocol = useServer(
     {
-      onSubscribe(_socket, _id, { query, operationName, variables }) {
+      onConnect: isKnown,
+      onSubscribe(client, _id, payload) {
         try {
-          const document = parse(query);
-          if (getOperationAST(document, operationName)?.operation !== 'subscription') {
-            throw new GraphQLError(
-              'Only subscriptions run over WebSocket. Send queries and mutations by POST.',
-            );
-          }
-          const errors = validate(schema, document);
-          return errors.length > 0
-            ? errors
-            : { schema, document, operationName, variableValues: variables, contextValue: new Context(app) };
+          return prepare(client, payload);
         } catch (error) {
-          return [error as GraphQLError];
+          return [
+            error instanceof GraphQLError
+              ? error
+              : new GraphQLError(messageOf(error), { originalError: error as Error }),
+          ];
         }
       },
-      onNext: (_socket, _id, _payload, _args, { data, errors }) => ({
-        data,
-        errors: errors?.map((error) => format(error.toJSON(), error)),
-      }),
+      onError: (_client, _id, _payload, errors) => format(errors),
+      onNext(client, _id, _payload, { contextValue }, { data, errors }) {
+        // The key may have been revoked since the subscription began. Nothing is sent on a closing socket.
+        if (!isKnown(client)) client.extra.socket.close(CloseCode.Forbidden, 'Forbidden');
+        (contextValue as GuardedContext).values = 0;
+        return { data, errors: errors && format(errors) };
+      },
     },
     sockets,
   );
+  return {
+    async dispose() {
+      // A client that does not answer the closing handshake must not hold up a shutdown.
+      const impatience = setTimeout(() => sockets.clients.forEach((socket) => socket.terminate()), 1000);
+      await protocol.dispose();
+      clearTimeout(impatience);
+    },
+  };
 }

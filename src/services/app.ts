@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
-import { destination, pino, type Logger } from 'pino';
+import { setTimeout } from 'node:timers/promises';
+import type { Logger } from 'pino';
 import { importAll } from '../discovery.js';
+import { LatentError } from '../errors.js';
 import { ByteCache } from '../jobs/byte-cache.js';
 import { JobEvents } from '../jobs/events.js';
 import { JobQueue } from '../jobs/queue.js';
@@ -9,14 +11,18 @@ import { JobWorker, type JobHandler } from '../jobs/worker.js';
 import { parseOptions } from '../options.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import { Database } from '../storage/database.js';
-import { EmbeddedDatabase } from '../storage/embedded/embedded-database.js';
+import { openSource, type DatabaseSource } from '../storage/source.js';
+import { sql } from '../storage/sql.js';
 import { WriteLocks } from '../storage/write-locks.js';
+import { Keys } from './access/keys.js';
 import { Housekeeping } from './housekeeping.js';
+import { openLog } from './log.js';
 import type { JobKind } from './service.js';
 import { appSettings, type AppOptions, type AppSettings } from './settings.js';
 
 /** Threads beyond those of the jobs, for heavy queries. */
 const QUERY_THREADS = 2;
+const PROBE_MS = 2000;
 
 /** One LatentQL process, without its HTTP server: the database, the queue, the threads and the services. */
 export class App {
@@ -27,8 +33,10 @@ export class App {
   readonly locks: WriteLocks;
   /** Loaded models and whatever derives from them. */
   readonly cache: ByteCache;
+  /** Missing if this process runs no jobs. */
+  worker?: JobWorker;
   private readonly services = new Map<unknown, unknown>();
-  private worker?: JobWorker;
+  private draining = false;
   private closed?: Promise<void>;
 
   private constructor(
@@ -39,9 +47,9 @@ export class App {
   ) {
     const cacheBytes = settings.cacheMegabytes * 2 ** 20;
     const pluginFiles = settings.plugins.map((file) => resolve(file));
-    this.log = pino({ level: settings.logLevel }, destination(2));
+    this.log = openLog(settings.logLevel);
     this.events = new JobEvents(database.address);
-    this.queue = new JobQueue(database, this.events);
+    this.queue = new JobQueue(database, this.events, settings.maxQueuedJobs);
     this.locks = new WriteLocks(database.address);
     this.cache = new ByteCache(cacheBytes);
     this.threads = new ThreadPool(settings.jobs + QUERY_THREADS, () => ({
@@ -53,27 +61,38 @@ export class App {
     this.events.on('event', (id, event) => event === 'deleted' && this.cache.forget(id));
   }
 
-  static async open(options: AppOptions = {}): Promise<App> {
-    const settings = parseOptions(appSettings, options, 'settings');
-    const registry = await PluginRegistry.load(settings.plugins);
-    const kinds = (await importAll<{ default: JobKind }>(new URL('./', import.meta.url), '.job.js')).map(
-      (module) => module.default,
-    );
-    const source = settings.databaseUrl ?? (await EmbeddedDatabase.open(settings.dataDir));
-    const app = new App(
-      settings,
-      registry,
-      new Database(
-        source,
-        kinds.map(({ entity }) => entity),
-      ),
-      kinds,
-    );
+  static open(options: AppOptions = {}): Promise<App> {
+    return App.start(options, undefined, async (app) => app);
+  }
+
+  /** Opens an app for `setUp`, and closes all again if either fails. `opening` is its database, if that is under way. */
+  static async start<Result>(
+    options: AppOptions,
+    opening: Promise<DatabaseSource> | undefined,
+    setUp: (app: App) => Promise<Result>,
+  ): Promise<Result> {
+    let app: App | undefined;
     try {
-      await app.start();
-      return app;
+      const settings = parseOptions(appSettings, options, 'settings');
+      const registry = await PluginRegistry.load(settings.plugins);
+      const modules = await importAll<{ default: JobKind }>(new URL('./', import.meta.url), '.job.js');
+      const kinds = modules.map((module) => module.default);
+      const entities = kinds.map(({ entity }) => entity);
+      app = new App(
+        settings,
+        registry,
+        new Database(await (opening ??= openSource(settings)), entities),
+        kinds,
+      );
+      await app.connect();
+      return await setUp(app);
     } catch (error) {
-      await app.close();
+      if (app) await app.close();
+      else
+        await opening?.then(
+          (source) => (typeof source === 'string' ? undefined : source.close()),
+          () => {},
+        );
       throw error;
     }
   }
@@ -83,23 +102,63 @@ export class App {
     return this.services.get(Type) as T;
   }
 
+  /** Lets in the commands that could open the database themselves. */
+  get ownerKey(): string {
+    return this.use(Keys).ownerSecret;
+  }
+
+  /** Tells commands that find the data directory in use where to reach this process, and lets them in. */
+  advertise(url: string): void {
+    this.database.embedded?.lock.publish({ url, key: this.ownerKey });
+  }
+
+  async readiness(): Promise<'ok' | 'draining' | 'no database'> {
+    if (this.draining) return 'draining';
+    const answered = this.database.query(sql`SELECT`).then(
+      () => true,
+      () => false,
+    );
+    return (await Promise.race([answered, setTimeout(PROBE_MS, false, { ref: false })]))
+      ? 'ok'
+      : 'no database';
+  }
+
+  /** Takes no more jobs, and gives back those that have not finished in `graceMs`. */
+  async drain(graceMs: number): Promise<void> {
+    this.draining = true;
+    await this.worker?.close(graceMs);
+  }
+
   /** Running jobs go back to the queue. */
   close(): Promise<void> {
     return (this.closed ??= this.stop());
   }
 
-  private async start(): Promise<void> {
-    await this.database.open();
-    await this.events.open();
-    await this.queue.open();
-    const handler: JobHandler = (job, context) =>
-      this.jobKinds.find(({ entity }) => job instanceof entity)!.run(job, context, this);
-    if (this.settings.jobs > 0) this.worker = new JobWorker(this, handler, this.settings.jobs);
+  private async connect(): Promise<void> {
+    const { database, events, queue, settings } = this;
+    await database.open();
+    await events.open();
+    await queue.open();
+    const keys = this.use(Keys);
+    // Housekeeping reads the keys too, and logs it if that keeps failing.
+    events.on('keys', () => void keys.refresh().catch(() => {}));
+    await keys.refresh();
+    const yields = settings.yieldJobs && !database.embedded && (await queue.hasWorkers());
+    if (settings.jobs > 0 && !yields) this.worker = new JobWorker(this, this.runJob, settings.jobs);
     this.use(Housekeeping).start();
   }
 
+  private readonly runJob: JobHandler = (job, context) => {
+    const kind = this.jobKinds.find(({ entity }) => job instanceof entity);
+    if (kind) return kind.run(job, context, this);
+    throw new LatentError(
+      'UNSUPPORTED_VERSION',
+      'The worker that took this job is too old to run it. Upgrade it.',
+    );
+  };
+
   private async stop(): Promise<void> {
-    await this.worker?.close();
+    await this.drain(0);
     await this.use(Housekeeping).stop();
     await Promise.all([this.threads.close(), this.events.close(), this.queue.close(), this.locks.close()]);
     await this.database.close();

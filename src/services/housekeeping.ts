@@ -1,9 +1,11 @@
 import { unfinished } from '../jobs/queue.js';
 import { DocumentWriter, inBatches } from '../storage/document-writer.js';
+import { reclaimSpace, vacuumEmbedded } from '../storage/space.js';
 import { query, sql } from '../storage/sql.js';
+import { Keys } from './access/keys.js';
 import { Service } from './service.js';
 
-const [RECOVER_MS, SWEEP_MS] = [10_000, 600_000];
+const [KEYS_MS, RECOVER_MS, SWEEP_MS] = [5000, 10_000, 600_000];
 /** Exports and other readers that are not jobs have this long to finish reading a revision that has been replaced. */
 const GRACE = '1 hour';
 
@@ -17,7 +19,11 @@ export class Housekeeping extends Service {
       this.inBackground(chore);
       return setInterval(() => this.inBackground(chore), milliseconds);
     };
-    this.timers = [every(RECOVER_MS, () => this.app.queue.recover()), every(SWEEP_MS, () => this.sweep())];
+    this.timers = [
+      every(KEYS_MS, () => this.app.use(Keys).refresh()),
+      every(RECOVER_MS, () => this.app.queue.recover()),
+      every(SWEEP_MS, () => this.sweep()),
+    ];
   }
 
   async stop(): Promise<void> {
@@ -32,7 +38,7 @@ export class Housekeeping extends Service {
       await inBatches(connection, sql`DELETE FROM documents`, sql`corpus_id = ${id}`);
       await query(connection, sql`DELETE FROM corpora WHERE id = ${id}`);
     });
-    await this.vacuum();
+    await reclaimSpace(this.app.database);
   }
 
   async sweep(): Promise<void> {
@@ -42,9 +48,12 @@ export class Housekeeping extends Service {
     const interrupted = await database.query<{ id: string }>(sql`
       SELECT id FROM corpora WHERE EXISTS (SELECT FROM documents WHERE corpus_id = corpora.id AND added_in = revision + 1)`);
     for (const { id } of interrupted)
-      await locks.hold(id, (connection) => DocumentWriter.begin(connection, id));
-    await this.purgeOldVersions();
-    await this.vacuum();
+      if (!(await locks.isHeld(id)))
+        await locks.hold(id, (connection) => DocumentWriter.begin(connection, id));
+    await database.query(sql`
+      DELETE FROM artifact_chunks USING jobs WHERE jobs.id = job_id AND status IN ('FAILED', 'CANCELLED')`);
+    await database.betweenBackups(() => this.purgeOldVersions());
+    await vacuumEmbedded(database);
   }
 
   /** An old version that a finished job was built on stays as an empty row, from which indexes learn that it has gone. */
@@ -59,16 +68,6 @@ export class Housekeeping extends Service {
       sql`UPDATE documents SET key = '', hash = '', title = NULL, text = '', tags = '{}', date = NULL, url = NULL, metadata = '{}'`,
       sql`${dead} AND hash <> '' AND NOT EXISTS (${readers} AND ${unfinished})`,
     );
-  }
-
-  /** The embedded database has no autovacuum. Pages that have not changed since the last time are skipped. */
-  private async vacuum(): Promise<void> {
-    const { database } = this.app;
-    if (!database.embedded) return;
-    const tables = await database.query<{ name: string }>(
-      sql`SELECT relid::regclass::text AS name FROM pg_stat_user_tables WHERE n_dead_tup > 0`,
-    );
-    for (const { name } of tables) await database.pool.query(`VACUUM ${name}`);
   }
 
   private inBackground(chore: () => Promise<void>): void {

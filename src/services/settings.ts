@@ -1,5 +1,9 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { z } from 'zod';
+
+/** In megabytes, of the machine or of the container's limit. */
+const quarterOfMemory = () =>
+  Math.ceil(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 22);
 
 /** How a LatentQL process is set up. */
 export const appSettings = z.object({
@@ -15,7 +19,13 @@ export const appSettings = z.object({
   threads: z.int().min(1).max(256).default(availableParallelism),
   /** How many jobs run at once in this process. With 0 it leaves them all to other workers. */
   jobs: z.int().min(0).max(256).default(2),
-  cacheMegabytes: z.int().min(1).default(1024),
+  /** How many jobs may be queued or running, in all processes together. */
+  maxQueuedJobs: z.int().min(1).default(10_000),
+  /** Run no jobs if another process on the database does. It is for commands that will soon exit. */
+  yieldJobs: z.boolean().default(false),
+  cacheMegabytes: z.int().min(1).default(quarterOfMemory),
+  /** Lets crawls reach loopback and private networks. */
+  allowPrivateAddresses: z.boolean().default(false),
   logLevel: z.enum(['silent', 'error', 'warn', 'info', 'debug']).default('warn'),
 });
 

@@ -6,8 +6,10 @@ import { Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import { openPool, poolConfig, type DatabaseAddress } from './address.js';
 import type { EmbeddedDatabase } from './embedded/embedded-database.js';
+import { codeOf, DEADLOCK, unreachable } from './failures.js';
 import { migrations } from './migrations/index.js';
-import { query, sql, type Sql } from './sql.js';
+import type { DatabaseSource } from './source.js';
+import { query, sql, type Connection, type Sql } from './sql.js';
 
 /** Any number that no other user of the database takes an advisory lock on. */
 const MIGRATION_LOCK = 0x4c61_7465;
@@ -19,10 +21,11 @@ export class Database {
   /** This thread's address. */
   readonly address: DatabaseAddress;
   readonly embedded?: EmbeddedDatabase;
+  private turn: Promise<unknown> = Promise.resolve();
 
-  /** `source` is a PostgreSQL URL, or an embedded database, which `close` closes too. */
+  /** `close` closes an embedded `source` too. */
   constructor(
-    private readonly source: string | EmbeddedDatabase,
+    private readonly source: DatabaseSource,
     jobKinds: readonly JobClass[],
   ) {
     if (typeof source !== 'string') this.embedded = source;
@@ -31,7 +34,7 @@ export class Database {
     this.orm = new DataSource({
       type: 'postgres',
       driver: pg,
-      extra: poolConfig(this.address),
+      extra: { ...poolConfig(this.address), max: 2 },
       schema: 'public',
       installExtensions: false,
       entities: [Corpus, Document, Job, ...jobKinds],
@@ -41,11 +44,13 @@ export class Database {
 
   /** Connects and migrates. Processes that start together take turns, so each migration runs once. */
   async open(): Promise<void> {
-    await this.orm.initialize();
+    await this.orm.initialize().catch((error: unknown) => {
+      throw typeof this.source === 'string' ? unreachable(this.source, error) : error;
+    });
     const client = await this.pool.connect();
     try {
       await query(client, sql`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
-      await this.refuseNewer();
+      await this.refuseUnfit();
       await this.orm.runMigrations({ transaction: 'all' });
     } finally {
       await query(client, sql`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`).finally(() => client.release());
@@ -57,8 +62,40 @@ export class Database {
     return typeof this.source === 'string' ? { url: this.source } : this.source.address();
   }
 
+  /** A statement that PostgreSQL has undone to break a deadlock is run again. */
   query<Row = Record<string, unknown>>(statement: Sql): Promise<Row[]> {
-    return query<Row>(this.pool, statement);
+    return query<Row>(this.pool, statement).catch((error: unknown) => {
+      if (codeOf(error) === DEADLOCK) return this.query<Row>(statement);
+      throw error;
+    });
+  }
+
+  /** On the embedded database it stops all others until it ends, and `work` must not use the pool. */
+  async transaction<Result>(
+    work: (connection: Connection) => Promise<Result>,
+    mode = sql``,
+  ): Promise<Result> {
+    const client = await this.pool.connect();
+    try {
+      await query(client, sql`BEGIN ${mode}`);
+      const result = await work(client);
+      await query(client, sql`COMMIT`);
+      client.release();
+      return result;
+    } catch (error) {
+      // Ending the connection rolls back, whatever state it is in.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  /**
+   * A backup of the embedded database cannot hold a transaction open, so it takes turns with whatever destroys
+   * published data. On PostgreSQL nothing waits.
+   */
+  betweenBackups<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (!this.embedded) return work();
+    return (this.turn = this.turn.then(work, work));
   }
 
   /** Runs a statement that returns whole rows of an entity's table. */
@@ -88,10 +125,15 @@ export class Database {
     await this.embedded?.close();
   }
 
-  private async refuseNewer(): Promise<void> {
-    const [{ present }] = await this.query(
-      sql`SELECT to_regclass('public.migrations') IS NOT NULL AS present`,
+  private async refuseUnfit(): Promise<void> {
+    const [{ present, encoding }] = await this.query(
+      sql`SELECT to_regclass('public.migrations') IS NOT NULL AS present, current_setting('server_encoding') AS encoding`,
     );
+    if (encoding !== 'UTF8')
+      throw new LatentError(
+        'BAD_INPUT',
+        `The database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`,
+      );
     if (!present) return;
     const known = migrations.map((Migration) => new Migration().name);
     const [newer] = await this.query(sql`SELECT name FROM public.migrations WHERE name <> ALL(${known})`);

@@ -2,6 +2,8 @@ import type pg from 'pg';
 import { openPool, type DatabaseAddress } from './address.js';
 import { query, sql, type Connection } from './sql.js';
 
+const keyOf = (corpusId: string) => sql`hashtextextended(${corpusId}, 0)`;
+
 /** Lets one writer at a time work on a corpus, across all processes. Readers never wait. */
 export class WriteLocks {
   /** Writers hold their connections for long, so they have a pool of their own. */
@@ -10,7 +12,7 @@ export class WriteLocks {
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(address: DatabaseAddress) {
-    this.pool = openPool(address, { max: 20 });
+    this.pool = openPool(address, { max: 16, connectionTimeoutMillis: 0 });
   }
 
   /** `work` must use the connection it is given: if that breaks, the lock is gone, and so are its statements. */
@@ -25,6 +27,13 @@ export class WriteLocks {
     }
   }
 
+  /** Whether some process is writing to the corpus, or waiting to. */
+  async isHeld(corpusId: string): Promise<boolean> {
+    // A lock taken for a transaction lasts only this one statement.
+    const probe = sql`SELECT pg_try_advisory_xact_lock(${keyOf(corpusId)}) AS free`;
+    return this.queues.has(corpusId) || !(await query(this.pool, probe))[0].free;
+  }
+
   close(): Promise<void> {
     return this.pool.end();
   }
@@ -34,7 +43,7 @@ export class WriteLocks {
     work: (connection: Connection) => Promise<Result>,
   ): Promise<Result> {
     const client = await this.pool.connect();
-    const key = sql`hashtextextended(${corpusId}, 0)`;
+    const key = keyOf(corpusId);
     try {
       await query(client, sql`SELECT pg_advisory_lock(${key})`);
       return await work(client);

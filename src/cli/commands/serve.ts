@@ -1,29 +1,31 @@
 import type { Command } from 'commander';
+import { launch } from '../launch.js';
+import { untilStopped, withProcessOptions, type ProcessFlags } from '../lifetime.js';
 import { appOptionsOf, integer, setting, withAppOptions, withExamples, type AppFlags } from '../options.js';
 
-interface Flags extends AppFlags {
-  readonly host: string;
-  readonly port: number;
+interface Flags extends AppFlags, ProcessFlags {
+  readonly origin?: string[];
   readonly demo?: boolean;
 }
 
 async function serve(flags: Flags): Promise<void> {
-  const { startServer } = await import('../../server/server.js');
-  const server = await startServer(appOptionsOf(flags));
-  const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  const server = await launch({ ...appOptionsOf(flags), origins: flags.origin });
+  const closed = untilStopped(flags).then((graceMs) => server.close(graceMs));
   try {
     if (flags.demo) {
       const { Demo } = await import('../../services/demo.js');
       await server.app.use(Demo).install();
     }
     console.log(`LatentQL is ready at ${server.url}`);
-    await stopped;
+    await closed;
   } finally {
     await server.close();
   }
 }
 
 export default function (program: Command): void {
+  const origins = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
+  const limit = (flags: string, description: string) => setting(flags, description).argParser(integer);
   const command = program
     .command('serve')
     .description('run the server')
@@ -32,8 +34,20 @@ export default function (program: Command): void {
         .default(4000)
         .argParser(integer),
     )
-    .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .option('--demo', 'add a corpus of speeches and a model from each built-in plugin')
     .action(serve);
-  withExamples(withAppOptions(command), 'serve --demo', 'serve --port 8080 --plugin ./nmf.js');
+  withProcessOptions(command, { jobs: 2, logLevel: 'warn' })
+    .optionsGroup('Access and limits:')
+    .addOption(
+      setting('--origin <url>', "let this site's pages call the server; may be repeated").argParser(origins),
+    )
+    .addOption(limit('--rate-limit <count>', 'requests a second for each key (default: 10000)'))
+    .addOption(limit('--max-body-megabytes <size>', 'the size of a GraphQL request (default: 64)'))
+    .addOption(limit('--max-queued-jobs <count>', 'unfinished jobs (default: 10000)'));
+  withExamples(
+    withAppOptions(command),
+    'serve --demo',
+    'serve --port 8080 --plugin ./nmf.js',
+    'serve --database-url postgres://db/latentql --host 0.0.0.0 --jobs 0',
+  );
 }

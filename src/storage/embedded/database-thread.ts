@@ -9,13 +9,13 @@ export type Message = { connection: MessagePort } | { listener: MessagePort } | 
 /** There is no checkpointer process, so without this the log would grow for ever, and recovery with it. */
 const CHECKPOINT_BYTES = 64 * 2 ** 20;
 
-const database = await openDurably(workerData as string);
+let logged = 0;
+const database = await openDurably(workerData as string, (bytes) => (logged += bytes));
 const execute = (bytes: Uint8Array) => database.execProtocolRawSync(bytes);
 
-let unchecked = 0;
-const multiplexer = new Multiplexer(execute, (bytes) => {
-  if ((unchecked += bytes) < CHECKPOINT_BYTES) return;
-  unchecked = 0;
+const multiplexer = new Multiplexer(execute, () => {
+  if (logged < CHECKPOINT_BYTES) return;
+  logged = 0;
   execute(simpleQuery('CHECKPOINT'));
 });
 

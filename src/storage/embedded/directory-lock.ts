@@ -9,18 +9,22 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { LatentError } from '../../errors.js';
 
-export interface Owner {
+/** How other commands reach a server. Only who may read the directory learns the key. */
+export interface Contact {
+  readonly url: string;
+  readonly key: string;
+}
+
+export interface Owner extends Partial<Contact> {
   readonly host: string;
   readonly pid: number;
   /** Tells the process from a later one with the same id, where the system can. */
   readonly birth?: string;
-  /** The GraphQL address, if the owner is a server. */
-  readonly url?: string;
 }
 
 export interface DirectoryLock {
   /** Tells other commands where to reach this process. */
-  publish(url: string): void;
+  publish(contact: Contact): void;
   release(): void;
 }
 
@@ -30,8 +34,8 @@ export async function lockDirectory(directory: string): Promise<DirectoryLock> {
   fs.mkdirSync(directory, { recursive: true, mode: 0o700 });
   const file = join(directory, `${randomUUID()}.lock`);
   const self: Owner = { host: hostname(), pid: process.pid, birth: birthOf(process.pid) };
-  const claim = (url?: string) => {
-    fs.writeFileSync(`${file}.new`, JSON.stringify({ ...self, url }), { flush: true });
+  const claim = (contact?: Contact) => {
+    fs.writeFileSync(`${file}.new`, JSON.stringify({ ...self, ...contact }), { flush: true, mode: 0o600 });
     fs.renameSync(`${file}.new`, file);
   };
   const release = () => fs.rmSync(file, { force: true });
@@ -46,13 +50,13 @@ export async function lockDirectory(directory: string): Promise<DirectoryLock> {
   }
 }
 
-/** The process that has the directory open, if there is one. */
+/** The process of this machine that has the directory open, if there is one. */
 export const ownerOf = (directory: string): Owner | undefined =>
-  fs.existsSync(directory) ? claims(directory)[0] : undefined;
+  fs.existsSync(directory) ? claims(directory).find(({ host }) => host === hostname()) : undefined;
 
 /** The living claims. Those of dead processes are cleared away. */
 function claims(directory: string): (Owner & { file: string })[] {
-  const files = fs.readdirSync(directory).filter((name) => name.endsWith('.lock'));
+  const files = fs.readdirSync(directory).filter((name) => /^[0-9a-f-]{36}\.lock$/.test(name));
   return files.flatMap((name) => {
     const file = join(directory, name);
     const text = readIfPresent(file);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { LatentError } from '../../errors.js';
+import { extendFiles, syncPath } from './node-files.js';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open the directory of another major version. */
 const POSTGRES_VERSION = '19';
@@ -13,16 +14,13 @@ const settings = {
   search_path: 'public,bullmq',
   timezone: 'UTC',
   wal_init_zero: 'off',
+  // A checkpoint hands the old log back to the system.
+  wal_recycle: 'off',
   shared_buffers: '64MB',
 };
 
-interface NodeFileSystem {
-  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
-  realPath(node: unknown): string;
-}
-
 /** Opens the database in `directory`, creating it if need be, so that a commit is on disk when it returns. */
-export async function openDurably(directory: string): Promise<PGlite> {
+export async function openDurably(directory: string, onLogged: (bytes: number) => void): Promise<PGlite> {
   if (!fs.existsSync(directory)) await create(directory);
   const version = fs.readFileSync(join(directory, 'PG_VERSION'), 'utf8').trim();
   if (version !== POSTGRES_VERSION) {
@@ -36,12 +34,7 @@ export async function openDurably(directory: string): Promise<PGlite> {
     ...Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`]),
   ];
   const database = await PGlite.create(directory, { startParams });
-  const files = (database.Module as unknown as { NODEFS: NodeFileSystem }).NODEFS;
-  files.stream_ops.fsync = ({ nfd, node }) => {
-    if (nfd === undefined) syncPath(files.realPath(node));
-    else fs.fsyncSync(nfd);
-    return 0;
-  };
+  extendFiles(database, directory, onLogged);
   return database;
 }
 
@@ -54,15 +47,4 @@ async function create(directory: string): Promise<void> {
     syncPath(join(draft, file));
   fs.renameSync(draft, directory);
   syncPath(dirname(directory));
-}
-
-function syncPath(path: string): void {
-  // Windows syncs neither directories nor files opened for reading.
-  if (process.platform === 'win32') return;
-  const file = fs.openSync(path, 'r');
-  try {
-    fs.fsyncSync(file);
-  } finally {
-    fs.closeSync(file);
-  }
 }

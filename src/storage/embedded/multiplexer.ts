@@ -17,12 +17,11 @@ export class Multiplexer {
   private readonly waiting: Request[] = [];
   private readonly listeners = new Set<MessagePort>();
   private holder?: MessagePort;
-  private received = 0;
 
-  /** `onIdle` may use the backend. It is told how many bytes clients have sent since the last time. */
+  /** `onIdle` may use the backend. */
   constructor(
     private readonly execute: (bytes: Uint8Array) => Uint8Array,
-    private readonly onIdle: (bytes: number) => void,
+    private readonly onIdle: () => void,
   ) {}
 
   accept(client: MessagePort): void {
@@ -43,11 +42,8 @@ export class Multiplexer {
       const next = this.waiting.findIndex(({ client }) => client === (this.holder ?? client));
       if (next < 0) return;
       const [{ client, bytes }] = this.waiting.splice(next, 1);
-      this.received += bytes.length;
       this.reply(client, this.execute(bytes));
-      if (this.holder) continue;
-      this.onIdle(this.received);
-      this.received = 0;
+      if (!this.holder) this.onIdle();
     }
   }
 

@@ -68,6 +68,7 @@ export class Initial implements MigrationInterface {
       );
       CREATE INDEX jobs_by_name ON jobs (corpus_id, kind, name);
       CREATE INDEX jobs_by_parent ON jobs (parent_id);
+      CREATE INDEX jobs_unfinished ON jobs (sequence) WHERE status IN ('QUEUED', 'RUNNING');
 
       CREATE TABLE artifact_chunks (
         job_id uuid NOT NULL REFERENCES jobs ON DELETE CASCADE,
@@ -85,10 +86,19 @@ export class Initial implements MigrationInterface {
         step json NOT NULL,
         PRIMARY KEY (job_id, iteration)
       );
+
+      CREATE TABLE api_keys (
+        hash text COLLATE "C" PRIMARY KEY,
+        name text COLLATE "C" NOT NULL,
+        role text NOT NULL CHECK (role IN ('read', 'write')),
+        created_at timestamptz NOT NULL DEFAULT now(),
+        revoked_at timestamptz
+      );
+      CREATE UNIQUE INDEX api_keys_by_name ON api_keys (name) WHERE revoked_at IS NULL;
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE trace_steps, artifact_chunks, jobs, documents, corpora');
+    await runner.query('DROP TABLE api_keys, trace_steps, artifact_chunks, jobs, documents, corpora');
   }
 }

@@ -1,0 +1,56 @@
+/** What every GraphQL operation must pass before it runs, whichever way it arrives. */
+import type { ApolloServerPlugin } from '@apollo/server';
+import { GraphQLError, type DocumentNode, type GraphQLSchema, type OperationDefinitionNode } from 'graphql';
+import { LatentError } from '../errors.js';
+import { Context } from '../schema/context.js';
+import { requireRole, type Caller } from '../services/access/roles.js';
+import type { App } from '../services/app.js';
+import { checkCost, type Metered, type Variables } from './query-cost.js';
+import { shapeRule } from './query-shape.js';
+
+/** Enough for some ten thousand documents written into the query itself. */
+export const parseOptions = { maxTokens: 200_000 };
+
+/** To run beside the standard rules. */
+export const validationRules = [shapeRule];
+
+export class GuardedContext extends Context implements Metered {
+  values = 0;
+
+  constructor(
+    app: App,
+    readonly caller: Caller,
+  ) {
+    super(app);
+  }
+}
+
+export interface ValidOperation {
+  readonly schema: GraphQLSchema;
+  readonly document: DocumentNode;
+  readonly operation: OperationDefinitionNode;
+}
+
+/** The checks that depend on who asks, and with which variables. It throws a `LatentError`. */
+export function admit(
+  { schema, document, operation }: ValidOperation,
+  caller: Caller,
+  variables?: Variables | null,
+) {
+  if (operation.operation === 'mutation') requireRole(caller, 'write');
+  checkCost(schema, document, operation, variables ?? {});
+}
+
+export const admission: ApolloServerPlugin<GuardedContext> = {
+  requestDidStart: async () => ({
+    async didResolveOperation({ schema, document, operation, contextValue, request }) {
+      try {
+        if (operation) admit({ schema, document, operation }, contextValue.caller, request.variables);
+      } catch (error) {
+        if (!(error instanceof LatentError)) throw error;
+        const http = { status: error.code === 'FORBIDDEN' ? 403 : 400 };
+        throw new GraphQLError(error.message, { originalError: error, extensions: { http } });
+      }
+    },
+  }),
+};

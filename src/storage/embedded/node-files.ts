@@ -1,0 +1,59 @@
+/** What PGlite's file system lacks. It is Emscripten's NODEFS, which is no public interface, so tests watch over this. */
+import fs from 'node:fs';
+import type { PGlite } from '@electric-sql/pglite';
+
+/** PostgreSQL survives a table that cannot grow, but not a log that cannot. So this much is left for the log. */
+const RESERVE_BYTES = 128 * 2 ** 20;
+const MEGABYTE = 2 ** 20;
+/** Emscripten numbers errors as WASI does. */
+const ENOSPC = 51;
+
+interface Stream {
+  readonly nfd?: number;
+  readonly node: unknown;
+  readonly path: string;
+}
+
+interface Emscripten {
+  FS: { ErrnoError: new (errno: number) => Error };
+  NODEFS: {
+    stream_ops: {
+      fsync?(stream: Stream): number;
+      write(stream: Stream, buffer: Int8Array, offset: number, length: number, position: number): number;
+    };
+    realPath(node: unknown): string;
+  };
+}
+
+/** Gives the database a real fsync, stops its tables short of a full disk, and reports what it writes to its log. */
+export function extendFiles(database: PGlite, directory: string, onLogged: (bytes: number) => void): void {
+  const { FS, NODEFS } = database.Module as unknown as Emscripten;
+  const { stream_ops: operations } = NODEFS;
+  operations.fsync = ({ nfd, node }) => {
+    if (nfd === undefined) syncPath(NODEFS.realPath(node));
+    else fs.fsyncSync(nfd);
+    return 0;
+  };
+
+  const { write } = operations;
+  operations.write = (stream, buffer, offset, length, position) => {
+    if (stream.path.includes('pg_wal')) onLogged(length);
+    // Only a step into a new megabyte is checked, so the small tables that record failures and deletions can still grow.
+    else if (position > 0 && position % MEGABYTE === 0 && position >= fs.fstatSync(stream.nfd!).size) {
+      const { bavail, bsize } = fs.statfsSync(directory);
+      if (bavail * bsize < RESERVE_BYTES) throw new FS.ErrnoError(ENOSPC);
+    }
+    return write(stream, buffer, offset, length, position);
+  };
+}
+
+export function syncPath(path: string): void {
+  // Windows syncs neither directories nor files opened for reading.
+  if (process.platform === 'win32') return;
+  const file = fs.openSync(path, 'r');
+  try {
+    fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}

@@ -1,0 +1,18 @@
+import { EmbeddedDatabase } from './embedded/embedded-database.js';
+
+/** A PostgreSQL URL, or an embedded database. */
+export type DatabaseSource = string | EmbeddedDatabase;
+
+/** This module is light, so that a command can have the database start in its thread while the server's code loads. */
+export function openSource({
+  databaseUrl,
+  dataDir,
+}: {
+  databaseUrl?: string;
+  dataDir: string;
+}): Promise<DatabaseSource> {
+  const source = databaseUrl === undefined ? EmbeddedDatabase.open(dataDir) : Promise.resolve(databaseUrl);
+  // It may fail before anyone awaits it.
+  source.catch(() => {});
+  return source;
+}
