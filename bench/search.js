@@ -1,5 +1,6 @@
 // Search: quality on public collections, then speed on generated questions.
-//   node bench/search.js [--large] [quality] [rerank] [senses] [scale]
+//   node bench/search.js [--large] [--all] [quality] [rerank] [senses] [scale]
+// --large searches a million documents, and --all measures quality with two more models.
 import { parseArgs } from 'node:util';
 import { averagePrecision } from '#dist/evaluation/search';
 import { rerank } from '#dist/retrieval/search/rerank';
@@ -11,7 +12,7 @@ import { indexTexts, meanAveragePrecision } from './support/search-quality.js';
 import { measureScale } from './support/search-scale.js';
 
 const { values, positionals } = parseArgs({
-  options: { large: { type: 'boolean' } },
+  options: { large: { type: 'boolean' }, all: { type: 'boolean' } },
   allowPositionals: true,
 });
 const classics = ['med', 'cisi', 'cranfield'];
@@ -20,7 +21,7 @@ const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / num
 
 async function quality() {
   const models = { 'LSA 100': lsa100, LSA: { lsa: {} }, PLSA: { plsa: {} }, LDA: { lda: {} } };
-  if (values.large)
+  if (values.all)
     Object.assign(models, { 'LDA 100': { lda: { topics: 100 } }, NMF: { nmf: { topics: 10 } } });
   const rows = [];
   for (const collection of [...classics.flatMap(judgedCollections), ...labelledCollections()]) {
@@ -90,5 +91,8 @@ async function senses() {
   printTable('Word senses, found without labels', rows);
 }
 
-const parts = { quality, rerank: reranking, senses, scale: () => measureScale(values.large) };
+const size = values.large
+  ? { count: 1_000_000, fitted: 50_000, requests: 1000 }
+  : { count: 30_000, fitted: 10_000, requests: 300 };
+const parts = { quality, rerank: reranking, senses, scale: () => measureScale(size) };
 for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) await parts[name]();

@@ -1,0 +1,82 @@
+import { availableParallelism } from 'node:os';
+import { rowOf } from '#dist/math/matrix';
+import { topIndices } from '#dist/math/ranking';
+import { SparseBuilder } from '#dist/math/sparse-builder';
+import { VectorTable } from '#dist/math/vector-table';
+import { readDocuments } from '#dist/retrieval/search/documents';
+import { PointReader } from '#dist/retrieval/search/points';
+import { SearchIndex } from '#dist/retrieval/search/search-index';
+import { textOf } from './data.js';
+import { median, printTable, timed } from './measure.js';
+import { hasPeers, runPeer } from './peers.js';
+
+function pointsOf(model, { mixtures }) {
+  const [reader, builder] = [new PointReader(model), new SparseBuilder()];
+  for (let row = 0; row < mixtures.rows; row++) {
+    const { size, topics, values } = reader.read(mixtures, row);
+    for (let i = 0; i < size; i++) builder.add(topics[i], values[i]);
+    builder.endRow();
+  }
+  return builder.build(model.topicCount);
+}
+
+const asJson = ({ offsets, indices, values, ...shape }) => ({
+  ...shape,
+  offsets: [...offsets],
+  indices: [...indices],
+  values: [...values],
+});
+
+/** The ten nearest `questions` to each of `asked`, by the index, a scan, and scikit-learn, all on one thread. */
+export async function compareNeighbours(model, questions, asked) {
+  const read = (list) =>
+    readDocuments(
+      model,
+      list.map((question, key) => ({ key, text: textOf(question) })),
+      { threads: availableParallelism() },
+    );
+  const documents = await read(questions);
+  const [points, queries] = [pointsOf(model, documents), pointsOf(model, await read(asked))];
+  const vectors = asked.map((_, row) => rowOf(queries, row));
+
+  async function measure(name, build, find) {
+    const { result: index, seconds: built } = await timed(build);
+    const runs = [];
+    for (const vector of vectors) runs.push(await timed(() => find(index, vector)));
+    return {
+      name,
+      built,
+      times: runs.map(({ seconds }) => 1000 * seconds),
+      rows: runs.map(({ result }) => result),
+    };
+  }
+  const nearest = async (index, point) =>
+    (await index.search({ terms: [], point }, { method: 'MODEL' })).map(({ key }) => key);
+  const results = [
+    await measure('LatentQL', () => SearchIndex.open(model, documents), nearest),
+    await measure(
+      'sparse scan',
+      () => new VectorTable(points),
+      (table, vector) => topIndices(table.dot(vector), 10),
+    ),
+    ...(hasPeers ? runPeer('neighbours', { points: asJson(points), queries: asJson(queries) }) : []),
+  ];
+
+  // A row that ties with the tenth best is as right as that one.
+  const table = new VectorTable(points);
+  const rightAmong = (rows, query) => {
+    const cosines = table.dot(vectors[query]);
+    const tenth = cosines[topIndices(cosines, 10).at(-1)];
+    return rows.filter((row) => cosines[row] >= tenth - 1e-6).length;
+  };
+  printTable(
+    `The ten nearest of ${points.rows} documents, K = ${points.columns}`,
+    results.map(({ name, built, times, rows }) => ({
+      index: name,
+      'build, s': built,
+      'median, ms': median(times),
+      'recall at 10':
+        rows.reduce((total, found, query) => total + rightAmong(found, query), 0) / (10 * rows.length),
+    })),
+  );
+}
