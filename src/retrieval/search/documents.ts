@@ -82,7 +82,11 @@ export async function joinDocuments<Key>(
   };
 }
 
-export const compareKeys = <Key>(a: Key, b: Key): number => (a < b ? -1 : a > b ? 1 : 0);
+/** Numbers come before strings. */
+export function compareKeys<Key>(a: Key, b: Key): number {
+  if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
+  return a < b ? -1 : a > b ? 1 : 0;
+}
 
 /** The same documents in the order of their keys, so that ties fall alike however the documents arrived. */
 export async function inKeyOrder<Key>(documents: ReadDocuments<Key>): Promise<ReadDocuments<Key>> {

@@ -40,7 +40,8 @@ const searchOptions = z.strictObject({
   offset: z.int().min(0).default(0),
   among: z.custom<unknown[]>(Array.isArray, 'expected an array of keys').optional(),
 });
-const documentList = z.array(z.object({ key: z.union([z.string(), z.number()]), text: z.string() }));
+const documentKey = z.union([z.string(), z.number()]);
+const documentList = z.array(z.object({ key: documentKey, text: z.string() }));
 
 /**
  * Ranks documents for a query, by keywords and by the topics of any model. Changes count at once: new documents
@@ -102,7 +103,7 @@ export class SearchIndex<Key extends string | number = string> {
   }
 
   delete(keys: readonly Key[]): Promise<void> {
-    return this.apply(keys);
+    return this.inTurn(() => this.change(parseOptions(z.array(documentKey), keys, 'keys') as Key[]));
   }
 
   /** Deletes and adds documents in one step. */
@@ -180,7 +181,7 @@ export class SearchIndex<Key extends string | number = string> {
     const fresh = added?.keys.length ? [await this.openSegment(added)] : [];
     for (const segment of this.segments) {
       for (const key of deleted) segment.delete(key);
-      for (const { rowOf } of fresh) for (const key of rowOf.keys()) segment.delete(key);
+      for (let row = 0; added && row < added.keys.length; row++) segment.delete(added.keys[row]);
       if (segment.size === 0) segment.close();
     }
     this.segments = [...this.segments.filter(({ size }) => size > 0), ...fresh];
@@ -194,7 +195,7 @@ export class SearchIndex<Key extends string | number = string> {
     );
     if (from < 0) return;
     const old = this.segments.slice(from);
-    const groups = old.map(({ documents, rowOf }) => ({ documents, rows: [...rowOf.values()] }));
+    const groups = old.map((segment) => ({ documents: segment.documents, rows: segment.liveRows() }));
     this.segments = [...this.segments.slice(0, from), await this.openSegment(await joinDocuments(groups))];
     for (const segment of old) segment.close();
   }

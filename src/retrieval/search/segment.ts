@@ -13,7 +13,7 @@ import {
 } from '../shards.js';
 import type { Blend, ScoreSums } from './blend.js';
 import type { Saturation } from './bm25.js';
-import type { ReadDocuments } from './documents.js';
+import { compareKeys, type ReadDocuments } from './documents.js';
 import { openPointTable, type PointTable } from './point-table.js';
 import type { PointReader } from './points.js';
 
@@ -30,7 +30,7 @@ export interface SegmentContext {
   readonly threads: number;
 }
 
-/** A group of documents, laid out for scoring. Rows can be deleted but not added. Each query overwrites the scores. */
+/** Documents in key order, laid out for scoring. Rows can be deleted but not added. Each query overwrites the scores. */
 export class Segment<Key> {
   /** The rows that are not deleted, and their tokens. */
   size = 0;
@@ -39,8 +39,7 @@ export class Segment<Key> {
   readonly topics: Float32Array;
   readonly ranks: Float32Array;
   private readonly lengths: Float32Array;
-  readonly rowOf = new Map<Key, number>();
-  readonly columnOf = new Map<string, number>();
+  private readonly columnOf = new Map<string, number>();
   private readonly space: Workspace<Step>;
   private readonly shards: number;
   /** Each point's dot product with the centre. */
@@ -98,8 +97,7 @@ export class Segment<Key> {
     this.postingsArgument = sparseArgument(space, this.postings);
     this.scoreTopics = await openPointTable({ space, shards, columns, weights, reader }, mixtures, (row) => {
       // Of rows with one key, the last counts.
-      this.delete(keys[row]);
-      this.rowOf.set(keys[row], row);
+      if (keys[row] === keys[row + 1]) return;
       this.size++;
       this.tokens += this.lengths[row] = sum(counts.values, counts.offsets[row], counts.offsets[row + 1]);
       if (reader.size > 0) this.typicality[row] = reader.dot(centre);
@@ -108,18 +106,40 @@ export class Segment<Key> {
 
   get bytes(): number {
     const { counts, mixtures } = this.documents;
-    const entries = this.rowOf.size + this.columnOf.size;
-    return this.space.bytes + 2 * counts.values.byteLength + mixtures.values.byteLength + 50 * entries;
+    return (
+      this.space.bytes + 2 * (counts.values.byteLength + mixtures.values.byteLength) + 80 * this.columnOf.size
+    );
   }
 
   get deleted(): number {
     return this.documents.counts.rows - this.size;
   }
 
+  /** The rows that are not deleted. */
+  liveRows(): number[] {
+    const rows: number[] = [];
+    for (let row = 0; row < this.lengths.length; row++) if (this.isLive(row)) rows.push(row);
+    return rows;
+  }
+
+  private isLive(row: number): boolean {
+    return this.lengths[row] < Infinity;
+  }
+
+  private rowOf(key: Key): number | undefined {
+    const { keys } = this.documents;
+    let [low, high] = [0, keys.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (compareKeys(keys[middle], key) <= 0) low = middle + 1;
+      else high = middle;
+    }
+    return keys[low - 1] === key && this.isLive(low - 1) ? low - 1 : undefined;
+  }
+
   delete(key: Key): void {
-    const row = this.rowOf.get(key);
+    const row = this.rowOf(key);
     if (row === undefined) return;
-    this.rowOf.delete(key);
     this.size--;
     this.tokens -= this.lengths[row];
     this.lengths[row] = Infinity;
@@ -132,7 +152,7 @@ export class Segment<Key> {
     const live: number[] = [];
     for (const rows of terms.map((term) => this.rowsWith(term))) {
       await eachPaced(rows.length, (i) => {
-        if (++found[rows[i]] === terms.length && this.lengths[rows[i]] < Infinity) live.push(rows[i]);
+        if (++found[rows[i]] === terms.length && this.isLive(rows[i])) live.push(rows[i]);
       });
     }
     return live;
@@ -181,7 +201,7 @@ export class Segment<Key> {
     if (!among) return bestRows(scores, this.maxima, count, floor);
     const allowed = new Float32Array(scores.length).fill(NaN);
     for (const key of among) {
-      const row = this.rowOf.get(key);
+      const row = this.rowOf(key);
       if (row !== undefined && scores[row] > floor) allowed[row] = scores[row];
     }
     return topIndices(allowed, count);
