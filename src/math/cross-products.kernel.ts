@@ -2,7 +2,7 @@
 import { Floats } from './assembly/arrays';
 import { addFour } from './assembly/simd';
 
-/** out[c] += Σ left[r][c]·right[r], over the rows r. */
+/** out[c] += Σ left[r][c]·right[r], over the rows r. A block times itself needs only the lower triangle. */
 export function addCrossProducts(
   _: i32,
   rows: i32,
@@ -18,7 +18,8 @@ export function addCrossProducts(
     for (let c = 0; c < leftWidth; c++) {
       const weights = f32x4(a[c], a[c + leftWidth], a[c + 2 * leftWidth], a[c + 3 * leftWidth]);
       if (!v128.any_true(weights)) continue;
-      addFour(out.from(c * width), weights, b, b.from(width), b.from(2 * width), b.from(3 * width), width);
+      const length = left == right ? (c | 3) + 1 : width;
+      addFour(out.from(c * width), weights, b, b.from(width), b.from(2 * width), b.from(3 * width), length);
     }
   }
 }

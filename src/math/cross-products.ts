@@ -17,7 +17,8 @@ export interface ChosenRows {
 
 /**
  * leftᵀ·right, by rows: the dot product of every column of `left` with every column of `right`. Both choose
- * equally many rows. Blocks of them are summed in single precision, and the blocks in double.
+ * equally many rows. Blocks of them are summed in single precision, and the blocks in double. If `left` is
+ * `right`, only the lower triangle and the diagonal are worked out.
  */
 export function crossProducts(
   left: ChosenRows,
@@ -37,12 +38,16 @@ export function crossProducts(
       copyBlock(left, from, leftBlock);
       if (left !== right) copyBlock(right, from, rightBlock);
       space.run('addCrossProducts', 1, blockRows, leftBlock, leftWidth, rightBlock, width, partial.fill(0));
-      for (let a = 0; a < height; a++)
-        for (let b = 0; b < length; b++) products[a * length + b] += partial[a * width + b];
+      addPartial(products, partial, length, width);
       await pace();
     }
     return products;
   });
+}
+
+function addPartial(products: Float64Array, partial: Float32Array, length: number, width: number): void {
+  for (let from = 0, to = 0; to < products.length; from += width, to += length)
+    for (let i = 0; i < length; i++) products[to + i] += partial[from + i];
 }
 
 /** Fills `block` with the chosen rows from `from` on, and with zeros where they run out. */

@@ -14,35 +14,42 @@ export interface TopicToken extends Token {
 
 type Explanation = Pick<TopicToken, 'term' | 'topic' | 'probability'>;
 
-/** Every token of `text`, with the topic that adds most to its term in the model's reconstruction of `mixture`. */
-export async function tokenTopics(model: TopicModel, text: string, mixture: ArrayLike<number>) {
-  const { vectorizer, factors } = model;
-  const weights = model.similarityScales.map((scale, k) => scale * mixture[k]);
-
-  const explain = (column: number): Explanation => {
-    if (column < 0) return { term: null, topic: null, probability: null };
-    const term = vectorizer.vocabulary.words[column];
-    const row = rowOf(factors.terms, column);
-    let [topic, largest, total] = [0, 0, 0];
-    for (let k = 0; k < row.length; k++) {
-      const part = Math.max(0, weights[k] * row[k]);
-      total += part;
-      if (part > largest) [topic, largest] = [k, part];
-    }
-    return total > 0
-      ? { term, topic, probability: largest / total }
-      : { term, topic: null, probability: null };
-  };
-
-  const explained = new Map<string | null, Explanation>();
-  const tokens: TopicToken[] = [];
+/** Every token of each text, with the topic that adds most to its term where the model rebuilds that text. */
+export async function tokenTopics(
+  model: TopicModel,
+  texts: readonly { readonly text: string; readonly vector: Float32Array }[],
+): Promise<TopicToken[][]> {
+  const analyzer = model.vectorizer.analyzer();
+  const results: TopicToken[][] = [];
   const pace = pacer();
-  for (const token of vectorizer.analyzer().tokens(text)) {
-    if (!explained.has(token.term)) {
-      explained.set(token.term, explain(token.term === null ? -1 : vectorizer.columnOf(token.term)));
-      await pace();
+  for (const { text, vector } of texts) {
+    const weights = model.similarityScales.map((scale, k) => scale * vector[k]);
+    const explained = new Map<string | null, Explanation>();
+    const tokens: TopicToken[] = [];
+    for (const token of analyzer.tokens(text)) {
+      if (!explained.has(token.term)) explained.set(token.term, explain(model, weights, token.term));
+      if (tokens.push({ ...token, ...explained.get(token.term)! }) % 1024 === 0) await pace();
     }
-    tokens.push({ ...token, ...explained.get(token.term)! });
+    results.push(tokens);
+    await pace();
   }
-  return tokens;
+  return results;
+}
+
+function explain(
+  { vectorizer, factors }: TopicModel,
+  weights: Float64Array,
+  stem: string | null,
+): Explanation {
+  const column = stem === null ? -1 : vectorizer.columnOf(stem);
+  if (column < 0) return { term: null, topic: null, probability: null };
+  const term = vectorizer.vocabulary.words[column];
+  const row = rowOf(factors.terms, column);
+  let [topic, largest, total] = [0, 0, 0];
+  for (let k = 0; k < row.length; k++) {
+    const part = Math.max(0, weights[k] * row[k]);
+    total += part;
+    if (part > largest) [topic, largest] = [k, part];
+  }
+  return total > 0 ? { term, topic, probability: largest / total } : { term, topic: null, probability: null };
 }

@@ -169,9 +169,10 @@ export class TopicModel {
     return mixtures;
   }
 
-  /** Each token of a text, with its place and its likeliest topic. Pass the text's `mixture` if you have it. */
-  async tokens(text: string, mixture?: Mixture): Promise<TopicToken[]> {
-    return tokenTopics(this, text, (mixture ?? (await this.transform([text]))[0]).vector);
+  /** Each token of a text, with its place and its likeliest topic. */
+  async tokens(text: string): Promise<TopicToken[]> {
+    const [{ vector }] = await this.transform([text]);
+    return (await tokenTopics(this, [{ text, vector }]))[0];
   }
 
   /** The mixtures of documents that are already weighted, in batches. */

@@ -2,6 +2,7 @@ import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
+import { tokenTopics } from '../model/token-topics.js';
 import { DocumentPoint, TopicToken } from '../schema/analytics-types.js';
 import { After, First } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
@@ -106,9 +107,9 @@ export class MixtureTokensResolver {
     description:
       "Every token of the text, with its likeliest topic. A document's text is its title, a line break and its body.",
   })
-  async tokens(@Root() mixture: Mixture): Promise<TopicToken[]> {
-    const { of, text } = mixture;
-    const tokens = await of.fitted.tokens(text, mixture);
+  async tokens(@Root() mixture: Mixture, @Ctx() context: Context): Promise<TopicToken[]> {
+    const { of } = mixture;
+    const tokens = await context.load(`tokens ${of.model.id}`, mixture, (all) => tokenTopics(of.fitted, all));
     return tokens.map((token) => ({
       ...token,
       topic: token.topic === null ? null : new Topic(of, token.topic),

@@ -87,3 +87,19 @@ test.each(['lda', 'plsa'])(
     expect(arrays.topic_term_dists[2][arrays.vocab.indexOf(term)]).toBeCloseTo(weight, 5);
   },
 );
+
+test('a model of many topics, whose index keeps only the heaviest, still has analytics', async () => {
+  const input = { algorithm: { plsa: { topics: 130 } }, stopping: { rule: 'FIXED', maxIterations: 40 } };
+  const many = plantedTexts({ documents: 150, words: 60, length: 20 });
+  const model = await fit(many, input, { threads: 1 });
+  const analytics = await DocumentAnalytics.of(model, many);
+  const vectors = (await model.transform(many)).map(({ vector }) => vector);
+  const [{ shares }] = await analytics.prevalenceBy(many.map(() => 'all'));
+  expectClose(
+    shares,
+    model.topics.map(({ index }) => mean(vectors.map((vector) => vector[index]))),
+    1e-3,
+  );
+  expect(analytics.ranked(129).documents[0].score).toBe(Math.max(...vectors.map((vector) => vector[129])));
+  expect(await analytics.map()).toHaveLength(150);
+});

@@ -130,7 +130,7 @@ export function nearestTopics(similarities: DenseMatrix, topic: number, first: n
   }));
 }
 
-/** The cosines of `count` vectors, from their inner products. A vector of no length has 0 with every other. */
+/** The cosines of `count` vectors, from the lower triangle of their inner products. A vector of no length has 0 with every other. */
 export function cosinesOf(gram: Float64Array, count: number): DenseMatrix {
   const scales = new Float64Array(count).map((_, i) => inverse(Math.sqrt(gram[i * count + i])));
   const cosines = denseMatrix(count, count);

@@ -19,7 +19,7 @@ export class Analytics extends Service {
     const { segments } = index;
     if (!this.opened.has(segments)) {
       const snapshot = { corpusId: model.corpusId, revision: index.revision };
-      this.opened.set(segments, new CorpusAnalytics(this.app, snapshot, model.id, topics, segments));
+      this.opened.set(segments, new CorpusAnalytics(this.app.database.pool, snapshot, topics, segments));
     }
     return this.opened.get(segments)!;
   }

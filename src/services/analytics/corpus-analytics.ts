@@ -4,12 +4,12 @@ import type { RankingOptions, ScoredRow } from '../../evaluation/analytics/docum
 import type { Group, TimeInterval } from '../../evaluation/analytics/groups.js';
 import { MixtureRows, type MixturePart } from '../../evaluation/analytics/mixture-rows.js';
 import type { TopicAnalytics } from '../../evaluation/analytics/topic-analytics.js';
+import { ByteCache } from '../../jobs/byte-cache.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
 import { matching, visibleIn, type DocumentFilter, type Snapshot } from '../../storage/document-reader.js';
 import { decodeCursor, encodeCursor, type PageRequest } from '../../storage/paging.js';
-import { sql, type Sql } from '../../storage/sql.js';
-import type { App } from '../app.js';
+import { query, sql, type Connection, type Sql } from '../../storage/sql.js';
 
 export interface TopicListing
   extends PageRequest, Pick<RankingOptions, 'minWeight' | 'maxWeight' | 'ascending'> {
@@ -18,18 +18,20 @@ export interface TopicListing
 
 /** A statement reads this many positions, so that the embedded database is soon free for others. */
 const SPAN = 8192;
+const KEPT_BYTES = 32 * 2 ** 20;
 
 /** One model's view of one revision of its corpus. The row of a document is its position. */
 export class CorpusAnalytics {
   readonly documents: DocumentAnalytics;
+  /** Apart from the app's cache, where a stream of new filters would push models out. */
+  private readonly answers = new ByteCache(KEPT_BYTES);
   /** A request may rank the documents for every topic. The rankings take turns, with pauses between them. */
   private turn = Promise.resolve();
   private readonly pace = pacer();
 
   constructor(
-    private readonly app: App,
+    private readonly connection: Connection,
     private readonly snapshot: Snapshot,
-    private readonly modelId: string,
     { model, shares }: TopicAnalytics,
     parts: readonly MixturePart[],
   ) {
@@ -80,11 +82,13 @@ export class CorpusAnalytics {
     const order = `topic ${topic} ${options.ascending ? 'up' : 'down'}`;
     const last = after === undefined ? undefined : scoredRowAt(after, order);
     const accept = await this.acceptor(filter);
-    const ranking = this.turn
-      .then(this.pace)
-      .then(() => this.documents.ranked(topic, { ...options, first: first + 1, after: last, accept }));
-    this.turn = ranking.then(() => {}, () => {}); // prettier-ignore
-    const { documents, total } = await ranking;
+    await (this.turn = this.turn.then(this.pace));
+    const { documents, total } = this.documents.ranked(topic, {
+      ...options,
+      first: first + 1,
+      after: last,
+      accept,
+    });
     const hits = documents.slice(0, first).map(({ row, score }) => ({
       position: row,
       score,
@@ -106,12 +110,11 @@ export class CorpusAnalytics {
   private async column<Value>(value: Sql, filter?: DocumentFilter): Promise<Value[]> {
     const column = new Array<Value>(this.documents.mixtures.rows);
     for (let start = 0; start < column.length; start += SPAN) {
-      const [{ positions, found }] = await this.app.database.query<{
-        positions: number[] | null;
-        found: Value[];
-      }>(sql`
+      const statement = sql`
         SELECT json_agg(position) AS positions, json_agg(${value}) AS found FROM documents
-        WHERE ${visibleIn(this.snapshot)} AND position >= ${start} AND position < ${start + SPAN} AND ${matching(filter)}`);
+        WHERE ${visibleIn(this.snapshot)} AND position >= ${start} AND position < ${start + SPAN} AND ${matching(filter)}`;
+      type Row = { positions: number[] | null; found: Value[] };
+      const [{ positions, found }] = await query<Row>(this.connection, statement);
       positions?.forEach((position, i) => (column[position] = found[i]));
     }
     return column;
@@ -119,7 +122,7 @@ export class CorpusAnalytics {
 
   /** The fields of all topics in a request, and later requests, share one answer. */
   private kept<Value extends object>(key: unknown, work: () => Promise<Value>): Promise<Value> {
-    return this.app.cache.get(`${this.modelId} ${this.snapshot.revision} ${JSON.stringify(key)}`, work);
+    return this.answers.get(JSON.stringify(key), work);
   }
 }
 
