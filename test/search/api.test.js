@@ -159,6 +159,15 @@ test('an evaluation stores MAP, NDCG and precision beside those of BM25', async 
   expect((await evaluate([{ query: 'red', relevant: [{ key: 'absent' }] }])).errorCode).toBe('NOT_FOUND');
 });
 
+test('a model that was fitted to a sample finds the other documents too', async () => {
+  const { runExperiment } = await api.query(`mutation { runExperiment(wait: true, input: {
+    corpus: "posts", name: "sampled", algorithms: [{ lsa: {} }], topics: [5], sampleSizes: [100] }) { best { model {
+      search(query: "dough", method: MODEL, first: 120) { document { key } }
+      similarDocuments(text: "dough", first: 120) { document { key } } } } } }`);
+  for (const found of Object.values(runExperiment.best.model))
+    expect(found.map(({ document }) => themeOf(document.key))).toEqual(Array(120).fill('cooking'));
+});
+
 test('mistakes are refused with a code', async () => {
   const errorOf = async (corpus, fields) =>
     (await api.error(`{ corpus(name: "${corpus}") { model(name: "m") { ${fields} } } }`)).code;

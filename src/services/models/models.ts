@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Document } from '../../entities/document.js';
 import { JobStatus } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
+import type { SampledFit } from '../../evaluation/grid.js';
 import { contentOf } from '../../ingest/document.js';
+import { denseMatrix } from '../../math/matrix.js';
 import type { Mixture, TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
 import type { Score } from '../../plugins/contract.js';
@@ -53,12 +55,16 @@ export class Models extends Service {
   async index(model: Model, revision: number): Promise<DocumentIndex> {
     const { database, cache } = this.app;
     const key = `${model.id} mixtures`;
-    const load = async () =>
-      new DocumentIndex(
-        await this.load(model),
-        model,
-        await readArtifact<StoredMixtures>(database.pool, model, MIXTURES_ARTIFACT),
-      );
+    const load = async () => {
+      const fitted = await this.load(model);
+      // A fit of a sample has stored too few mixtures, so its index starts before the first document.
+      if ((model.settings as SampledFit).sampleSize !== undefined) {
+        const none = { positions: new Int32Array(), mixtures: denseMatrix(0, fitted.topicCount) };
+        return new DocumentIndex(fitted, { corpusId: model.corpusId, revision: 0 }, none);
+      }
+      const stored = await readArtifact<StoredMixtures>(database.pool, model, MIXTURES_ARTIFACT);
+      return new DocumentIndex(fitted, model, stored);
+    };
     const index = await cache.get(key, load, ({ bytes }) => bytes);
     if (index.revision >= revision) return index;
     await index.catchUp(database.pool, revision);

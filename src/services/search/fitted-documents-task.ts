@@ -1,5 +1,5 @@
 import type { TaskContext } from '../../jobs/task.js';
-import { stackRows, type ReadDocuments } from '../../retrieval/search/documents.js';
+import { foldInCounts, stackRows, type ReadDocuments } from '../../retrieval/search/documents.js';
 import { PointReader } from '../../retrieval/search/points.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
@@ -32,7 +32,13 @@ export default async function fittedDocumentsTask(
       ? await corpusCounts(context, snapshot, fitted.vectorizer.pipeline.analysis)
       : await countWhere(context, fitted, snapshot, sql`added_in <= ${model.revision}`);
   const rows = Array.from(positions, (position) => rowAt(stored.positions, position));
-  const mixtures = rows.length === matrix.rows ? matrix : await stackRows([{ matrix, rows }]);
+  let mixtures = matrix;
+  // An experiment may have fitted the model to a sample, and stored no other mixtures.
+  if (rows.includes(-1))
+    mixtures = reader.trimmed(
+      await foldInCounts(fitted, counts.terms, counts.matrix, { threads: context.threads }),
+    );
+  else if (rows.length < matrix.rows) mixtures = await stackRows([{ matrix, rows }]);
   return {
     documents: shared({ keys: positions, terms: counts.terms, counts: counts.matrix, mixtures }),
     centre: reader.centreOf(matrix),
