@@ -74,6 +74,11 @@ export async function openModelFile(bytes: Uint8Array, registry: PluginRegistry)
   } catch (cause) {
     if (cause instanceof LatentError && ['UNKNOWN_PLUGIN', 'UNSUPPORTED_VERSION'].includes(cause.code))
       throw cause;
+    if (cause instanceof LatentError && cause.code === 'DAMAGED_ARTIFACT') {
+      const message =
+        'This is not a whole model file. Send one that was exported as model.latentql, or saved by the library.';
+      throw new LatentError('BAD_FILE', message, { cause });
+    }
     const reason = cause instanceof LatentError ? messageOf(cause) : 'Its state does not fit its plugin.';
     throw new LatentError('BAD_FILE', `This is not a usable model file; export it again. ${reason}`, {
       cause,
