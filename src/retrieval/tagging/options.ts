@@ -53,7 +53,7 @@ export interface TaggerSettings extends Readonly<z.output<typeof taggerOptions>>
 }
 
 /** Topics only lend a hand here, and gain nothing from a longer fit or from rarer terms. */
-const TOPIC_ITERATIONS = 80;
+const TOPIC_ITERATIONS = 40;
 const TOPIC_TERMS = 50_000;
 
 export function resolveTagger(input: TaggerInput, registry: PluginRegistry): TaggerSettings {

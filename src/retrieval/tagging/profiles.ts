@@ -23,8 +23,8 @@ const CENTROID_TERMS = 200;
 const TAGS_PER_TERM = 96;
 const CENTROID_TOPICS = 32;
 const COMPANIONS = 24;
-/** Each document is a hard negative for the tags that it most resembles: about this many pairs in all. */
-const LOOKALIKE_PAIRS = 1e6;
+/** Each document is a hard negative for the tags that it most resembles: as many as make about this many entries in all. */
+const LOOKALIKE_ENTRIES = 4e7;
 const [MIN_LOOKALIKES, MAX_LOOKALIKES] = [16, 200];
 
 /** Tags × documents, without the documents that are `left` out. */
@@ -49,7 +49,7 @@ export async function fitProfiles(
   const byTag = await prunedProduct(members, vectors, { kept: CENTROID_TERMS, unit: true }, pace);
   const centroids = strongestInRows(transpose(byTag), TAGS_PER_TERM);
 
-  const kept = Math.min(MAX_LOOKALIKES, Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_PAIRS / rows.length)));
+  const kept = Math.min(MAX_LOOKALIKES, Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)));
   const lookalikes = membersOf(await prunedProduct(vectors, centroids, { kept }, pace), left);
   const linear = await fitLinearScores({ vectors, members, lookalikes, rows }, random, (tag) => {
     onShare((tag + 1) / members.rows);
