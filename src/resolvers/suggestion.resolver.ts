@@ -1,5 +1,6 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
+import { Document } from '../entities/document.js';
 import { Tagger } from '../entities/tagger.js';
 import { optionGroup } from '../options.js';
 import { question, type Question } from '../retrieval/tagging/documents.js';
@@ -8,6 +9,7 @@ import { MAX_TEXTS } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { TagEvidence, TagSuggestion } from '../schema/tag-types.js';
+import { Documents } from '../services/corpora/documents.js';
 import { Taggers } from '../services/taggers/taggers.js';
 
 const { first, threshold, method } = suggestOptions.shape;
@@ -22,9 +24,14 @@ async function suggestionsFor(
   options: SuggestOptions,
   context: Context,
 ): Promise<TagSuggestion[][]> {
-  const { id: corpusId, revision } = await context.corpusOf(tagger);
+  const { id: corpusId, revision } = tagger.foundIn ?? (await context.corpusOf(tagger));
   const answers = await context.app.use(Taggers).suggest(tagger, revision, texts, options);
-  return answers.map((answer) => answer.map((suggestion) => ({ ...suggestion, corpusId })));
+  return answers.map((answer) =>
+    answer.map((suggestion) => ({
+      ...suggestion,
+      evidence: suggestion.evidence.map((found) => ({ ...found, corpusId })),
+    })),
+  );
 }
 
 @Resolver(() => Tagger)
@@ -61,16 +68,10 @@ export class TaggerQueriesResolver {
   }
 }
 
-@Resolver(() => TagSuggestion)
-export class TagSuggestionResolver {
-  @FieldResolver(() => [TagEvidence], {
-    description: 'Up to five documents that have the tag and resemble the text, nearest first.',
-  })
-  async evidence(
-    @Root() { corpusId, evidence }: TagSuggestion,
-    @Ctx() context: Context,
-  ): Promise<TagEvidence[]> {
-    const hits = evidence.map(({ key, similarity }) => ({ position: Number(key), similarity }));
-    return (await context.withDocuments(corpusId, hits)).map((hit) => ({ ...hit, key: hit.document.key }));
+@Resolver(() => TagEvidence)
+export class TagEvidenceResolver {
+  @FieldResolver(() => Document, { nullable: true, description: 'The document as it is now.' })
+  document(@Root() { corpusId, key }: TagEvidence, @Ctx() context: Context) {
+    return context.load('evidence', { corpusId, key }, (keys) => context.app.use(Documents).byKeys(keys));
   }
 }

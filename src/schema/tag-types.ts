@@ -1,11 +1,8 @@
 import { Field, Float, ObjectType } from 'type-graphql';
-import { Document } from '../entities/document.js';
-import type { Suggestion } from '../retrieval/tagging/tagger.js';
 
 @ObjectType({ description: 'A document that has a suggested tag, and resembles the text.' })
 export class TagEvidence {
-  @Field(() => Document, { description: 'The document as it is now.' })
-  document!: Document;
+  corpusId!: string;
 
   @Field(() => Float, { description: 'How much it resembles the text, from 0 to 1.' })
   similarity!: number;
@@ -30,6 +27,8 @@ export class TagSuggestion {
   })
   terms!: string[];
 
-  corpusId!: string;
-  evidence!: Suggestion['evidence'];
+  @Field(() => [TagEvidence], {
+    description: 'Up to five documents that have the tag and resemble the text, nearest first.',
+  })
+  evidence!: TagEvidence[];
 }

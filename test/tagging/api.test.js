@@ -1,5 +1,6 @@
 import { scoreTagger } from '#dist/evaluation/tagging';
 import { fitTagger } from '#dist/retrieval/tagging/fit';
+import { Housekeeping } from '#dist/services/housekeeping';
 import { useServer } from '../support/server.js';
 import { generated, kitchen, tagsOf } from './questions.js';
 
@@ -56,6 +57,10 @@ test('added, changed and deleted documents count at once, and after a restart', 
   const before = await suggest('live', text);
   expect(tagsOf(before)).toContain('kombucha');
   for (const gone of ['fermenting', 'coffee', 'cake']) expect(tagsOf(before)).not.toContain(gone);
+  await api.app.database.pool.query(
+    `UPDATE documents SET removed_at = now() - interval '1 day' WHERE removed_in > 0`,
+  );
+  await api.app.use(Housekeeping).sweep();
   await api.restart();
   expect(await suggest('live', text)).toEqual(before);
 });

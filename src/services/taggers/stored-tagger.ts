@@ -2,38 +2,37 @@ import { bytesIn } from '../../jobs/byte-cache.js';
 import type { TaskContext } from '../../jobs/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { Tagger } from '../../retrieval/tagging/tagger.js';
-import { readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
+import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { query, sql, type Connection } from '../../storage/sql.js';
+import { rowAt } from '../models/document-index.js';
 
-export const TAGGER_ARTIFACT = 'tagger';
+/** The names of a tagger's artifacts: a tagger file, and the ascending positions of the documents in it. */
+export const [TAGGER_ARTIFACT, POSITIONS_ARTIFACT] = ['tagger', 'positions'];
 
-/**
- * The pages of a snapshot's documents, or of those written after the revision `since`, as a tagger takes them. It
- * knows a document by its position, which outlasts the key when the document is deleted.
- */
+type StoredDocument = JudgedDocument & { key: string; position: number };
+
+/** The pages of a snapshot's documents, or of those written after the revision `since`, as a tagger takes them. */
 export async function* taggerPages(
   connection: Connection,
   snapshot: Snapshot,
   { since = 0, metadata = false } = {},
-): AsyncGenerator<(JudgedDocument & { key: string })[]> {
+): AsyncGenerator<StoredDocument[]> {
   // Untagged documents are only counted, so their text stays in the database.
   const text = sql`title, CASE WHEN tags = '{}' THEN '' ELSE text END AS text`;
-  const columns = sql`position::text AS key, ${text}, tags ${metadata ? sql`, metadata` : sql``}`;
-  yield* documentPages<JudgedDocument & { key: string }>(
-    connection,
-    snapshot,
-    columns,
-    sql`added_in > ${since}`,
-  );
+  const columns = sql`key, ${text}, tags ${metadata ? sql`, metadata` : sql``}`;
+  yield* documentPages<StoredDocument>(connection, snapshot, columns, sql`added_in > ${since}`);
 }
 
 /** A fitted tagger that follows its corpus by feedback, with no refit. */
 export class LiveTagger {
   private updated: Promise<void> = Promise.resolve();
+  /** By position, the keys of the documents that came after the fit. */
+  private readonly lateKeys = new Map<number, string>();
 
   private constructor(
     readonly tagger: Tagger,
+    private readonly positions: Int32Array,
     private snapshot: Snapshot,
     private readonly storedBytes: number,
   ) {}
@@ -43,7 +42,8 @@ export class LiveTagger {
     owner: ArtifactOwner & Snapshot,
   ): Promise<LiveTagger> {
     const bytes = await readArtifactBytes(connection, owner, TAGGER_ARTIFACT);
-    return new LiveTagger(await Tagger.load(bytes, registry), owner, bytes.length);
+    const positions = await readArtifact<Int32Array>(connection, owner, POSITIONS_ARTIFACT);
+    return new LiveTagger(await Tagger.load(bytes, registry), positions, owner, bytes.length);
   }
 
   get revision(): number {
@@ -62,14 +62,22 @@ export class LiveTagger {
 
   private async update(connection: Connection, revision: number): Promise<void> {
     const snapshot = { corpusId: this.snapshot.corpusId, revision };
-    const [{ keys }] = await query<{ keys: string[] }>(
+    const [{ removed }] = await query<{ removed: number[] }>(
       connection,
-      sql`SELECT ARRAY(SELECT position::text FROM documents
-          WHERE corpus_id = ${snapshot.corpusId} AND removed_in BETWEEN ${this.revision + 1} AND ${revision}) AS keys`,
+      sql`SELECT ARRAY(SELECT position FROM documents
+          WHERE corpus_id = ${snapshot.corpusId} AND removed_in BETWEEN ${this.revision + 1} AND ${revision}) AS removed`,
     );
-    this.tagger.forget(keys);
-    for await (const page of taggerPages(connection, snapshot, { since: this.revision }))
+    // Housekeeping empties the rows of old versions, so their keys have to be found by position.
+    const { keys } = this.tagger.data.examples;
+    this.tagger.forget(
+      removed.flatMap(
+        (position) => this.lateKeys.get(position) ?? keys[rowAt(this.positions, position)] ?? [],
+      ),
+    );
+    for await (const page of taggerPages(connection, snapshot, { since: this.revision })) {
+      for (const { position, key } of page) this.lateKeys.set(position, key);
       await this.tagger.learn(page);
+    }
     this.snapshot = snapshot;
   }
 }
