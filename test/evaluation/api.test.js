@@ -191,6 +191,21 @@ describe('runExperiment', () => {
     );
   });
 
+  test('lets a later fit go ahead of its waiting runs', async () => {
+    const seeds = Array.from({ length: 100 }, (_, seed) => seed);
+    const { id } = await run({ name: 'long', algorithms: [{ lda: { topics: 4 } }], seeds }, false);
+    await until(id, ({ best }) => best);
+    await api.fit({ corpus: 'planted', algorithm: { lsa: { topics: 2 } } });
+    expect((await until(id, () => true)).runs.at(-1).status).toBe('QUEUED');
+    await api.query('mutation ($id: ID!) { deleteJob(id: $id) }', { id });
+  });
+
+  test("keeps a run's model when only its scores are deleted", async () => {
+    const { best } = await run({ name: 'scored', algorithms: [{ lsa: { topics: 2 } }] });
+    await api.query('mutation ($id: ID!) { deleteEvaluation(id: $id) }', { id: best.id });
+    expect(await modelNames()).toContain('scored-run-1');
+  });
+
   test('is deleted with its models, but for one that has been renamed', async () => {
     await run({ name: 'gone', algorithms: [{ lsa: {} }], topics: [2, 4] });
     await api.query(`mutation { updateModel(corpus: "planted", name: "gone-run-2", input: { name: "gone-but-kept" }) { id }

@@ -66,8 +66,13 @@ export class Evaluations extends Service {
     );
   }
 
+  /** The model of an experiment's run outlives its scores, as any other model does. */
   async delete(id: string): Promise<string> {
     const jobs = this.app.use(Jobs);
-    return jobs.delete((await jobs.get(Evaluation, id)).id);
+    await jobs.get(Evaluation, id);
+    await this.app.database.query(
+      sql`UPDATE jobs SET parent_id = NULL WHERE parent_id = ${id} AND status = 'SUCCEEDED'`,
+    );
+    return jobs.delete(id);
   }
 }

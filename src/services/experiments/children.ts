@@ -1,5 +1,5 @@
 import { JobStatus, Job, type JobClass } from '../../entities/job.js';
-import type { NewJob } from '../../jobs/queue.js';
+import type { NewJob, Submission } from '../../jobs/queue.js';
 import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
@@ -11,10 +11,12 @@ export async function startChildren<Child extends Job>(
   { id, corpusId, revision }: Job,
   entity: JobClass<Child>,
   children: readonly NewJob<Child>[],
+  submission?: Submission,
 ): Promise<typeof WAIT_FOR_CHILDREN> {
   await app.queue.submitAll(
     entity,
     children.map((child) => ({ ...child, corpusId, revision, parentId: id })),
+    submission,
   );
   // A cancel that came in meanwhile has not seen them.
   if ((await app.use(Jobs).get(Job, id)).status === JobStatus.CANCELLED)

@@ -19,7 +19,8 @@ export default defineJob({
         const model = { name: `${experiment.name}-run-${i + 1}`, settings };
         return { settings: { kind: RUN, options: { ...evaluation, candidate, model } } };
       });
-      return startChildren<Run>(app, experiment, Evaluation, planned);
+      // A run starts only when nothing else waits, so a large grid holds up no other job.
+      return startChildren<Run>(app, experiment, Evaluation, planned, { background: true });
     }
     if (!runs.every(isFinished)) return WAIT_FOR_CHILDREN;
     if (runs.some(({ status }) => status === JobStatus.SUCCEEDED)) return null;
