@@ -3,6 +3,8 @@
  * on a corpus of a running server, and prints its figures 5 and 6 and its table 15 as Markdown.
  *
  *   node examples/blog-study.js CORPUS [--url http://127.0.0.1:4000/graphql] [--seeds 1] [--keep]
+ *
+ * `--keep` leaves the experiments and their models on the server. LATENTQL_KEY gives its API key, if it needs one.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -29,7 +31,7 @@ const MODELS = {
 };
 
 async function request(query, variables) {
-  const key = process.env.LATENTQL_API_KEY;
+  const key = process.env.LATENTQL_KEY;
   const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(flags.url, {
     method: 'POST',
