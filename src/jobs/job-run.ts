@@ -67,7 +67,8 @@ export class JobRun {
   async discardArtifacts(): Promise<void> {
     await this.database.query(sql`
       DELETE FROM artifact_chunks USING jobs
-      WHERE job_id = ${this.job.id} AND jobs.id = job_id AND (artifact_chunks.attempt < jobs.attempt OR status IN ('FAILED', 'CANCELLED'))`);
+      WHERE job_id = ${this.job.id} AND jobs.id = job_id AND artifact_chunks.attempt <= jobs.attempt
+        AND (artifact_chunks.attempt < jobs.attempt OR status IN ('FAILED', 'CANCELLED'))`);
   }
 
   private async end(changes: Sql): Promise<Ticket[]> {

@@ -6,7 +6,7 @@ import type { RequestHandler } from 'express';
 import { LatentError, messageOf } from '../errors.js';
 
 /** How long a client may send nothing of its request, or take nothing of the answer. */
-const STALL_MS = 120_000;
+const STALL_MS = 300_000;
 
 /** An HTTP server that can finish its requests before it closes. */
 export class Listener {
@@ -15,7 +15,7 @@ export class Listener {
 
   constructor(handle: RequestListener) {
     // An upload may take as long as its import does. Idle connections outlive those of the usual proxies.
-    const timeouts = { requestTimeout: 0, headersTimeout: STALL_MS, keepAliveTimeout: 65_000 };
+    const timeouts = { requestTimeout: 0, headersTimeout: 70_000, keepAliveTimeout: 65_000 };
     this.server = createServer(timeouts, (request, response) => {
       this.answering.add(response.on('close', () => this.answering.delete(response)));
       if (!this.server.listening) response.setHeader('connection', 'close');

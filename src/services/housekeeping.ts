@@ -50,9 +50,10 @@ export class Housekeeping extends Service {
     for (const { id } of interrupted)
       if (!(await locks.isHeld(id)))
         await locks.hold(id, (connection) => DocumentWriter.begin(connection, id));
-    await database.query(sql`
-      DELETE FROM artifact_chunks USING jobs WHERE jobs.id = job_id AND status IN ('FAILED', 'CANCELLED')`);
-    await database.betweenBackups(() => this.purgeOldVersions());
+    await database.betweenBackups(async () => {
+      await this.purgeOldVersions();
+      await this.purgeArtifacts();
+    });
     await vacuumEmbedded(database);
   }
 
@@ -68,6 +69,13 @@ export class Housekeeping extends Service {
       sql`UPDATE documents SET key = '', hash = '', title = NULL, text = '', tags = '{}', date = NULL, url = NULL, metadata = '{}'`,
       sql`${dead} AND hash <> '' AND NOT EXISTS (${readers} AND ${unfinished})`,
     );
+  }
+
+  /** An upload counts as failed, but not as finished, while its artifacts are being stored. */
+  private async purgeArtifacts(): Promise<void> {
+    await this.app.database.query(sql`
+      DELETE FROM artifact_chunks USING jobs WHERE jobs.id = job_id AND status IN ('FAILED', 'CANCELLED')
+        AND (finished_at IS NOT NULL OR created_at < now() - interval '1 day')`);
   }
 
   private inBackground(chore: () => Promise<void>): void {

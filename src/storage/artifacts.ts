@@ -4,6 +4,9 @@ import { query, sql, type Connection } from './sql.js';
 /** Small enough that the embedded database is free for others between two chunks. */
 const CHUNK_BYTES = 2 ** 20;
 
+/** What a job is given, rather than makes, must outlive all its runs, so it is stored under the last there could be. */
+export const INPUT_ATTEMPT = 2 ** 31 - 1;
+
 /** The run of a job that an artifact belongs to. A job entity will do. */
 export interface ArtifactOwner {
   readonly id: string;

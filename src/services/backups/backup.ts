@@ -1,5 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { isFinished, JobStatus, type Job } from '../../entities/job.js';
+import { INPUT_ATTEMPT } from '../../storage/artifacts.js';
 import { joinSql, query, sql, type Connection } from '../../storage/sql.js';
 import { columnsOf, dumpRows, type Column, type Selection } from '../../storage/table-dump.js';
 import { Service } from '../service.js';
@@ -11,8 +13,7 @@ type Columns = Record<Table, Column[]>;
 interface Catalog {
   readonly pages: Page[];
   readonly corpora: { id: string; revision: number }[];
-  /** The jobs that have finished, whose artifacts and steps never change. */
-  readonly jobs: { id: string; attempt: number; status: string }[];
+  readonly jobs: Job[];
 }
 
 const liveCorpora = sql`SELECT * FROM corpora WHERE name IS NOT NULL`;
@@ -62,10 +63,7 @@ async function readCatalog(connection: Connection, columns: Columns): Promise<Ca
   return {
     pages,
     corpora: await query(connection, sql`SELECT id, revision FROM (${liveCorpora}) AS live`),
-    jobs: await query(
-      connection,
-      sql`SELECT id, attempt, status FROM (${liveJobs}) AS live WHERE finished_at IS NOT NULL`,
-    ),
+    jobs: await query(connection, sql`SELECT id, attempt, status FROM (${liveJobs}) AS live`),
   };
 }
 
@@ -87,11 +85,19 @@ function* largeTables({ documents }: Columns, { corpora, jobs }: Catalog): Gener
     const bytes = sql`(octet_length(text) + pg_column_size(metadata))`;
     yield ['documents', { rows, key: sql`position, added_in`, bytes }];
   }
-  for (const { id, attempt, status } of jobs) {
-    const steps = sql`SELECT * FROM trace_steps WHERE job_id = ${id}`;
-    yield ['trace_steps', { rows: steps, key: sql`iteration`, bytes: sql`200` }];
-    const chunks = sql`SELECT * FROM artifact_chunks WHERE job_id = ${id} AND attempt = ${attempt}`;
-    if (status === 'SUCCEEDED')
+  // A job that has not finished will start again, so it needs only its input.
+  for (const job of jobs) {
+    const steps = sql`SELECT * FROM trace_steps WHERE job_id = ${job.id}`;
+    if (isFinished(job)) yield ['trace_steps', { rows: steps, key: sql`iteration`, bytes: sql`200` }];
+    const attempts =
+      job.status === JobStatus.SUCCEEDED
+        ? [job.attempt, INPUT_ATTEMPT]
+        : isFinished(job)
+          ? []
+          : [INPUT_ATTEMPT];
+    for (const attempt of attempts) {
+      const chunks = sql`SELECT * FROM artifact_chunks WHERE job_id = ${job.id} AND attempt = ${attempt}`;
       yield ['artifact_chunks', { rows: chunks, key: sql`name, ordinal`, bytes: sql`length(bytes)` }];
+    }
   }
 }
