@@ -25,7 +25,7 @@ const table: Record<FactKind, Record<string, string[]>> = {
     'works for': [
       `subject:${WHO} ,|be the|a? ${POST} of|at the? object:${FIRM}`,
       `subject:${WHO} work for|at the? object:${FIRM}`,
-      `object:${FIRM} 's|的? ${POST}|${POST_ZH} subject:PERSON`,
+      `object:ORGANIZATION 's|的? ${POST}|${POST_ZH} subject:PERSON`,
       `subject:PERSON 就职于|任职于|供职于 object:${FIRM_ZH}`,
       `subject:PERSON 是|担任|出任 object:ORGANIZATION 的? ${POST_ZH}`,
     ],
@@ -40,7 +40,7 @@ const table: Record<FactKind, Record<string, string[]>> = {
   },
   EVENT: {
     acquisition: [
-      `buyer:${FIRM} have|will? ADV? acquire|buy|purchase target:${FIRM}`,
+      `buyer:${FIRM} have|will? also|just|recently? acquire|buy|purchase target:${FIRM}`,
       `target:${FIRM} have? be acquire|buy|purchase by buyer:${FIRM}`,
       `buyer:${FIRM_ZH} 已|已经|宣布? 收购|并购 了? target:${FIRM_ZH}`,
     ],

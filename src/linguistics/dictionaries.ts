@@ -44,6 +44,7 @@ export function senseFinder(senses: Rules['senses']): (sentence: Sentence) => Wo
       words.some((word) => [word?.normal, word?.lemma].includes(feature.toLowerCase())),
     ).length;
 
+  if (entries.size === 0) return () => [];
   return ({ words }) =>
     words.flatMap(({ text, start, end, lemma, normal, partOfSpeech }, i) => {
       const listed = entries.get(lemma) ?? entries.get(normal);

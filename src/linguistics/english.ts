@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Model, WinkMethods } from 'wink-nlp';
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
-import { givenNames, knownType } from './gazetteer.js';
+import { givenNames, knownType, titles } from './gazetteer.js';
 import type { TaggedToken } from './words.js';
 
 /** A table of wink's core model. Those with an `intrinsicSize` grow with each unknown word. */
@@ -39,17 +39,20 @@ function forget(tables: Record<string, Table>, lexemesBefore: number): void {
   }
 }
 
-/** A capitalised word that opens a sentence and is not followed by another. */
-const OPENER = /(?<=^|(?:\b[a-z]{1,30}|[\d)"])[.!?] {1,2})[A-Z][a-z]+\b(?! [A-Z]|\.)/g;
+/** A capitalised word that opens a sentence, and the next word if that is capitalised too. */
+const OPENER = /(?<=^|(?:\b[a-z]{1,30}|[\d)"])[.!?] {1,2})[A-Z][a-z]+\b(?!\.)(?=(?: ([A-Z]\w*))?)/g;
+
+const opensName = (word: string) => givenNames.has(word) || titles.has(word) || knownType(word) !== undefined;
 
 /** The words of a stretch of English, or of any script but Chinese. */
 export function tagEnglish(stretch: string): TaggedToken[] {
   if (!loaded || loaded.tables.lexeme.index > MAX_LEXEMES) loaded = load();
   const { nlp, tables } = loaded;
   // wink takes most capitalised words for names, even where a sentence opens with an ordinary one.
-  const text = stretch.replace(/\s/g, ' ').replace(OPENER, (word) => {
+  const text = stretch.replace(/\s/g, ' ').replace(OPENER, (word, next?: string) => {
     const lower = word.toLowerCase();
-    return lower in tables.lexeme.hash && !givenNames.has(lower) && !knownType(lower) ? lower : word;
+    const inName = opensName(lower) || (next && !opensName(next.toLowerCase()));
+    return lower in tables.lexeme.hash && !inName ? lower : word;
   });
   const lexemesBefore = tables.lexeme.index;
   try {
@@ -73,4 +76,13 @@ export function tagEnglish(stretch: string): TaggedToken[] {
   } finally {
     forget(tables, lexemesBefore);
   }
+}
+
+const ordinary = new Map<string, boolean>();
+
+/** Whether wink knows a word, given in lower case, as anything but a name. */
+export function isOrdinaryWord(word: string): boolean {
+  if (!(word in (loaded ??= load()).tables.lexeme.hash)) return false;
+  if (!ordinary.has(word)) ordinary.set(word, tagEnglish(word)[0].partOfSpeech !== 'PROPN');
+  return ordinary.get(word)!;
 }

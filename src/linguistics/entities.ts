@@ -1,3 +1,4 @@
+import { isOrdinaryWord } from './english.js';
 import { givenNames, headWords, knownType, notNames, surnames, titles, type NameType } from './gazetteer.js';
 import { excerptOf, isChinese, isHyphen, isNoun } from './words.js';
 import type { Range, Sentence, Word } from './words.js';
@@ -7,7 +8,8 @@ export interface Mention extends Range {
   readonly type: string;
 }
 
-const isCapitalized = (word?: Word) => word !== undefined && /^\p{Lu}[\p{L}\p{N}.&'’-]*$/u.test(word.text);
+const isCapitalized = (word?: Word) =>
+  word !== undefined && word.text !== word.normal && /^\p{Lu}[\p{L}\p{N}.&'’-]*$/u.test(word.text);
 const isInitial = (word: Word) => /^\p{Lu}\.$/u.test(word.text);
 const isOpenClass = (word: Word) => /^(PROPN|NOUN|ADJ|VERB|X)$/.test(word.partOfSpeech);
 
@@ -34,12 +36,12 @@ function englishMention(sentence: Sentence, from: number): Mention | undefined {
   if (!isCapitalized(first) || titles.has(first.normal) || notNames.has(first.normal)) return;
   const isGiven = givenNames.has(first.normal);
   const isKnown = knownType(first.normal) !== undefined;
-  // Every sentence opens with a capital, so there a word needs more to show that it belongs to a name.
   if (!isOpenClass(first) && !(first.text === 'US' || isGiven)) return;
   const to = englishRun(words, from);
   const run = words.slice(from, to);
   const known = knownType(excerptOf(sentence, { from, to }).text.toLowerCase());
   const head = run.length > 1 && run.map(({ normal }) => headWords.get(normal)).findLast(Boolean);
+  // Every sentence opens with a capital, so there a word needs more to show that it belongs to a name.
   const opens = from === 0 || first.opensLine;
   const isNamed = first.partOfSpeech === 'PROPN' || isKnown || (isGiven && run.length > 1);
   if (opens && !isNamed && !known && (!head || first.partOfSpeech === 'VERB')) return;
@@ -50,7 +52,10 @@ function englishMention(sentence: Sentence, from: number): Mention | undefined {
   if (titles.has(before) || isGiven || (run.slice(0, -1).some(isInitial) && !isInitial(run.at(-1)!)))
     return { from, to, type: 'PERSON' };
   const isProper = run.some((word) => word.partOfSpeech === 'PROPN' && word.text.length > 2);
-  return isProper ? { from, to, type: 'NAME' } : undefined;
+  // Writers capitalise "Government" and "Note" too.
+  return isProper && (run.length > 1 || !isOrdinaryWord(first.normal))
+    ? { from, to, type: 'NAME' }
+    : undefined;
 }
 
 function chineseType(word: Word, before?: Word, after?: Word): NameType | undefined {

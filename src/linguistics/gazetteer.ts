@@ -14,7 +14,7 @@ const wellKnown = wordTable<NameType>({
     chengdu delhi new_delhi mumbai bangalore osaka kyoto munich frankfurt hamburg geneva milan venice barcelona manchester
     oxford cambridge edinburgh ottawa montreal boston seattle san_francisco san_diego san_jose dallas houston austin
     atlanta miami philadelphia pittsburgh baltimore cleveland portland las_vegas new_orleans tel_aviv
-    非洲 欧洲 亚洲 香港 澳门`,
+    非洲 欧洲 亚洲 香港 澳门 莫斯科 石家庄`,
   ORGANIZATION: `adobe airbnb airbus alibaba amazon amd apple at&t audi baidu bbc bloomberg bmw boeing bp bytedance
     chevron chrysler cia cisco citigroup cnn coca-cola congress dell disney ebay eu exxon facebook fbi fda fedex ford
     general_electric general_motors github goldman_sachs google harvard honda hp huawei ibm ikea imf intel jpmorgan
@@ -23,7 +23,7 @@ const wellKnown = wordTable<NameType>({
     senate siemens sony spacex spotify stanford starbucks tencent tesla toshiba toyota twitter uber un unesco
     united_nations european_union volkswagen walmart white_house xerox xiaomi yahoo youtube
     阿里巴巴 阿里 腾讯 百度 华为 京东 美团 字节跳动 网易 新浪 搜狐 中兴 比亚迪 携程 淘宝 滴滴 微软 谷歌 亚马逊 英特尔 三星
-    索尼 丰田 特斯拉 波音 欧盟 北约 中共 央行 央视 政协 人大 清华 北大`,
+    索尼 丰田 特斯拉 波音 联合国 欧盟 北约 中共 央行 央视 政协 人大 清华 北大`,
 });
 
 let places: Set<string> | undefined;
@@ -88,5 +88,7 @@ export const surnames = new Set(
 /** Capitalised words that name no person, place or organisation. */
 export const notNames = wordSet(`
   january february march april may june july august september october november december jan feb mar apr jun jul aug sep
-  sept oct nov dec monday tuesday wednesday thursday friday saturday sunday i re ok
+  sept oct nov dec monday tuesday wednesday thursday friday saturday sunday i i'm re ok speaker vice prime
+  american americans arab asian african british canadian chinese christian democrat democrats english european french
+  german indian iraqi iraqis israeli italian japanese jewish korean mexican muslim republican republicans russian spanish
 `);

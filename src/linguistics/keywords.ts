@@ -108,7 +108,8 @@ export class KeywordRanker {
     const head = sentence.words[range.to - 1];
     const ofWords = stems.reduce((total, stem) => total + Math.log(this.stemCounts.get(stem) ?? 1), 0);
     const frequency = 1 + Math.log(positions.length) + ofWords / (4 * stems.length);
-    const wordClass = head.partOfSpeech === 'PROPN' ? 1.2 : isNoun(head) ? 1 : 0.6;
+    const hasNoun = isNoun(head) || isNoun(sentence.words[range.from]);
+    const wordClass = head.partOfSpeech === 'PROPN' ? 1.2 : hasNoun ? 1 : 0.6;
     const size = isChinese(head) ? (head.end - sentence.words[range.from].start) / 2 : stems.length;
     // Two characters make a Chinese term, but a lone English noun is seldom one.
     const length = 1 + (isChinese(head) ? 1 : 4) * Math.log(Math.min(size, 3));

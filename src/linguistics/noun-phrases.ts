@@ -26,11 +26,11 @@ const isNominal = (word: Word) =>
 
 function isModifier(words: readonly Word[], index: number, opens: boolean): boolean {
   const word = words[index];
+  if (word.partOfSpeech !== 'ADJ' && word.partOfSpeech !== 'VERB') return false;
   if (!isContent(word) || (opens && determinerLike.has(word.normal))) return false;
   if (word.partOfSpeech === 'ADJ') return !isChinese(word) || word.chineseTag === 'b';
   // A participle that no subject or auxiliary stands before: "a distributed system", "of structured data".
   const before = words[index - 1]?.partOfSpeech ?? 'PUNCT';
-  if (word.partOfSpeech !== 'VERB') return false;
   if (word.normal.endsWith('ing')) return before === 'DET' || (!opens && !prepositionLike.has(word.normal));
   return word.normal.endsWith('ed') && /^(DET|ADJ|ADP|VERB)$/.test(before);
 }

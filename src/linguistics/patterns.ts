@@ -141,12 +141,31 @@ export function factFinder(patterns: readonly Pattern[]): (sentence: ParsedSente
     return { kind, name, elements, required };
   });
 
+  // Most sentences lack a word that a pattern requires. A literal may also start with a shorter word.
+  const literals = new Set(compiled.flatMap(({ required }) => required.flatMap(({ literals }) => literals)));
+  const beginnings = new Map<string, string[]>();
+  for (const literal of literals) {
+    for (let length = 1; length < literal.length && !/^[a-z]+$/.test(literal); length++)
+      beginnings.set(literal.slice(0, length), [
+        ...(beginnings.get(literal.slice(0, length)) ?? []),
+        literal,
+      ]);
+  }
+
   return (sentence) => {
     const { words } = sentence;
     const facts: Fact[] = [];
-    const lemmas = new Set(words.map(({ lemma }) => lemma));
-    const joined = words.map(({ normal }) => normal).join('');
-    const occurs = (literal: string) => lemmas.has(literal) || joined.includes(literal);
+    const forms = new Set<string>();
+    for (const { normal, lemma } of words) {
+      if (literals.has(normal)) forms.add(normal);
+      if (literals.has(lemma)) forms.add(lemma);
+    }
+    const joined = words.some(({ normal }) => beginnings.has(normal))
+      ? words.map(({ normal }) => normal).join('')
+      : '';
+    for (const { normal } of words)
+      for (const literal of beginnings.get(normal) ?? []) if (joined.includes(literal)) forms.add(literal);
+    const occurs = (literal: string) => forms.has(literal);
     for (const { kind, name, elements, required } of compiled) {
       if (!required.every(({ literals }) => literals.some(occurs))) continue;
       const failed = new Set<number>();

@@ -37,8 +37,8 @@ const operators: Record<Exclude<Role['kind'], 'POLAR'>, Record<string, string>> 
   },
 };
 
-/** An entry is found by its letters alone, so it does not matter where the tagger cuts it. */
-const keyOf = (entry: string) => entry.toLowerCase().replace(/\s+/g, '');
+/** Only spaces between English words count, so it does not matter where the tagger cuts Chinese or "rip-off". */
+const keyOf = (entry: string) => entry.toLowerCase().replace(/(?<![a-z]) | (?![a-z])/g, '');
 
 const MAX_PHRASE_WORDS = 6;
 
@@ -50,6 +50,7 @@ class Table {
   set(entry: string, role: Role): void {
     const key = keyOf(entry);
     this.roles.set(key, role);
+    if (/^[a-z]+$/.test(key)) return;
     for (let length = 1; length < key.length; length++) this.prefixes.add(key.slice(0, length));
   }
 }
@@ -78,7 +79,7 @@ export class Lexicon {
     this.alone = alone;
     for (const { word, score } of entries) {
       const normals = [...readSentences(word)].flatMap(({ words }) => words.map(({ normal }) => normal));
-      this.own.set(normals.join(''), { kind: 'POLAR', value: score });
+      this.own.set(normals.join(' '), { kind: 'POLAR', value: score });
     }
   }
 
@@ -101,12 +102,14 @@ export class Lexicon {
   }
 
   private longestAt(words: readonly Word[], from: number): Cue | undefined {
-    const { normal, lemma, text } = words[from];
-    let role = this.role(normal) ?? this.role(lemma) ?? this.role(text);
+    const { normal, lemma, text, partOfSpeech } = words[from];
+    let role = this.role(normal);
+    if (!role && lemma !== normal) role = this.role(lemma);
+    if (!role && partOfSpeech === 'SYM') role = this.role(text);
     let [key, to] = [normal, from + 1];
     const limit = Math.min(words.length, from + MAX_PHRASE_WORDS);
     for (let i = to; i < limit && (this.base.prefixes.has(key) || this.own.prefixes.has(key)); i++) {
-      const longer = this.role((key += words[i].normal));
+      const longer = this.role((key = keyOf(`${key} ${words[i].normal}`)));
       if (longer) [role, to] = [longer, i + 1];
     }
     return role && { kind: role.kind, value: role.value, from, to };

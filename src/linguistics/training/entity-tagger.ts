@@ -3,9 +3,11 @@ import { z } from 'zod';
 import { optionGroup } from '../../options.js';
 import { tagChinese } from '../chinese.js';
 import type { Mention } from '../entities.js';
+import { surnames } from '../gazetteer.js';
 import { isChinese, type Sentence } from '../words.js';
 import { hasLabelPerToken, label, tokens } from './data.js';
-import { annotatorKind, epochs, labelSet, seed } from './kind.js';
+import { expect } from './hmm.js';
+import { annotatorKind, labelSet, seed } from './kind.js';
 import { classify, hash, mix, trainMaxent, type Maxent } from './maxent.js';
 import { shapeOf, spellingFeatures } from './spelling.js';
 
@@ -49,54 +51,88 @@ function toBioes(labels: readonly string[]): string[] {
 const canFollow = (last: string, next: string) =>
   /^[BI]/.test(last) ? /^[IE]/.test(next) && next.slice(2) === last.slice(2) : !/^[IE]/.test(next);
 
+/** Label probabilities given that the whole sequence is well formed: forward-backward over the allowed transitions. */
+function wellFormed(labels: readonly string[]): (shares: Float64Array[]) => Float64Array[] {
+  const chain = {
+    start: Float64Array.from(labels, (next) => Number(canFollow('O', next))),
+    transitions: Float64Array.from(
+      labels.flatMap((last) => [...labels, 'O'].map((next) => Number(canFollow(last, next)))),
+    ),
+  };
+  return (shares) => expect(chain, shares).posteriors;
+}
+
 const HAN = /^\p{sc=Han}+$/u;
 
-/** What features are made of, as four hashes to a token: itself, its shape, and jieba's class and word for it. */
+/** What features are made of. Chinese tokens also get what jieba says of the word that they stand in. */
+const [TOKEN, SHAPE, CLASS, WORD, WORD_BEFORE, WORD_AFTER, CLASSES_AROUND, ENDS, ATTRIBUTES] =
+  Array(9).keys();
+
+/** The hash of each attribute of each token. */
 function attributesOf(tokens: readonly string[]): Int32Array {
-  const attributes = new Int32Array(4 * tokens.length);
+  const attributes = new Int32Array(ATTRIBUTES * tokens.length);
   for (let from = 0, to = 1; from < tokens.length; from = to++) {
     const isHan = HAN.test(tokens[from]);
     while (isHan && HAN.test(tokens[to] ?? '')) to++;
     const words = isHan ? tagChinese(tokens.slice(from, to).join('')) : [];
     for (let i = from, offset = 0, at = 0; i < to; offset += tokens[i++].length) {
       while (words[at]?.end <= offset) at++;
-      const [token, word] = [tokens[i], words[at]];
-      const place = word ? Number(word.start === offset) + 2 * Number(word.end <= offset + token.length) : 0;
-      const shape = hash(1, isHan ? '' : shapeOf(token));
-      const inWord = word
-        ? [hash(2 + place, word.chineseTag), hash(6 + place, word.normal)]
-        : [shape, hash(10, token)];
-      attributes.set([hash(0, token.toLowerCase()), shape, ...inWord], 4 * i);
+      const [token, word, before, after] = [tokens[i], words[at], words[at - 1], words[at + 1]];
+      const place = word
+        ? 1 + Number(word.start === offset) + 2 * Number(word.end <= offset + token.length)
+        : 0;
+      const shape = isHan ? String(surnames.has(token)) : shapeOf(token);
+      const row = attributes.subarray(ATTRIBUTES * i);
+      row[TOKEN] = hash(0, token.toLowerCase());
+      row[SHAPE] = hash(0, shape);
+      row[CLASS] = hash(place, word?.chineseTag ?? shape);
+      row[WORD] = hash(place, word?.normal ?? token);
+      row[WORD_BEFORE] = hash(place, before?.normal ?? tokens[from - 1]);
+      row[WORD_AFTER] = hash(place, after?.normal ?? tokens[to]);
+      row[CLASSES_AROUND] = mix(mix(row[CLASS], hash(0, before?.chineseTag)), hash(0, after?.chineseTag));
+      row[ENDS] = mix(row[CLASS], hash(word?.normal.length ?? 0, word?.normal.at(-1)));
     }
   }
   return attributes;
 }
 
+const around = (attribute: number, ...offsets: number[]) => offsets.flatMap((offset) => [offset, attribute]);
+
+/** Each feature is a conjunction of attributes, given as pairs of an offset from the token and an attribute. */
+const TEMPLATES = [
+  ...[-2, -1, 0, 1, 2].flatMap((offset) =>
+    [TOKEN, CLASS, WORD].map((attribute) => around(attribute, offset)),
+  ),
+  ...[-2, -1, 0, 1].map((offset) => around(TOKEN, offset, offset + 1)),
+  ...[WORD_BEFORE, WORD_AFTER, CLASSES_AROUND, ENDS].map((attribute) => around(attribute, 0)),
+  ...[-1, 1].flatMap((offset) => [around(CLASS, 0, offset), [0, CLASS, offset, TOKEN]]),
+  around(TOKEN, -1, 1),
+  around(TOKEN, -1, 0, 1),
+  around(SHAPE, -2, -1, 0, 1),
+  around(WORD_BEFORE, -2),
+  around(WORD_AFTER, 2),
+];
+
+/** How far the head of a name may be from its first token, and the reverse. */
+const REACH = 8;
+
 function featuresOf(tokens: readonly string[], attributes: Int32Array, i: number): number[] {
   const at = (offset: number, attribute: number) =>
-    i + offset < 0 || i + offset >= tokens.length ? 0 : attributes[4 * (i + offset) + attribute];
+    i + offset < 0 || i + offset >= tokens.length ? 0 : attributes[ATTRIBUTES * (i + offset) + attribute];
   const features = tokens[i].length > 1 ? spellingFeatures(tokens[i]) : [];
-  let template = 0;
-  for (let offset = -2; offset <= 2; offset++) {
-    features.push(
-      mix(++template, at(offset, 0)),
-      mix(++template, at(offset, 2)),
-      mix(++template, at(offset, 3)),
-    );
-    features.push(mix(mix(++template, at(offset, 0)), at(offset + 1, 0)));
+  for (let number = 0; number < TEMPLATES.length; number++) {
+    const template = TEMPLATES[number];
+    let feature = number;
+    for (let k = 0; k < template.length; k += 2) feature = mix(feature, at(template[k], template[k + 1]));
+    features.push(feature);
   }
-  features.push(
-    mix(mix(++template, at(-1, 0)), at(1, 0)),
-    mix(mix(mix(++template, at(-1, 1)), at(0, 1)), at(1, 1)),
-    mix(mix(mix(++template, at(-1, 2)), at(0, 2)), at(1, 2)),
-  );
-  // The head of an organisation's name comes last, and may be far from its first character.
-  for (let offset = 3; offset <= 8; offset++) features.push(mix(template + 1, at(offset, 3)));
+  for (let offset = 3; offset <= REACH; offset++)
+    features.push(mix(-1, at(offset, WORD)), mix(-2, at(-offset, CLASS)));
   return features;
 }
 
 /** The classifier is surer of the commonest label than it should be. This much is taken from its logarithm. */
-const OUTSIDE_PENALTY = 0.5;
+const OUTSIDE_PENALTY = 0.3;
 
 interface Path {
   readonly label: number;
@@ -159,7 +195,12 @@ function findMentions(tagger: EntityTagger, { words }: Sentence): Mention[] {
 
 export const entities = annotatorKind({
   options: optionGroup('EntityTaggerOptions', 'A maximum-entropy entity tagger.', {
-    epochs: epochs(5),
+    epochs: z
+      .int()
+      .min(1)
+      .max(200)
+      .optional()
+      .describe('Passes over the examples. By default from 20 for little data down to 3.'),
     beam: z.int().min(1).max(64).default(4).describe('How many label sequences the search keeps.'),
     seed,
   }),
@@ -179,8 +220,17 @@ export const entities = annotatorKind({
       const own = (attributes[group] ??= attributesOf(tokens));
       return tokens.map((_, i) => ({ features: featuresOf(tokens, own, i), label: labels.indexOf(gold[i]) }));
     };
-    const size = 10 * examples.reduce((total, { tokens }) => total + tokens.length, 0);
-    const training = { labels, groups: examples.length, casesOf, size, epochs, seed, rate: 0.3 };
+    const tokenCount = examples.reduce((total, { tokens }) => total + tokens.length, 0);
+    const training = {
+      labels,
+      together: wellFormed(labels),
+      groups: examples.length,
+      casesOf,
+      size: 20 * tokenCount,
+      epochs: epochs ?? Math.max(3, Math.min(20, Math.round(4_000_000 / tokenCount))),
+      seed,
+      rate: 0.1,
+    };
     const byCharacter = !examples.some(({ tokens }) => tokens.some((token) => /\p{sc=Han}{2}/u.test(token)));
     return { classifier: await trainMaxent(training, context), beam, byCharacter };
   },

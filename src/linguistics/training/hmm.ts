@@ -59,7 +59,7 @@ export function forward(
   const size = start.length;
   const alphas: Float64Array[] = [];
   const reach = (state: number) => {
-    const last = alphas.at(-1);
+    const last = alphas[alphas.length - 1];
     if (!last) return start[state];
     let total = 0;
     for (let from = 0; from < size; from++) total += last[from] * transitions[from * (size + 1) + state];
@@ -67,7 +67,8 @@ export function forward(
   };
   let logProbability = 0;
   for (const emission of emissions) {
-    const alpha = start.map((_, state) => reach(state) * emission[state]);
+    const alpha = new Float64Array(size);
+    for (let state = 0; state < size; state++) alpha[state] = reach(state) * emission[state];
     logProbability += Math.log(normalize(alpha));
     alphas.push(alpha);
   }
@@ -81,7 +82,7 @@ export function forward(
 export function expect(
   chain: Chain,
   emissions: Emissions,
-  counts: Chain,
+  counts?: Chain,
 ): { posteriors: Float64Array[]; logProbability: number } {
   const { transitions } = chain;
   const size = chain.start.length;
@@ -98,13 +99,13 @@ export function expect(
       total += alpha[from] * beta[from];
     }
     for (let from = 0; from < size; from++) {
-      for (let to = 0, at = from * (size + 1); to <= size; to++, at++)
+      for (let to = 0, at = from * (size + 1); counts && to <= size; to++, at++)
         counts.transitions[at] += (alpha[from] * transitions[at] * ahead[to]) / total;
       alpha[from] *= beta[from] / total;
     }
     ahead[size] = 0;
     for (let state = 0; state < size; state++) ahead[state] = (beta[state] * emissions[t][state]) / total;
   }
-  alphas[0].forEach((share, state) => (counts.start[state] += share));
+  if (counts) alphas[0].forEach((share, state) => (counts.start[state] += share));
   return { posteriors: alphas, logProbability };
 }

@@ -3,6 +3,7 @@
  * index the weights directly, and training is AdaGrad (Duchi et al. 2011) on the log-likelihood.
  */
 import { permutation, seededRandom } from '../../math/random.js';
+import { normalize } from './hmm.js';
 import type { TrainingContext } from './kind.js';
 
 export interface Maxent {
@@ -35,33 +36,23 @@ export function hash(template: number, text = ''): number {
 /** 32 MB of weights. */
 const MAX_WEIGHTS = 2 ** 23;
 
-/** Adds the weights of `features` to `scores`. */
-function addScores(
-  { labels, weights }: Maxent,
-  features: readonly number[],
-  scores: Float64Array,
-  value = 1,
-): Float64Array {
+/** The probability of each label. */
+export function classify({ labels, weights }: Maxent, features: readonly number[], value = 1): Float64Array {
   const width = labels.length;
   const mask = weights.length / width - 1;
-  for (let i = 0; i < features.length; i++) {
-    const row = (features[i] & mask) * width;
-    for (let label = 0; label < width; label++) scores[label] += value * weights[row + label];
+  const shares = new Float64Array(width);
+  // With the labels outside, the first pass fetches all the rows from memory at once.
+  let most = -Infinity;
+  for (let label = 0; label < width; label++) {
+    let score = 0;
+    for (let i = 0; i < features.length; i++) score += weights[(features[i] & mask) * width + label];
+    most = Math.max(most, (shares[label] = value * score));
   }
-  return scores;
+  // No label becomes impossible, so a sequence of them always has a way through.
+  for (let label = 0; label < width; label++) shares[label] = Math.exp(Math.max(shares[label] - most, -50));
+  normalize(shares);
+  return shares;
 }
-
-/** Turns scores into probabilities, in place. */
-function softmax(scores: Float64Array): Float64Array {
-  let [most, total] = [-Infinity, 0];
-  for (let i = 0; i < scores.length; i++) most = Math.max(most, scores[i]);
-  for (let i = 0; i < scores.length; i++) total += scores[i] = Math.exp(scores[i] - most);
-  for (let i = 0; i < scores.length; i++) scores[i] /= total;
-  return scores;
-}
-
-export const classify = (model: Maxent, features: readonly number[], value?: number) =>
-  softmax(addScores(model, features, new Float64Array(model.labels.length), value));
 
 export interface MaxentTraining {
   readonly labels: readonly string[];
@@ -77,40 +68,42 @@ export interface MaxentTraining {
   readonly dropout?: number;
   /** A feature's own factor on the rate: the prior belief that it matters. */
   prior?(feature: number): number;
+  /** Where the labels of a group constrain each other: each case's probabilities, given all of theirs alone. */
+  together?(shares: Float64Array[]): Float64Array[];
 }
 
 /** A gradient this small changes nothing, and most cases have one after the first pass. */
-const NEGLIGIBLE = 1e-3;
+const NEGLIGIBLE = 0.005;
 
 export async function trainMaxent(training: MaxentTraining, context: TrainingContext): Promise<Maxent> {
   const { labels, groups, epochs, rate, dropout = 0, prior } = training;
   const width = labels.length;
   const bits = Math.min(
-    Math.ceil(Math.log2(4 * training.size + 4096)),
+    Math.ceil(Math.log2(4 * training.size + 1024)),
     Math.floor(Math.log2(MAX_WEIGHTS / width)),
   );
   const model = { labels, weights: new Float32Array(width << bits) };
   const { weights } = model;
   const squares = new Float32Array(1 << bits).fill(1);
-  const gradient = new Float64Array(width);
   const random = seededRandom(training.seed);
 
-  const learn = ({ features: all, label, value = 1 }: Case) => {
-    const features = dropout > 0 ? all.filter(() => random() >= dropout) : all;
-    softmax(addScores(model, features, gradient.fill(0), value))[label] -= 1;
-    const error = -gradient[label];
+  const learn = ({ features, label, value = 1 }: Case, shares: Float64Array) => {
+    const error = 1 - shares[label]--;
     if (error < NEGLIGIBLE) return;
     for (const feature of features) {
       const bucket = feature & (squares.length - 1);
-      const step =
-        (rate * value * (prior?.(feature) ?? 1)) / Math.sqrt((squares[bucket] += (value * error) ** 2));
-      for (let i = 0; i < width; i++) weights[bucket * width + i] -= step * gradient[i];
+      squares[bucket] += value * error * value * error;
+      const step = (rate * value * (prior?.(feature) ?? 1)) / Math.sqrt(squares[bucket]);
+      for (let i = 0; i < width; i++) weights[bucket * width + i] -= step * shares[i];
     }
   };
+  const thinned = (one: Case) => ({ ...one, features: one.features.filter(() => random() >= dropout) });
 
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const [done, group] of permutation(groups, random).entries()) {
-      training.casesOf(group).forEach(learn);
+      const cases = dropout > 0 ? training.casesOf(group).map(thinned) : training.casesOf(group);
+      const alone = cases.map(({ features, value }) => classify(model, features, value));
+      (training.together?.(alone) ?? alone).forEach((shares, i) => learn(cases[i], shares));
       if (done % 16 === 0) await context.step((epoch + done / groups) / epochs);
     }
   }
