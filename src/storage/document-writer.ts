@@ -14,6 +14,12 @@ export interface WriteCounts {
 /** A statement of this size holds the embedded database for some tens of milliseconds. */
 const [BATCH_ROWS, BATCH_CHARACTERS] = [1000, 1_000_000];
 
+/**
+ * Hides a corpus's id from the planner. Its statistics say that a new corpus is empty, so it would take any index
+ * and read the whole corpus for each key.
+ */
+const unforeseen = (corpusId: string) => sql`(SELECT ${corpusId}::uuid)`;
+
 interface StoredVersion {
   key: string;
   hash: string;
@@ -134,20 +140,22 @@ export class DocumentWriter {
       connection,
       sql`WITH retired AS (
             UPDATE documents SET removed_in = ${revision}, removed_at = now()
-            WHERE corpus_id = ${corpusId} AND position = ANY(${replaced}) AND removed_in IS NULL)
+            WHERE corpus_id = ${unforeseen(corpusId)} AND position = ANY(${replaced}) AND removed_in IS NULL)
           INSERT INTO documents (corpus_id, added_in, position, key, hash, title, text, tags, date, url, metadata)
           SELECT ${corpusId}, ${revision}, * FROM jsonb_to_recordset(${JSON.stringify(rows)})
             AS row (position integer, key text, hash text, title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`,
     );
   }
 
+  /** Asking for a range in order leaves the planner no choice but the index of keys. */
   private async latestVersions(keys: string[]): Promise<Map<string, StoredVersion>> {
     if (keys.length === 0) return new Map();
     const stored = await query<StoredVersion>(
       this.connection,
       sql`SELECT found.* FROM unnest(${keys}::text[]) AS wanted, LATERAL (
             SELECT key, hash, position, added_in FROM documents
-            WHERE corpus_id = ${this.corpusId} AND key = wanted AND removed_in IS NULL LIMIT 1) AS found`,
+            WHERE corpus_id = ${unforeseen(this.corpusId)} AND key BETWEEN wanted AND wanted AND removed_in IS NULL
+            ORDER BY key LIMIT 1) AS found`,
     );
     return new Map(stored.map((version) => [version.key, version]));
   }
