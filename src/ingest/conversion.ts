@@ -98,7 +98,7 @@ export class Converter {
    * The documents that are ready. From a date such as 01/02/2024 onward, rows wait until another, such as
    * 25/02/2024, proves how the file writes its dates.
    */
-  add(rows: Row[]): DocumentInput[] {
+  add(rows: Row[]): Iterable<DocumentInput> {
     for (const row of rows) {
       this.held.push(row);
       if (this.dateOrder) continue;
@@ -111,21 +111,19 @@ export class Converter {
   }
 
   /** The last documents. A column that the user named must have occurred by now. */
-  finish(): DocumentInput[] {
-    const documents = this.release();
+  *finish(): Iterable<DocumentInput> {
+    yield* this.release();
     const missing = FIELDS.find((field) => chosenColumn(field, this.options) && !this.found[field].size);
     if (missing && this.last) throw new FileFault(missingColumn(missing, this.last.columns, this.options));
-    return documents;
   }
 
-  private release(): DocumentInput[] {
-    const documents: DocumentInput[] = [];
+  /** Lazily, since many rows may have been waiting. */
+  private *release(): Iterable<DocumentInput> {
     for (const row of this.held.splice(0)) {
       const document = this.at(row, () => this.convert(row));
-      if (document) documents.push(document);
+      if (document) yield document;
       else if (this.empty.count++ === 0) this.empty.first = row.place;
     }
-    return documents;
   }
 
   private at<Result>(row: Row, work: () => Result): Result {

@@ -62,14 +62,19 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
     let characters = 0;
     try {
       for await (const source of this.sources) {
-        for await (const documents of this.documentsOf(source)) {
-          for (const document of documents) {
-            characters += document.text.length;
-            if (batch.push(document) < batchSize && characters < BATCH_CHARACTERS) continue;
-            yield batch;
-            [batch, characters] = [[], 0];
+        try {
+          for await (const documents of this.documentsOf(source)) {
+            for (const document of documents) {
+              characters += document.text.length;
+              if (batch.push(document) < batchSize && characters < BATCH_CHARACTERS) continue;
+              yield batch;
+              [batch, characters] = [[], 0];
+              await rest();
+            }
+            await rest();
           }
-          await rest();
+        } catch (error) {
+          throw error instanceof FileFault ? error.inFile(source.name) : error;
         }
       }
       if (batch.length > 0) yield batch;
@@ -78,15 +83,7 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
     }
   }
 
-  private async *documentsOf(source: Source): AsyncIterable<DocumentInput[]> {
-    try {
-      yield* this.convert(source);
-    } catch (error) {
-      throw error instanceof FileFault ? error.inFile(source.name) : error;
-    }
-  }
-
-  private async *convert(source: Source): AsyncIterable<DocumentInput[]> {
+  private async *documentsOf(source: Source): AsyncIterable<Iterable<DocumentInput>> {
     const warn = (warning: string) => {
       const count = this.warnings.length;
       if (count <= MOST_WARNINGS)
@@ -101,7 +98,11 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
       let isEmpty = true;
       for await (const rows of rowsOf(file, this.options, this.parser)) {
         isEmpty &&= rows.length === 0;
-        yield converter.add(rows);
+        for (let start = 0; start < rows.length; start += BATCH_DOCUMENTS) {
+          yield converter.add(rows.slice(start, start + BATCH_DOCUMENTS));
+        }
+        // A long run of blank lines gives no rows, and must not hold up other requests either.
+        if (rows.length === 0) yield [];
       }
       yield converter.finish();
 

@@ -111,7 +111,10 @@ test('it waits as long as Crawl-delay and Retry-After ask', async () => {
   expect(second - first).toBeGreaterThan(990);
   expect(third - second).toBeGreaterThan(190);
   expect(site.paths()).toEqual(['/robots.txt', '/a', '/a', '/b']);
-  expect(result.failures[1].message).toMatch(/after maxSeconds/);
+  expect(result).toMatchObject({
+    truncated: true,
+    failures: [fault(/\/b: .*again in 86\d+ s/, 'FETCH_FAILED')],
+  });
 });
 
 describe('a crawl with nothing to keep fails with the cause', () => {

@@ -60,6 +60,15 @@ describe('CSV', () => {
     },
   );
 
+  test('a row of data is not mistaken for the header, nor is a title', async () => {
+    expect(await read('a.csv', 'review\nFine\nGood, great content\nBad')).toHaveLength(3);
+    expect(await read('a.csv', 'text\nNo, comment\nBad')).toHaveLength(2);
+    expect(await read('a.csv', 'Comment\ntext,n\na,1')).toEqual([{ text: 'a', metadata: { n: '1' } }]);
+    await expect(read('a.csv', 'n,words,kind\n1,,b\n2,c,comment\n3,d,e')).rejects.toMatchObject(
+      fault(/line 1: no column/),
+    );
+  });
+
   test('what is left out is reported', async () => {
     const reader = readerOf('a.csv', 'My export\nid,text\n1,\n2,x\n');
     expect(await drain(reader)).toHaveLength(1);

@@ -11,7 +11,7 @@ import { limits } from '../limits.js';
 import { importOptions } from '../options.js';
 import { ParserThread } from '../parser-thread.js';
 import { FileFault, rowFrom, type Row } from '../rows.js';
-import { Fetcher } from './fetcher.js';
+import { Fetcher, OutOfTime } from './fetcher.js';
 import { crawlOptions, type CrawlInput, type CrawlOptions } from './options.js';
 import type { Answer, PrivateAccess } from './request.js';
 
@@ -52,11 +52,12 @@ function textOf({ headers, body }: Answer, options: CrawlOptions): Promise<strin
   return wholeText(decode(capped([body!], limits.record), encoding));
 }
 
-const documentsOf = (url: string, rows: Row[]) => new Converter(url, importOptions.parse({})).add(rows);
+const documentsOf = (url: string, rows: Row[]) => [...new Converter(url, importOptions.parse({})).add(rows)];
 
 /** One crawl, breadth first and one request at a time, so that the same site gives the same documents. */
 class Crawler {
   readonly result: CrawlResult = { documents: [], pages: 0, failures: [], truncated: false };
+  outOfTime = false;
   private readonly queue: Target[] = [];
   private readonly seen = new Set<string>();
   /** The keys and digests of the documents kept, since sites show one post at many addresses. */
@@ -79,6 +80,10 @@ class Crawler {
       } catch (error) {
         signal?.throwIfAborted();
         if (late.aborted) return void (result.truncated = true);
+        if (error instanceof OutOfTime) {
+          result.truncated = this.outOfTime = true;
+          continue;
+        }
         if (!(error instanceof LatentError || error instanceof FileFault)) throw error;
         if (error.code === 'BAD_INPUT') throw new LatentError(error.code, error.message);
         result.failures.push({
@@ -209,8 +214,9 @@ export async function crawl(input: CrawlInput, context: CrawlContext = {}): Prom
   const { documents, failures, pages } = crawler.result;
   if (documents.length > 0) return crawler.result;
   if (failures.length > 0) throw new LatentError(failures[0].code, failures[0].message);
-  const cause = late.signal.aborted
-    ? `within ${options.maxSeconds} s. Raise maxSeconds`
-    : `on ${pages} page(s). Start from a feed or an article, or raise maxDepth`;
+  const cause =
+    late.signal.aborted || crawler.outOfTime
+      ? `within ${options.maxSeconds} s. Raise maxSeconds`
+      : `on ${pages} page(s). Start from a feed or an article, or raise maxDepth`;
   throw new LatentError('FETCH_FAILED', `The crawl found no text ${cause}.`);
 }

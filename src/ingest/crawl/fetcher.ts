@@ -19,6 +19,9 @@ const ROBOTS_BYTES = 2 * 2 ** 20;
 
 const failure = (message: string) => new LatentError('FETCH_FAILED', message);
 
+/** A host's next turn would come after the crawl's end. Other hosts may still have theirs. */
+export class OutOfTime extends Error {}
+
 /** Retry-After holds seconds or a date (RFC 9110, 10.2.3). */
 function askedWait(header = ''): number {
   return /^\d+$/.test(header.trim()) ? Number(header) * 1000 : Date.parse(header) - Date.now();
@@ -99,8 +102,9 @@ export class Fetcher {
       const notBefore = this.notBefore.get(host) ?? 0;
       const wait = Math.ceil(notBefore - performance.now());
       if (wait > 0 && notBefore > this.deadline) {
+        if (attempt === 1) throw new OutOfTime();
         throw failure(
-          `the next request to this site is due in ${Math.ceil(wait / 1000)} s, after maxSeconds.`,
+          `the server asks to try again in ${Math.ceil(wait / 1000)} s, which is after maxSeconds.`,
         );
       }
       if (wait > 0) await sleep(wait, undefined, { signal: limits.signal });

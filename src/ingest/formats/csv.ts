@@ -18,6 +18,9 @@ const QUOTE_REMEDY =
   'Close each quoted field, and double the quotation marks inside it. ' +
   `If the file does not quote its fields, set ${setting('quotes', 'literal')}.`;
 
+const badQuotes = (line: number) =>
+  new FileFault(`a quoted field is not closed properly. ${QUOTE_REMEDY}`, line);
+
 interface Dialect {
   delimiter: string;
   sample: string[][];
@@ -71,14 +74,15 @@ export async function* readCsv(
     open = open.slice(meta.cursor);
     const rows: Row[] = [];
     for (const [at, cells] of data.entries()) {
-      if (errors[0]?.row === at)
-        throw new FileFault(`a quoted field is not closed properly. ${QUOTE_REMEDY}`, line);
+      if (errors[0]?.row === at) throw badQuotes(line);
       // A table of one column has no delimiter, so a spreadsheet sees no need to quote one.
       const values =
         header.columns.length === 1 && !isBlank(cells.slice(1)) ? [cells.join(delimiter)] : cells;
       if (index++ > header.index && !isBlank(cells)) rows.push(tableRow(header, values, line));
       line += linesOf(cells);
     }
+    // In an unfinished row, only the last complaint can be due to where the text was cut.
+    if (errors.length > 1) throw badQuotes(line);
     return rows;
   };
 

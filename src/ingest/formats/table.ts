@@ -34,11 +34,11 @@ function asHeader(cells: unknown[], index: number, options: ImportOptions): Head
   const names = namesIn(cells);
   const columns = distinct(names.slice(0, names.findLastIndex(Boolean) + 1));
   const layout = findColumns(columns, options);
-  // Under a title, a cell such as "a short text" is a document's text and no column's name.
-  const isProse = (at: number) =>
-    !options.textColumn && columns[at].split(/[\s,;|]/).length > (index ? 2 : 3);
-  if (!hasText(layout, options) || layout.text.some(isProse)) return undefined;
   const fields = FIELDS.filter((field) => layout[field].length > 0).length;
+  // A cell such as "great content" is a document's text, unless it is in the first row or among other usual names.
+  const mostWords = index <= 0 || fields > 1 ? 3 : 1;
+  const isProse = (at: number) => !options.textColumn && columns[at].split(/[\s,;|]/).length > mostWords;
+  if (!hasText(layout, options) || layout.text.some(isProse)) return undefined;
   return { index, columns, fields, shortest: Math.max(...layout.text, ...layout.title) + 1 };
 }
 
@@ -49,13 +49,17 @@ export function findHeader(rows: unknown[][], options: ImportOptions): Header | 
   for (const [index, cells] of rows.slice(0, HEADER_ROWS).entries()) {
     const header = asHeader(cells, index, options);
     // A title such as "Sample text" could pass for the header of a table with one column.
-    const outdoesTitle = best?.columns.length === 1 && header && header.columns.length > 1;
+    const mayBeTitle = best?.columns.length === 1 && !/^(text|body|content)$/i.test(best.columns[0]);
+    const outdoesTitle = mayBeTitle && header && header.columns.length > 1;
     if (header && (header.fields > (best?.fields ?? 0) || outdoesTitle)) best = header;
   }
   // A row of data may hold a word such as "comment". It is no header if whole rows run on into it from above.
-  const width = (cells: unknown[] = []) => namesIn(cells).filter(Boolean).length;
-  const followsData = best?.fields === 1 && width(rows[best.index - 1]) >= Math.max(2, best.columns.length);
-  return followsData ? undefined : best;
+  if (best?.fields !== 1 || options.textColumn) return best;
+  const above = rows.slice(0, best.index);
+  const widths = above
+    .slice(above.findLastIndex(isBlank) + 1)
+    .map((cells) => namesIn(cells).filter(Boolean).length);
+  return Math.max(...widths) >= Math.max(2, best.columns.length) ? undefined : best;
 }
 
 /** Says what is wrong with a table that has no usable header, judging by its first full row. */
