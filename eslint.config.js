@@ -25,7 +25,7 @@ const downwardImports = layers.map((layer, level) => {
 const kernels = ['src/**/*.kernel.ts', 'src/**/assembly/**'];
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', '.peers', 'web/src/api/schema.d.ts'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -49,6 +49,6 @@ export default defineConfig(
     rules: { 'no-loss-of-precision': 'off', 'prefer-const': 'off', 'no-unassigned-vars': 'off' },
   },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },
-  { files: ['web/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['web/**', 'checks/explorer.js'], languageOptions: { globals: globals.browser } },
   downwardImports,
 );
