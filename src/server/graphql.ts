@@ -7,6 +7,7 @@ import {
 } from '@apollo/server/plugin/disabled';
 import type { GraphQLSchema } from 'graphql';
 import type { App } from '../services/app.js';
+import { compiledQueries } from './compiled-queries.js';
 import { errorFormatter } from './errors.js';
 import { admission, parseOptions, validationRules, type GuardedContext } from './guards.js';
 
@@ -23,6 +24,7 @@ export async function startApollo(app: App, schema: GraphQLSchema): Promise<Apol
     validationRules,
     plugins: [
       admission,
+      compiledQueries(),
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginLandingPageDisabled(),
       ApolloServerPluginSchemaReportingDisabled(),

@@ -1,7 +1,7 @@
 import 'graphiql/setup-workers/vite';
 import 'graphiql/style.css';
 import './playground.css';
-import { GraphiQL } from 'graphiql';
+import { GraphiQL, type GraphiQLProps } from 'graphiql';
 import { getOperationAST, parse } from 'graphql';
 import { createRoot } from 'react-dom/client';
 import { authorization, openSocket, post } from './api/transport';
@@ -62,13 +62,10 @@ const linked = new URLSearchParams(location.hash.slice(1));
 
 createRoot(document.getElementById('root')!).render(
   <GraphiQL
-    fetcher={fetcher}
+    fetcher={fetcher as NonNullable<GraphiQLProps['fetcher']>}
     defaultQuery={WELCOME}
     initialQuery={linked.get('query') ?? undefined}
     initialVariables={linked.get('variables') ?? undefined}
-  >
-    <GraphiQL.Logo>
-      <a href="/">LatentQL</a>
-    </GraphiQL.Logo>
-  </GraphiQL>,
+    brand={<a href="/">LatentQL</a>}
+  />,
 );
