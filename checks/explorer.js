@@ -19,7 +19,7 @@ const browser = await chromium.launch({
 
 const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
 const faults = [];
-page.setDefaultTimeout(120_000);
+page.setDefaultTimeout(60_000);
 page.on('pageerror', (error) => faults.push(error.message));
 page.on('dialog', (dialog) => faults.push(`a script ran: ${dialog.message()}`));
 page.on(

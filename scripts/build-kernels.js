@@ -9,6 +9,8 @@ const shared = files.filter((file) => dirname(file).endsWith('assembly'));
 const flags = [
   ['--enable', 'simd,threads'],
   ['--importMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],
+  // No array lies in the first kilobyte, which lets small constant indices become load offsets.
+  ['--lowMemoryUnused'],
   // 112 warns that vectors cannot pass to JavaScript; only helpers take them.
   ['--disableWarning', '112'],
   ['--runtime', 'stub', '--use', 'abort=', '--noAssert', '--optimizeLevel', '3'],
@@ -16,7 +18,7 @@ const flags = [
 
 for (const source of files.filter((file) => file.endsWith('.kernel.ts'))) {
   const target = source.replace(/^src/, 'dist').replace(/\.kernel\.ts$/, '.wasm');
-  if ([source, ...shared].every((file) => modified(file) < modified(target))) continue;
+  if ([source, ...shared, import.meta.filename].every((file) => modified(file) < modified(target))) continue;
 
   const { default: asc } = await import('assemblyscript/asc');
   const { default: binaryen } = await import('assemblyscript/binaryen');

@@ -134,6 +134,11 @@ function Explorer() {
   const { title, needs, Page } = views[view];
   useEffect(() => void (document.title = `${title} · LatentQL`), [title]);
 
+  // Once a view is shown it is named in the address, so that it stays when the defaults change.
+  useEffect(() => {
+    if (data && route.view !== view) location.replace(linkTo(view, route.parameters));
+  }, [data, route.view]);
+
   const content = () => {
     if (error)
       return error instanceof ApiError && error.code === 'UNAUTHENTICATED' ? (
