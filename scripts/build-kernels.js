@@ -9,8 +9,6 @@ const shared = files.filter((file) => dirname(file).endsWith('assembly'));
 const flags = [
   ['--enable', 'simd,threads'],
   ['--importMemory', '--sharedMemory', '--initialMemory', '1', '--maximumMemory', '65536'],
-  // No array lies in the first kilobyte, which lets small constant indices become load offsets.
-  ['--lowMemoryUnused'],
   // 112 warns that vectors cannot pass to JavaScript; only helpers take them.
   ['--disableWarning', '112'],
   ['--runtime', 'stub', '--use', 'abort=', '--noAssert', '--optimizeLevel', '3'],

@@ -69,6 +69,8 @@ export class Workspace<Name extends string> {
   private readonly leader: Member;
   private readonly helpers: Worker[] = [];
   private pages = 1;
+  /** V8 does not count shared memory, and would let closed workspaces pile up. It counts this, which is never touched. */
+  private ballast?: ArrayBuffer;
   /** The first page holds the kernel's constants. */
   private used = PAGE;
 
@@ -159,6 +161,7 @@ export class Workspace<Name extends string> {
   /** Ends the helper threads. The arrays stay valid, and `run` goes on alone. */
   close(): void {
     for (const helper of this.helpers.splice(0)) void helper.terminate();
+    if (this.bytes > REUSED_BYTES) this.ballast = new ArrayBuffer(this.bytes);
   }
 }
 

@@ -41,6 +41,14 @@ export class Numbers<T> {
     return v128.load_splat<T>(this.address(index));
   }
 
+  /** One of the first four elements in every lane. With a constant `index` it needs no address of its own. */
+  spread(index: i32): v128 {
+    const base = changetype<usize>(this);
+    if (index == 0) return v128.load_splat<T>(base);
+    if (index == 1) return v128.load_splat<T>(base, sizeof<T>());
+    return index == 2 ? v128.load_splat<T>(base, 2 * sizeof<T>()) : v128.load_splat<T>(base, 3 * sizeof<T>());
+  }
+
   clear(length: i32): void {
     memory.fill(this.address(0), 0, (<usize>length) << alignof<T>());
   }

@@ -18,10 +18,10 @@ export function multiply(shard: i32, bounds: Ints, matrix: Sparse, block: Floats
     for (; i + 3 < end; i += 4) {
       const columns = indices.from(i);
       const weights = values.from(i);
-      even = addProduct(even, weights.splat(0), block.vector(4 * columns[0]));
-      odd = addProduct(odd, weights.splat(1), block.vector(4 * columns[1]));
-      even = addProduct(even, weights.splat(2), block.vector(4 * columns[2]));
-      odd = addProduct(odd, weights.splat(3), block.vector(4 * columns[3]));
+      even = addProduct(even, weights.spread(0), block.vector(4 * columns[0]));
+      odd = addProduct(odd, weights.spread(1), block.vector(4 * columns[1]));
+      even = addProduct(even, weights.spread(2), block.vector(4 * columns[2]));
+      odd = addProduct(odd, weights.spread(3), block.vector(4 * columns[3]));
     }
     for (; i < end; i++) even = addProduct(even, values.splat(i), block.vector(4 * indices[i]));
     out.setVector(4 * row, f32x4.add(even, odd));
@@ -50,10 +50,11 @@ export function project(
     for (let i = 0; i < length; i += 8, q = q.from(8), w = w.from(8)) {
       const first = w.vector(0);
       const second = w.vector(4);
-      sum0 = f32x4.add(sum0, addProduct(f32x4.mul(q.splat(0), first), q.splat(4), second));
-      sum1 = f32x4.add(sum1, addProduct(f32x4.mul(q.splat(1), first), q.splat(5), second));
-      sum2 = f32x4.add(sum2, addProduct(f32x4.mul(q.splat(2), first), q.splat(6), second));
-      sum3 = f32x4.add(sum3, addProduct(f32x4.mul(q.splat(3), first), q.splat(7), second));
+      const below = q.from(4);
+      sum0 = f32x4.add(sum0, addProduct(f32x4.mul(q.spread(0), first), below.spread(0), second));
+      sum1 = f32x4.add(sum1, addProduct(f32x4.mul(q.spread(1), first), below.spread(1), second));
+      sum2 = f32x4.add(sum2, addProduct(f32x4.mul(q.spread(2), first), below.spread(2), second));
+      sum3 = f32x4.add(sum3, addProduct(f32x4.mul(q.spread(3), first), below.spread(3), second));
     }
     const share = shares.from(shard * stride + 16 * b);
     share.setVector(0, sum0);
@@ -66,8 +67,8 @@ export function project(
 /** The row q times the 4 × 4 matrix whose rows are c0 to c3. */
 function rowTimes(q: Floats, c0: v128, c1: v128, c2: v128, c3: v128): v128 {
   return f32x4.add(
-    addProduct(f32x4.mul(q.splat(0), c0), q.splat(1), c1),
-    addProduct(f32x4.mul(q.splat(2), c2), q.splat(3), c3),
+    addProduct(f32x4.mul(q.spread(0), c0), q.spread(1), c1),
+    addProduct(f32x4.mul(q.spread(2), c2), q.spread(3), c3),
   );
 }
 
