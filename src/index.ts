@@ -9,6 +9,46 @@ export { leadingTopics, TopicModel } from './model/topic-model.js';
 export type { FitReport, Mixture, ScoredTerm, Topic, WeightedTerm } from './model/topic-model.js';
 export type { Trace, TraceStep } from './plugins/trace.js';
 export type { PipelineInput } from './text/pipeline.js';
+export type { SeedTopic } from './model/guidance.js';
+
+// The pipeline on its own.
+export { keptSpans } from './linguistics/token-filters.js';
+export { Analyzer, type Token } from './text/analyzer.js';
+export { countTerms, type Counts } from './text/counter.js';
+export { resolvePipeline, type Pipeline } from './text/pipeline.js';
+export { Vectorizer, type Vocabulary } from './text/vectorizer.js';
+
+// Search and tags.
+export { Hit } from './retrieval/search/hit.js';
+export { type SearchMethod } from './retrieval/search/ranker.js';
+export {
+  rerank,
+  type RerankCandidate,
+  type RerankOptions,
+  type Reranked,
+} from './retrieval/search/rerank.js';
+export { SearchIndex, type SearchDocument, type SearchOptions } from './retrieval/search/search-index.js';
+export { findSenses, type Sense, type Senses } from './retrieval/search/senses.js';
+export { type Snippet } from './retrieval/search/snippet.js';
+export { fitTagger } from './retrieval/tagging/fit.js';
+export { Tagger } from './retrieval/tagging/tagger.js';
+
+// Evaluation and topic analytics.
+export { compareModels, type Comparison } from './evaluation/analytics/comparison.js';
+export {
+  DocumentAnalytics,
+  type Prevalence,
+  type DocumentPoint,
+} from './evaluation/analytics/document-analytics.js';
+export { type TimeInterval } from './evaluation/analytics/groups.js';
+export { ldavisJson } from './evaluation/analytics/ldavis.js';
+export { type RankedTerm, type TermOptions } from './evaluation/analytics/term-ranking.js';
+export { TopicAnalytics, type TopicCluster } from './evaluation/analytics/topic-analytics.js';
+export { evaluate } from './evaluation/evaluate.js';
+export { scoreSearch, type JudgedQuery, type SearchScore, type SearchScoring } from './evaluation/search.js';
+export { studyStopping } from './evaluation/stopping-study.js';
+export { type Labels } from './model/labels.js';
+export { type TopicToken } from './model/token-topics.js';
 
 // For writing plugins.
 export { denseMatrix, rowOf, transpose } from './math/matrix.js';

@@ -116,21 +116,21 @@ test('optimised priors raise the likelihood, and find that documents have few to
   expect(Math.max(...learned.data.state.alpha)).toBeLessThan(0.1);
 });
 
-test.each([3, 100])('holds counts above 16 bits with %i topics', async (topics) => {
-  const rows = grid(2, 100, (d, w) => (d === w ? 250_000 : 1));
+test.each([3, 200])('holds counts above 16 bits with %i topics', async (topics) => {
+  const rows = grid(2, 200, (d, w) => (d === w ? 250_000 : 1));
   const { state } = await fitRows(
     rows,
     { lda: { topics, alpha: 1e-3 } },
     {
       stopping: { rule: 'FIXED', maxIterations: 3 },
       start: {
-        rows: 100,
+        rows: 200,
         columns: topics,
-        values: Float32Array.from({ length: 100 * topics }, (_, i) => Number(i % topics === 0)),
+        values: Float32Array.from({ length: 200 * topics }, (_, i) => Number(i % topics === 0)),
       },
     },
   );
-  expect(total([...state.termCounts.values])).toBe(500_198);
+  expect(total([...state.termCounts.values])).toBe(500_398);
   expect(Math.max(...state.termCounts.values)).toBeGreaterThan(200_000);
 });
 

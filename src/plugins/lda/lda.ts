@@ -33,8 +33,14 @@ const OPTIMIZE_EVERY = 5;
  * Early sweeps sample with wider priors, which narrow to the true ones as `heat` falls from 1 to 0. Terms then
  * change topics freely while the topics form, and the chain reaches a given likelihood in fewer sweeps.
  */
-function heated({ alpha, beta }: Priors, heat: number): Priors {
-  return { alpha: alpha.map((value) => value * 3 ** heat), beta: beta * Math.max(1, 0.15 / beta) ** heat };
+function heated({ alpha, beta }: Priors, heat: number, meanCount: number): Priors {
+  // A β near the mean count of a term in a topic loosens terms at any corpus size. An α above 0.2 blurs the topics.
+  const hotBeta = Math.min(Math.max(meanCount / 2, 0.1), 5);
+  const towards = (prior: number, hot: number) => prior * Math.max(1, hot / prior) ** (heat ** 0.6);
+  return {
+    alpha: alpha.map((value) => towards(value, Math.min(3 * value, 0.2))),
+    beta: towards(beta, hotBeta),
+  };
 }
 
 const termFactors = new WeakMap<LdaState, DenseMatrix>();
@@ -75,13 +81,13 @@ export const lda = definePlugin({
     annealing: z
       .int()
       .min(0)
-      .default(60)
+      .default(50)
       .describe(
         'How many early sweeps use wider priors, at most half of `maxIterations`. 0 is plain Gibbs sampling.',
       ),
   }),
   defaultWeighting: 'nnn',
-  capabilities: { probabilistic: true, wholeCounts: true, guided: true, window: 40 },
+  capabilities: { probabilistic: true, wholeCounts: true, guided: true, window: 80 },
 
   async fit(
     matrix,
@@ -96,6 +102,7 @@ export const lda = definePlugin({
     }
     const tokens = sum(matrix.values);
     const threads = Math.min(blockCount(tokens), threadsFor(5000 * tokens, context.threads));
+    const meanCount = tokens / (topics * matrix.columns);
     // Heat would melt the topics of a warm start.
     const hotSweeps = context.start ? 0 : Math.min(annealing, Math.floor(context.maxIterations / 2));
 
@@ -112,7 +119,7 @@ export const lda = definePlugin({
         if (optimizePriors && sweep > Math.max(hotSweeps, 10) && sweep % OPTIMIZE_EVERY === 0) {
           priors = likelihood.improve(likelihood.improve(priors));
         }
-        sampler.sweep(sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps) : priors);
+        sampler.sweep(sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps, meanCount) : priors);
         sweep++;
       } while (
         await context.report({ logLikelihood: likelihood.logarithm(priors), warmingUp: sweep <= hotSweeps })

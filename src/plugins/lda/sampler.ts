@@ -14,7 +14,7 @@ import type { Priors } from './priors.js';
 import { blockCount, blocksInRuns, blocksInTurns, placeTokens } from './tiling.js';
 
 /** From this many topics on, walking short lists beats weighing every topic. */
-const SPARSE_FROM = 80;
+const SPARSE_FROM = 140;
 const BATCH = 16;
 
 export interface SamplerSettings {
