@@ -49,7 +49,10 @@ export async function fitProfiles(
   const byTag = await prunedProduct(members, vectors, { kept: CENTROID_TERMS, unit: true }, pace);
   const centroids = strongestInRows(transpose(byTag), TAGS_PER_TERM);
 
-  const kept = Math.min(MAX_LOOKALIKES, Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)));
+  const kept = Math.min(
+    MAX_LOOKALIKES,
+    Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)),
+  );
   const lookalikes = membersOf(await prunedProduct(vectors, centroids, { kept }, pace), left);
   const linear = await fitLinearScores({ vectors, members, lookalikes, rows }, random, (tag) => {
     onShare((tag + 1) / members.rows);
