@@ -2,8 +2,9 @@
  * Reruns the study of Chen, Chen, Yeh and Wu (2015), "Using the Semantic Models to Analyze the Online Blog Posts",
  * on a corpus of a running server, and prints its figures 5 and 6 and its table 15 as Markdown.
  *
- *   node examples/blog-study.js CORPUS [--url http://127.0.0.1:4000/graphql] [--seeds 1] [--keep]
+ *   node examples/blog-study.js CORPUS [--url http://127.0.0.1:4000/graphql] [--seeds 1] [--phrases] [--keep]
  *
+ * `--phrases` counts the phrases between stop words, as the paper does on its short snippets, in place of words.
  * `--keep` leaves the experiments and their models on the server. LATENTQL_KEY gives its API key, if it needs one.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,6 +15,7 @@ const { values: flags, positionals } = parseArgs({
   options: {
     url: { type: 'string', default: 'http://127.0.0.1:4000/graphql' },
     seeds: { type: 'string', default: '1' },
+    phrases: { type: 'boolean', default: false },
     keep: { type: 'boolean', default: false },
   },
 });
@@ -65,6 +67,7 @@ async function outcome(label, { id }, fields) {
 /** One model at every K and size. LSA cannot have more topics than documents, so no model is scored there. */
 async function study(label, sampleSizes, baselines) {
   const [plugin, weighting] = MODELS[label];
+  const features = flags.phrases ? 'STOP_WORD_PHRASES' : 'WORDS';
   const input = {
     corpus,
     name: `blog-study-${plugin}-${weighting}`,
@@ -73,7 +76,7 @@ async function study(label, sampleSizes, baselines) {
     sampleSizes,
     seeds: Array.from({ length: Number(flags.seeds) }, (_, i) => i + 1),
     // The paper stems by Porter, prunes nothing, and stops EM by its own rule.
-    pipelines: [{ stemmer: 'PORTER', minDocuments: 1, maxDocumentShare: 1, weighting }],
+    pipelines: [{ stemmer: 'PORTER', minDocuments: 1, maxDocumentShare: 1, weighting, features }],
     stopping: { rule: 'COST_PERFORMANCE' },
     criterion: 'MEAN_COSINE',
     metrics: Object.keys(METRICS),
@@ -109,7 +112,8 @@ function printMeans(title, figures, axis, values) {
 }
 
 async function main() {
-  if (!corpus) throw new Error('Usage: node examples/blog-study.js CORPUS [--url URL] [--seeds N] [--keep]');
+  if (!corpus)
+    throw new Error('Usage: node examples/blog-study.js CORPUS [--url URL] [--seeds N] [--phrases] [--keep]');
   const found = await request('query ($corpus: String!) { corpus(name: $corpus) { documentCount } }', {
     corpus,
   });

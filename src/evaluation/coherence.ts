@@ -13,7 +13,9 @@ const EPSILON = 1e-12;
 export function leadingTerms(model: TopicModel, count: number): string[][] {
   const { terms, words } = model.data.vocabulary;
   const termOf = new Map(words.map((word, column) => [word, terms[column]]));
-  return model.topics.map(({ index }) => model.terms(index, count).map(({ term }) => termOf.get(term)!));
+  return Array.from({ length: model.topicCount }, (_, topic) =>
+    model.terms(topic, count).map(({ term }) => termOf.get(term)!),
+  );
 }
 
 /** Numbers the distinct terms of the topics, and finds where each stands in them. */
