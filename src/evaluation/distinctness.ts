@@ -9,6 +9,8 @@ import type { TokenStream } from './tokens.js';
 
 /** How many terms stand for a topic in `separation`. They are weighted, so the last count for little. */
 const TELLING_TERMS = 30;
+/** A pair that n documents share counts (n − 1) / (n + this), or topics would gain by learning single documents. */
+const DOUBT = 10;
 
 /** The share of the leading terms that are distinct (Dieng, Ruiz and Blei 2020). */
 export function diversity(topics: TermLists): number {
@@ -57,14 +59,16 @@ async function affinities(model: TopicModel, stream: TokenStream, options: Windo
   const { topics, weights } = tellingTerms(model);
   const { terms, places } = indexTopics(topics);
   const counts = new Cooccurrence(stream, terms, options);
+  const documents = new Cooccurrence(stream, terms, { window: Infinity });
   const { occurrences, windows } = counts;
   const sums = topics.map(() => new Float64Array(topics.length));
   const pace = pacer(signal);
   for (let a = 0; a < terms.length; a++) {
-    const shared = counts.sharedWith(a);
+    const [shared, support] = [counts.sharedWith(a), documents.sharedWith(a)];
     for (let b = 0; b < terms.length; b++) {
       if (shared[b] === 0) continue;
-      const value = pairNpmi(shared[b] / windows, occurrences[a] / windows, occurrences[b] / windows);
+      const npmi = pairNpmi(shared[b] / windows, occurrences[a] / windows, occurrences[b] / windows);
+      const value = (npmi * (support[b] - 1)) / (support[b] + DOUBT);
       if (value <= 0) continue;
       for (const p of places[a])
         for (const q of places[b])

@@ -33,6 +33,17 @@ describe.each(corpora)('on topics with %s', (_, planted, texts) => {
   test('a fit that names no count is given theirs', async () => expect(await countFor(texts)).toBe(planted));
 });
 
+test('SEPARATION is not won by a topic for each document', async () => {
+  const texts = plantedTexts({ topics: 2, documents: 40, length: 30 }).map((text, document) =>
+    text.replace(/ /g, (_, place) => ` own${document}x${place % 7} `),
+  );
+  const separationAt = async (topics) => {
+    const model = await fit(texts, { algorithm: { plsa: { topics } } }, one);
+    return (await evaluate(model, texts, { metrics: ['SEPARATION'] }, one))[0].value;
+  };
+  expect(await separationAt(2)).toBeGreaterThan(await separationAt(40));
+});
+
 async function countFor(texts) {
   const pipeline = resolvePipeline();
   const { counts } = Vectorizer.learn(await countTerms(texts, pipeline.analysis), pipeline);
