@@ -126,7 +126,7 @@ async function aroundTheDemo() {
 }
 
 async function inThePlayground() {
-  const run = () => page.getByRole('button', { name: /^(Execute|Run) query/i }).click();
+  const run = () => press('Run operation');
   await open('Topics');
   const link = await panel('Topic map').getByRole('link', { name: 'Open query' }).getAttribute('href');
   await page.goto(server.url);

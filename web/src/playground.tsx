@@ -1,13 +1,13 @@
 import 'graphiql/setup-workers/vite';
 import 'graphiql/style.css';
 import './playground.css';
-import { GraphiQL, type GraphiQLProps } from 'graphiql';
-import { getOperationAST, parse } from 'graphql';
+import { createTransport } from '@graphiql/toolkit';
+import { GraphiQL } from 'graphiql';
 import { createRoot } from 'react-dom/client';
-import { authorization, openSocket, post } from './api/transport';
+import { authorization, openSocket } from './api/transport';
 
-const WELCOME = `# Press Ctrl+Enter to run this, and Ctrl+Space for suggestions.
-# It works on any corpus. "latentql serve --demo" adds one, with three models.
+const WELCOME = `# Ctrl+Enter runs this; Ctrl+Space suggests.
+# It reads the first corpus and its models.
 {
   corpora(first: 1) {
     nodes {
@@ -16,7 +16,7 @@ const WELCOME = `# Press Ctrl+Enter to run this, and Ctrl+Space for suggestions.
       models(status: SUCCEEDED, first: 3) {
         nodes {
           name
-          transform(texts: ["Good schools and teachers for our children"]) {
+          transform(texts: ["Good schools and teachers"]) {
             topics(first: 2) {
               weight
               topic {
@@ -37,32 +37,19 @@ const WELCOME = `# Press Ctrl+Enter to run this, and Ctrl+Space for suggestions.
 }
 `;
 
-interface Operation {
-  query: string;
-  variables?: Record<string, unknown>;
-  operationName?: string | null;
-}
-
-function isSubscription({ query, operationName }: Operation): boolean {
-  try {
-    return getOperationAST(parse(query), operationName)?.operation === 'subscription';
-  } catch {
-    // The server explains a syntax error.
-    return false;
-  }
-}
-
-function fetcher(operation: Operation, options?: { headers?: Record<string, string> }) {
-  const headers = { ...authorization(), ...options?.headers };
-  return isSubscription(operation) ? openSocket(headers).iterate(operation) : post(operation, headers);
-}
+const transport = createTransport({
+  url: `${location.origin}/graphql`,
+  headers: authorization(),
+  subscriptionClient: openSocket(),
+  enableIncrementalDelivery: false,
+});
 
 // The explorer links here with a view's query after the #.
 const linked = new URLSearchParams(location.hash.slice(1));
 
 createRoot(document.getElementById('root')!).render(
   <GraphiQL
-    fetcher={fetcher as NonNullable<GraphiQLProps['fetcher']>}
+    transport={transport}
     defaultQuery={WELCOME}
     initialQuery={linked.get('query') ?? undefined}
     initialVariables={linked.get('variables') ?? undefined}

@@ -18,7 +18,7 @@ export async function request<Result, Variables>(
   variables: Variables,
   signal?: AbortSignal,
 ): Promise<Result> {
-  return orThrow(await post({ query: print(operation), variables }, undefined, signal)).data as Result;
+  return orThrow(await post({ query: print(operation), variables }, signal)).data as Result;
 }
 
 export async function* subscribe<Result, Variables extends Record<string, unknown>>(

@@ -16,22 +16,24 @@ export interface Answer<Data> {
 
 export async function post<Data extends Record<string, unknown>>(
   operation: object,
-  headers = authorization(),
   signal?: AbortSignal,
 ): Promise<Answer<Data>> {
   const body = JSON.stringify(operation);
   return (
     await fetch('/graphql', {
       method: 'POST',
-      headers: { 'content-type': 'application/json', ...headers },
+      headers: { 'content-type': 'application/json', ...authorization() },
       body,
       signal,
     })
   ).json();
 }
 
-export function openSocket(connectionParams = authorization()) {
-  return createClient({ url: `${location.origin.replace('http', 'ws')}/graphql`, connectionParams });
+export function openSocket() {
+  return createClient({
+    url: `${location.origin.replace('http', 'ws')}/graphql`,
+    connectionParams: authorization,
+  });
 }
 
 export class ApiError extends Error {
