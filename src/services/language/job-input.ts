@@ -2,13 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Job, JobClass } from '../../entities/job.js';
 import type { NewJob } from '../../jobs/queue.js';
-import { readArtifact, writeArtifact } from '../../storage/artifacts.js';
+import { INPUT_ATTEMPT, readArtifact, writeArtifact } from '../../storage/artifacts.js';
 import { sql, type Connection } from '../../storage/sql.js';
 import type { App } from '../app.js';
 
 const INPUT = 'input';
-/** A run discards the artifacts of earlier attempts. The input must outlive them all, so it claims the last. */
-const EVERY_ATTEMPT = 2 ** 31 - 1;
 const CUT_SHORT = 'Its data has not been stored in full. Send it again.';
 
 /** The job counts as failed until all of `input` is stored, so a crash leaves nothing for a worker to take. */
@@ -22,7 +20,7 @@ export async function submitWithInput<J extends Job>(
   await database.query(sql`
     INSERT INTO jobs (id, kind, name, parent_id, settings, status, error, error_code)
     VALUES (${id}, ${database.kindOf(entity)}, ${name}, ${parentId}, ${JSON.stringify(settings)}, 'FAILED', ${CUT_SHORT}, 'UNAVAILABLE')`);
-  await writeArtifact(database.pool, { id, attempt: EVERY_ATTEMPT }, INPUT, input);
+  await writeArtifact(database.pool, { id, attempt: INPUT_ATTEMPT }, INPUT, input);
   const [job] = await database.select(
     entity,
     sql`UPDATE jobs SET status = 'QUEUED', error = NULL, error_code = NULL WHERE id = ${id} RETURNING *`,
@@ -32,4 +30,4 @@ export async function submitWithInput<J extends Job>(
 }
 
 export const readInput = <Input>(connection: Connection, { id }: { id: string }) =>
-  readArtifact<Input>(connection, { id, attempt: EVERY_ATTEMPT }, INPUT);
+  readArtifact<Input>(connection, { id, attempt: INPUT_ATTEMPT }, INPUT);
