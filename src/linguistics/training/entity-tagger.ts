@@ -200,7 +200,7 @@ export const entities = annotatorKind({
       .min(1)
       .max(200)
       .optional()
-      .describe('Passes over the examples. By default from 20 for little data down to 3.'),
+      .describe('Passes over the examples. By default from 20 for little data down to 2.'),
     beam: z.int().min(1).max(64).default(4).describe('How many label sequences the search keeps.'),
     seed,
   }),
@@ -227,7 +227,7 @@ export const entities = annotatorKind({
       groups: examples.length,
       casesOf,
       size: 20 * tokenCount,
-      epochs: epochs ?? Math.max(3, Math.min(20, Math.round(4_000_000 / tokenCount))),
+      epochs: epochs ?? Math.max(2, Math.min(20, Math.round(4_000_000 / tokenCount))),
       seed,
       rate: 0.1,
     };

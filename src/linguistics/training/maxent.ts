@@ -41,15 +41,31 @@ export function classify({ labels, weights }: Maxent, features: readonly number[
   const width = labels.length;
   const mask = weights.length / width - 1;
   const shares = new Float64Array(width);
-  // With the labels outside, the first pass fetches all the rows from memory at once.
-  let most = -Infinity;
-  for (let label = 0; label < width; label++) {
+  // Four sums at a time stay in registers, and do not wait for one another.
+  let label = 0;
+  for (; label + 4 <= width; label += 4) {
+    let [a, b, c, d] = [0, 0, 0, 0];
+    for (let i = 0; i < features.length; i++) {
+      const at = (features[i] & mask) * width + label;
+      a += weights[at];
+      b += weights[at + 1];
+      c += weights[at + 2];
+      d += weights[at + 3];
+    }
+    shares[label] = a;
+    shares[label + 1] = b;
+    shares[label + 2] = c;
+    shares[label + 3] = d;
+  }
+  for (; label < width; label++) {
     let score = 0;
     for (let i = 0; i < features.length; i++) score += weights[(features[i] & mask) * width + label];
-    most = Math.max(most, (shares[label] = value * score));
+    shares[label] = score;
   }
+  let most = -Infinity;
+  for (let i = 0; i < width; i++) most = Math.max(most, (shares[i] *= value));
   // No label becomes impossible, so a sequence of them always has a way through.
-  for (let label = 0; label < width; label++) shares[label] = Math.exp(Math.max(shares[label] - most, -50));
+  for (let i = 0; i < width; i++) shares[i] = Math.exp(Math.max(shares[i] - most, -50));
   normalize(shares);
   return shares;
 }
