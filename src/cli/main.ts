@@ -24,10 +24,18 @@ for (const command of commands) command.default(program);
 // A reader that has had enough, such as `head`, is no error.
 process.stdout.on('error', () => process.exit());
 
+const report = (error: unknown) =>
+  console.error(`latentql: ${messageOf(error)}${error instanceof LatentError ? ` [${error.code}]` : ''}`);
+
+process.on('uncaughtException', (error) => {
+  if (error instanceof LatentError) report(error);
+  else console.error(error);
+  process.exit(FAILED);
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError))
-    console.error(`latentql: ${messageOf(error)}${error instanceof LatentError ? ` [${error.code}]` : ''}`);
+  if (!(error instanceof CommanderError)) report(error);
   process.exitCode = error instanceof CommanderError ? error.exitCode && MISUSED : FAILED;
 }

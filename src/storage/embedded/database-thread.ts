@@ -22,7 +22,7 @@ const multiplexer = new Multiplexer(execute, () => {
 function receive(message: Message): void {
   if ('connection' in message) multiplexer.accept(message.connection);
   else if ('listener' in message) message.listener.on('message', receive);
-  else void database.close().finally(() => process.exit());
+  else void database.close().finally(() => process.exit(0));
 }
 
 parentPort!.on('message', receive).postMessage('ready');

@@ -1,5 +1,6 @@
 /** What PGlite's file system lacks. It is Emscripten's NODEFS, which is no public interface, so tests watch over this. */
 import fs from 'node:fs';
+import { constants } from 'node:os';
 import type { PGlite } from '@electric-sql/pglite';
 
 /** PostgreSQL survives a table that cannot grow, but not a log that cannot. So this much is left for the log. */
@@ -31,20 +32,31 @@ export function extendFiles(database: PGlite, directory: string, onLogged: (byte
   const { stream_ops: operations } = NODEFS;
   operations.fsync = ({ nfd, node }) => {
     if (nfd === undefined) syncPath(NODEFS.realPath(node));
-    else fs.fsyncSync(nfd);
+    else orStop(() => fs.fsyncSync(nfd));
     return 0;
   };
 
   const { write } = operations;
   operations.write = (stream, buffer, offset, length, position) => {
-    if (stream.path.includes('pg_wal')) onLogged(length);
+    const perform = () => write(stream, buffer, offset, length, position);
+    if (stream.path.includes('pg_wal')) return (onLogged(length), orStop(perform));
     // Only a step into a new megabyte is checked, so the small tables that record failures and deletions can still grow.
-    else if (position > 0 && position % MEGABYTE === 0 && position >= fs.fstatSync(stream.nfd!).size) {
+    if (position > 0 && position % MEGABYTE === 0 && position >= fs.fstatSync(stream.nfd!).size) {
       const { bavail, bsize } = fs.statfsSync(directory);
       if (bavail * bsize < RESERVE_BYTES) throw new FS.ErrnoError(ENOSPC);
     }
-    return write(stream, buffer, offset, length, position);
+    return perform();
   };
+}
+
+/** After such a failure only recovery is safe. PostgreSQL would abort, but a thread can catch that and carry on. */
+function orStop<Result>(write: () => Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    const { errno, code } = error as NodeJS.ErrnoException;
+    process.exit(errno === ENOSPC || code === 'ENOSPC' ? constants.errno.ENOSPC : constants.errno.EIO);
+  }
 }
 
 export function syncPath(path: string): void {
