@@ -20,7 +20,7 @@ export { Vectorizer, type Vocabulary } from './text/vectorizer.js';
 
 // Search and tags.
 export { Hit } from './retrieval/search/hit.js';
-export { type SearchMethod } from './retrieval/search/ranker.js';
+export type { SearchMethod } from './retrieval/search/ranker.js';
 export {
   rerank,
   type RerankCandidate,
@@ -29,26 +29,40 @@ export {
 } from './retrieval/search/rerank.js';
 export { SearchIndex, type SearchDocument, type SearchOptions } from './retrieval/search/search-index.js';
 export { findSenses, type Sense, type Senses } from './retrieval/search/senses.js';
-export { type Snippet } from './retrieval/search/snippet.js';
+export type { Snippet } from './retrieval/search/snippet.js';
+export type { TaggedDocument, Question } from './retrieval/tagging/documents.js';
 export { fitTagger } from './retrieval/tagging/fit.js';
-export { Tagger } from './retrieval/tagging/tagger.js';
+export type { TaggerInput, SuggestOptions, TagMethod } from './retrieval/tagging/options.js';
+export { Tagger, type Suggestion } from './retrieval/tagging/tagger.js';
 
-// Evaluation and topic analytics.
+// Evaluation.
+export { npmi, umass, leadingTerms } from './evaluation/coherence.js';
+export { evaluate } from './evaluation/evaluate.js';
+export type { EvaluationScore, EvaluationOptions, Metric } from './evaluation/metrics.js';
+export { scoreSearch, type JudgedQuery, type SearchScore, type SearchScoring } from './evaluation/search.js';
+export { scoreTagger } from './evaluation/tagging.js';
+export { tokenStream, readTokens } from './evaluation/tokens.js';
+
+// Topic analytics.
 export { compareModels, type Comparison } from './evaluation/analytics/comparison.js';
 export {
   DocumentAnalytics,
   type Prevalence,
   type DocumentPoint,
 } from './evaluation/analytics/document-analytics.js';
-export { type TimeInterval } from './evaluation/analytics/groups.js';
+export type { TimeInterval } from './evaluation/analytics/groups.js';
 export { ldavisJson } from './evaluation/analytics/ldavis.js';
-export { type RankedTerm, type TermOptions } from './evaluation/analytics/term-ranking.js';
+export type { RankedTerm, TermOptions } from './evaluation/analytics/term-ranking.js';
 export { TopicAnalytics, type TopicCluster } from './evaluation/analytics/topic-analytics.js';
-export { evaluate } from './evaluation/evaluate.js';
-export { scoreSearch, type JudgedQuery, type SearchScore, type SearchScoring } from './evaluation/search.js';
-export { studyStopping } from './evaluation/stopping-study.js';
-export { type Labels } from './model/labels.js';
-export { type TopicToken } from './model/token-topics.js';
+export type { Labels } from './model/labels.js';
+export type { TopicToken } from './model/token-topics.js';
+
+// Language analysis.
+export { annotate, Reader, type Annotation, type AnnotateOptions } from './linguistics/reader.js';
+export type { RulesInput } from './linguistics/rules.js';
+export { LexiconGrower } from './linguistics/sentiment/growth.js';
+export { Terminology } from './linguistics/terminology.js';
+export { trainAnnotator, TrainedAnnotator, type TrainingInput } from './linguistics/training/annotator.js';
 
 // For writing plugins.
 export { denseMatrix, rowOf, transpose } from './math/matrix.js';

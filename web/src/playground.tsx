@@ -42,6 +42,8 @@ const transport = createTransport({
   headers: authorization(),
   subscriptionClient: openSocket(),
   enableIncrementalDelivery: false,
+  method: 'POST',
+  supportedMethods: ['POST'],
 });
 
 // The explorer links here with a view's query after the #.
