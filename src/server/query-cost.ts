@@ -20,11 +20,14 @@ import {
   type SelectionSetNode,
 } from 'graphql';
 import { LatentError } from '../errors.js';
+import { MAX_PAGE_SIZE } from '../schema/arguments.js';
 
 const MAX_ESTIMATE = 1_000_000;
 const MAX_VALUES = 5_000_000;
 /** What a list counts for if the request does not give its length. */
 const ASSUMED_LENGTH = 4;
+/** A page is read from the database whole, whichever of its fields are wanted. Each row asked for counts this much. */
+const ROW_VALUES = 50;
 
 export type Variables = Readonly<Record<string, unknown>>;
 type Estimate = (variables: Variables) => number;
@@ -57,11 +60,11 @@ function estimatorOf(
   const lengthOf = (field: FieldNode): Estimate | undefined => {
     const value = field.arguments?.find(({ name }) => /^(first|texts)$/.test(name.value))?.value;
     if (!value) return undefined;
-    const name = value.kind === Kind.VARIABLE ? value.name.value : '';
+    const name = value.kind === Kind.VARIABLE ? value.name.value : undefined;
     const declared = operation.variableDefinitions?.find(({ variable }) => variable.name.value === name);
     const fallback = valueFromASTUntyped(declared?.defaultValue ?? value);
     return (variables) => {
-      const given = variables[name] ?? fallback;
+      const given = name && Object.hasOwn(variables, name) ? variables[name] : fallback;
       if (Array.isArray(given)) return given.length;
       return typeof given === 'number' ? Math.max(given, 0) : ASSUMED_LENGTH;
     };
@@ -98,9 +101,11 @@ export interface Metered {
 export function meterLists(schema: GraphQLSchema): void {
   for (const type of Object.values(schema.getTypeMap())) {
     if (!isObjectType(type) || type.name.startsWith('__')) continue;
-    for (const field of Object.values(type.getFields()))
-      if (isListType(getNullableType(field.type)))
-        field.resolve = metered(field.resolve ?? defaultFieldResolver);
+    for (const field of Object.values(type.getFields())) {
+      const isList = isListType(getNullableType(field.type));
+      const isPage = !isList && field.args.some(({ name }) => name === 'after');
+      if (isList || isPage) field.resolve = metered(field.resolve ?? defaultFieldResolver, isPage);
+    }
   }
 }
 
@@ -111,13 +116,17 @@ const tooLarge = new LatentError(
   `The limit on the cost of an answer is ${MAX_VALUES} values. Lower \`first\`, or nest fewer lists.`,
 );
 
-function metered(resolve: Resolver): Resolver {
+/** The resolver has yet to refuse a `first` that is out of range, or to fill in a null. */
+const rowsAskedBy = (first?: number | null) => Math.min(Math.max(first ?? 50, 0), MAX_PAGE_SIZE);
+
+function metered(resolve: Resolver, isPage: boolean): Resolver {
   return (source, args, context, info) => {
     const count = (items: unknown) => {
       const width = info.fieldNodes[0].selectionSet?.selections.length ?? 1;
       if (Array.isArray(items) && (context.values += width * items.length) > MAX_VALUES) throw tooLarge;
       return items;
     };
+    if (isPage) context.values += ROW_VALUES * rowsAskedBy(args.first);
     if (context.values > MAX_VALUES) throw tooLarge;
     const items = resolve(source, args, context, info);
     return items instanceof Promise ? items.then(count) : count(items);

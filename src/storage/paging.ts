@@ -76,11 +76,39 @@ export function pageStatement(
     FROM (SELECT * FROM ${table} WHERE ${allOf(where, rest)} ORDER BY ${order} LIMIT ${first + 1}) AS page`;
 }
 
-/** Fetches pages of many lists of one table in one statement. */
+type WantedPage<Entity extends ObjectLiteral> = PageRequest & { listing: Listing<Entity>; statement: Sql };
+
+/** The time to plan a union grows faster than its length. */
+const PAGES_PER_STATEMENT = 100;
+
+/** Fetches pages of many lists of one table together. One that is asked for several times is read once. */
 export async function fetchPages<Entity extends ObjectLiteral>(
   database: Database,
   entity: EntityTarget<Entity>,
-  requests: readonly (PageRequest & { listing: Listing<Entity>; statement: Sql })[],
+  requests: readonly WantedPage<Entity>[],
+): Promise<Page<Entity>[]> {
+  const keys = requests.map(({ statement }) => {
+    const parameters: unknown[] = [];
+    return statement.render(parameters) + JSON.stringify(parameters);
+  });
+  const unread = [...new Map(keys.map((key, i) => [key, requests[i]]))];
+  const pages = new Map<string, Page<Entity>>();
+  while (unread.length > 0) {
+    const batch = unread.splice(0, PAGES_PER_STATEMENT);
+    const fetched = await fetchUnion(
+      database,
+      entity,
+      batch.map(([, request]) => request),
+    );
+    batch.forEach(([key], i) => pages.set(key, fetched[i]));
+  }
+  return keys.map((key) => pages.get(key)!);
+}
+
+async function fetchUnion<Entity extends ObjectLiteral>(
+  database: Database,
+  entity: EntityTarget<Entity>,
+  requests: readonly WantedPage<Entity>[],
 ): Promise<Page<Entity>[]> {
   const parts = requests.map(
     ({ statement }, i) => sql`SELECT *, ${i}::integer AS page_number FROM (${statement}) AS page`,

@@ -134,6 +134,13 @@ describe('limits', () => {
     const query = `query ($n: Int = 2000) ${nest(2, '$n')}`;
     expect((await api.error(query)).code).toBe('LIMIT_EXCEEDED');
     expect(await api.error(query, { n: 2 })).toBeUndefined();
+    expect((await api.error(nest(2, 1000), { '': 0 })).message).toMatch(/limit is 1000000/);
+  });
+
+  test('an answer that outgrows its estimate is stopped', async () => {
+    const { errors } = await api.execute(nest(5, 'null'));
+    expect(errors.length).toBeLessThan(10);
+    expect(errors[0].message).toMatch(/5000000 values/);
   });
 
   test('a body counts as decompressed', async () => {
