@@ -53,28 +53,40 @@ async function survive(kind, { flags }) {
   await server.upload('imported', edition(0));
   const reference = await server.weights((await server.fit(FIT)).id);
   const fits = [];
-  let acknowledged = 0;
+  let [acknowledged, notes] = [0, 0];
+  await server.createCorpus('notes');
 
   const importNext = async () => {
     assert.equal((await server.upload('imported', edition(acknowledged + 1))).added, ROWS / 2);
     acknowledged++;
+  };
+  const noteNext = async () => {
+    await server.add('notes', [{ key: `n${notes}`, text: 'a note' }]);
+    notes++;
+    await setTimeout(20);
   };
   const fitNext = async () => {
     fits.push((await server.fit(FIT, false)).id);
     await server.finished(fits.at(-1));
   };
   for (let kill = 0; kill < KILLS; kill++) {
+    // A server's first import is its slowest, so without this few would get to their end.
+    if (kill % 5 === 0) await importNext();
     let killed = false;
     const keep = async (step) => {
       while (!killed) await step().catch((error) => assert.ok(killed, error));
     };
-    const working = Promise.all([keep(importNext), keep(fitNext)]);
+    const working = Promise.all([keep(importNext), keep(noteNext), keep(fitNext)]);
     await Promise.race([setTimeout(1000 * random()), working]);
     killed = true;
     await server.stop('SIGKILL');
     await working;
     server = await start('serve', flags);
     acknowledged = await latestEdition(server, acknowledged);
+    const { corpus } = await server.query(
+      '{ corpus(name: "notes") { documents(filter: {}) { totalCount } } }',
+    );
+    assert.ok([notes, notes + 1].includes(corpus.documents.totalCount), `${notes} notes were acknowledged`);
   }
 
   let givenUp = 0;
@@ -91,6 +103,7 @@ async function survive(kind, { flags }) {
     database: kind,
     kills: KILLS,
     imports: acknowledged,
+    'small writes': notes,
     'identical fits': fits.length - givenUp,
     'fits given up': givenUp,
   };
