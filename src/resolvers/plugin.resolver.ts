@@ -28,12 +28,10 @@ export class PluginResolver extends Service {
   @Query(() => [Plugin], { description: 'The plugins that are loaded.' })
   plugins(): Plugin[] {
     const { registry } = this.app;
-    return registry
-      .list()
-      .map((plugin) => ({
-        ...plugin,
-        ...plugin.capabilities,
-        options: describe(registry.optionsOf(plugin.name)),
-      }));
+    return registry.list().map((plugin) => ({
+      ...plugin,
+      ...plugin.capabilities,
+      options: describe(registry.optionsOf(plugin.name)),
+    }));
   }
 }

@@ -29,15 +29,13 @@ describe('a hidden Markov model', () => {
     fc
       .array(fc.double({ min: 0.01, max: 1, noNaN: true }), { minLength: length, maxLength: length })
       .map((values) => Float64Array.from(values));
-  const models = fc
-    .integer({ min: 1, max: 3 })
-    .chain((size) =>
-      fc.record({
-        start: weights(size),
-        transitions: weights(size * (size + 1)),
-        emissions: fc.array(weights(size), { minLength: 1, maxLength: 5 }),
-      }),
-    );
+  const models = fc.integer({ min: 1, max: 3 }).chain((size) =>
+    fc.record({
+      start: weights(size),
+      transitions: weights(size * (size + 1)),
+      emissions: fc.array(weights(size), { minLength: 1, maxLength: 5 }),
+    }),
+  );
 
   /** Every state sequence with its probability. */
   function enumerate({ start, transitions, emissions }) {

@@ -168,7 +168,7 @@ function Explorer() {
         <h1>
           <a href="#/">LatentQL</a>
         </h1>
-        {corpus && needs && <Choosers {...{ corpora, corpus, model, view }} />}
+        {corpora.length > 0 && needs && <Choosers {...{ corpora, corpus, model, view }} />}
         <a className="aside" href="/graphql">
           Playground
         </a>

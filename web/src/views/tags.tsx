@@ -77,9 +77,9 @@ function Suggestions({ corpus, tagger }: { corpus: string; tagger: string }) {
                   </span>
                 ))}
               </summary>
-              {evidence.map(({ document }) => (
-                <DocumentCard key={document.key} document={document} />
-              ))}
+              {evidence.map(
+                ({ document }) => document && <DocumentCard key={document.key} document={document} />,
+              )}
             </details>
           </div>
         ));
