@@ -77,7 +77,14 @@ export function Input(name: string, schema: z.ZodType): ParameterDecorator {
     defaultValue: option.default,
     nullable: optional || option.default !== undefined,
   };
-  return createParameterDecorator(({ args }) => parseOptions(schema, args[name] ?? undefined, name), {
+  // Most arguments of most fields are left at their defaults, which need checking only once.
+  const unset =
+    option.default === undefined || typeof option.default === 'object'
+      ? undefined
+      : { value: schema.parse(undefined) };
+  const check = (value: unknown) =>
+    unset && value === option.default ? unset.value : parseOptions(schema, value ?? undefined, name);
+  return createParameterDecorator(({ args }) => check(args[name]), {
     arg: { name, typeFunc: () => standIn(option), options },
   }) as ParameterDecorator;
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { crossProducts } from '../../math/cross-products.js';
 import { denseMatrix, rowOf, sum, type DenseMatrix } from '../../math/matrix.js';
 import { topIndices } from '../../math/ranking.js';
@@ -32,6 +33,11 @@ const opened = new WeakMap<TopicModel, Promise<TopicAnalytics>>();
 
 /** What the topics of a model say, apart from any documents. Answers are kept for as long as the model is. */
 export class TopicAnalytics {
+  /** Dashboards ask for the same lists of every topic again and again. */
+  private readonly termLists = new LRUCache<string, readonly RankedTerm[]>({
+    maxSize: 25_000,
+    sizeCalculation: ({ length }) => length + 1,
+  });
   private readonly rankings: TermRankings;
   private overlaps?: Promise<DenseMatrix>;
   private clusters?: Promise<TopicCluster[]>;
@@ -53,9 +59,16 @@ export class TopicAnalytics {
     return opened.get(model)!;
   }
 
-  async terms(topic: number, options: TermOptions = {}): Promise<RankedTerm[]> {
+  async terms(topic: number, options: TermOptions = {}): Promise<readonly RankedTerm[]> {
+    const key = `${topic} ${JSON.stringify(options)}`;
+    let terms = this.termLists.get(key);
+    if (terms) return terms;
     this.model.checkTopic(topic);
-    return this.rankings.top(topic, parseOptions(termOptions, options, 'terms'));
+    this.termLists.set(
+      key,
+      (terms = await this.rankings.top(topic, parseOptions(termOptions, options, 'terms'))),
+    );
+    return terms;
   }
 
   /** The topics whose terms overlap most with this one's, by the Bhattacharyya coefficient Σ √(p·q). */
