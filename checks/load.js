@@ -69,7 +69,6 @@ async function endure(kind, { flags }) {
   const [, middle, last] = [0, 1, 2].map((third) =>
     median(memory.slice((third * memory.length) / 3, ((third + 1) * memory.length) / 3)),
   );
-  if (full) assert.ok(last < 1.15 * middle, `memory grew from ${middle} to ${last} MB`);
   return {
     database: kind,
     requests: latencies.length,
@@ -90,4 +89,6 @@ await drill(async (newDatabase) => {
     `No error in ${SECONDS} s from ${CLIENTS} clients each, with both servers running at once`,
     rows,
   );
+  for (const row of full ? rows : [])
+    assert.ok(row['MB, last third'] < 1.15 * row['MB, middle third'], `memory grew on ${row.database}`);
 });

@@ -33,6 +33,16 @@ export class ByteCache {
     }
   }
 
+  /** For what derives from one revision of a corpus: loading another's drops it, as it is seldom wanted again. */
+  atRevision<Value extends object>(
+    key: string,
+    revision: number,
+    load: () => Promise<Value>,
+  ): Promise<Value> {
+    if (!this.values.has(`${key} at ${revision}`)) this.forget(`${key} at `);
+    return this.get(`${key} at ${revision}`, load);
+  }
+
   /** A value larger than the whole cache stays until the next comes: loading it for each request helps nobody. */
   set(key: string, value: object, bytes: number): void {
     this.values.set(key, value, { size: Math.min(Math.ceil(bytes) + 1, this.capacity) });

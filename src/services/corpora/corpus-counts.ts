@@ -30,7 +30,7 @@ export function corpusCounts(
   { corpusId, revision }: Snapshot,
   analysis: Analysis,
 ): Promise<{ counts: Counts; positions: Int32Array }> {
-  return cache.get(`${corpusId} ${revision} counts ${JSON.stringify(analysis)}`, async () => {
+  return cache.atRevision(`${corpusId} counts ${JSON.stringify(analysis)}`, revision, async () => {
     const positions: number[] = [];
     const counts = await countTerms(
       readTexts(connection, { corpusId, revision }, positions),

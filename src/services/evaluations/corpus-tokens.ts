@@ -20,7 +20,7 @@ export function corpusTokens(
   { corpusId, revision }: Snapshot,
   analysis: Analysis,
 ): Promise<StoredCorpus> {
-  return cache.get(`${corpusId} ${revision} tokens ${JSON.stringify(analysis)}`, async () => {
+  return cache.atRevision(`${corpusId} tokens ${JSON.stringify(analysis)}`, revision, async () => {
     const [positions, tags]: [number[], string[][]] = [[], []];
     const texts: string[] | undefined = analysis.learned && [];
     async function* read() {
