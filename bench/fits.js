@@ -6,9 +6,9 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { fit } from 'latentql';
 import { npmi } from '#dist/evaluation/coherence';
 import { readTokens } from '#dist/evaluation/tokens';
-import { sum } from '#dist/math/matrix';
+import { columnOf, sum } from '#dist/math/matrix';
+import { topIndices } from '#dist/math/ranking';
 import { permutation, seededRandom } from '#dist/math/random';
-import { TopicTerms } from '#dist/model/topic-terms';
 import { perplexity } from '#dist/plugins/mixture/perplexity';
 import { countTerms } from '#dist/text/counter';
 import { resolvePipeline } from '#dist/text/pipeline';
@@ -112,9 +112,8 @@ if (wanted('lda')) {
       columns: topics,
       values: new Float32Array(readFileSync(`${folder}/phi`).buffer),
     };
-    const ranking = new TopicTerms(terms);
     const leading = Array.from({ length: topics }, (_, k) =>
-      ranking.top(k, 10).map((term) => vectorizer.vocabulary.terms[term]),
+      topIndices(columnOf(terms, k), 10).map((term) => vectorizer.vocabulary.terms[term]),
     );
     const { value } = await perplexity({ terms, prior: Array(topics).fill(5 / topics) }, heldOut, {
       threads,

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startServer } from 'latentql/server';
+import { Client } from '#dist/cli/client';
 import { clientOf } from '../../test/support/server.js';
 import { generateQuestions } from './generated-questions.js';
 import { median, quantile, timed } from './measure.js';
@@ -24,7 +25,8 @@ export async function measureScale({ count, tags, topics }) {
       if (batch.push({ key: id, ...question }) === 1000) await api.add('questions', batch.splice(0));
     await api.add('questions', batch);
 
-    const fit = await timed(() => api.query(FIT, { topics }));
+    // `fetch` gives up on an answer after five minutes, and the fit may take longer.
+    const fit = await timed(() => new Client(server.url).query(FIT, { topics }));
     const { error, report } = fit.result.fitTagger;
     if (error) throw new Error(error);
     const gigabytes = process.resourceUsage().maxRSS / 2 ** 20;

@@ -2,6 +2,7 @@ import { hash as hashOf } from 'node:crypto';
 import { LatentError, quote } from '../errors.js';
 import type { DocumentInput } from '../ingest/document.js';
 import { setting } from '../ingest/options.js';
+import { KeyFilter } from './key-filter.js';
 import { query, sql, type Connection, type Sql } from './sql.js';
 
 export interface WriteCounts {
@@ -37,6 +38,8 @@ export class DocumentWriter {
   private readonly repeats = new Map<string, number>();
   /** One bit for each earlier document, set once this write has met it. New rows are known by their revision. */
   private readonly met: Uint8Array;
+  /** A corpus that began empty has only the keys of this write, so most need not be looked up. */
+  private readonly written?: KeyFilter;
 
   private constructor(
     readonly connection: Connection,
@@ -45,6 +48,7 @@ export class DocumentWriter {
     private readonly firstPosition: number,
   ) {
     this.met = new Uint8Array(Math.ceil(firstPosition / 8));
+    if (firstPosition === 0) this.written = new KeyFilter();
   }
 
   /** Starts from the published revision, clearing away whatever an earlier writer left unpublished. */
@@ -133,6 +137,7 @@ export class DocumentWriter {
       if (old) replaced.push(position);
       content.position = position;
       rows.push(content);
+      this.written?.add(key);
     }
     if (rows.length === 0) return;
 
@@ -148,7 +153,8 @@ export class DocumentWriter {
   }
 
   /** Asking for a range in order leaves the planner no choice but the index of keys. */
-  private async latestVersions(keys: string[]): Promise<Map<string, StoredVersion>> {
+  private async latestVersions(wanted: string[]): Promise<Map<string, StoredVersion>> {
+    const keys = wanted.filter((key) => this.written?.mayHave(key) ?? true);
     if (keys.length === 0) return new Map();
     const stored = await query<StoredVersion>(
       this.connection,
