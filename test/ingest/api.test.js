@@ -64,6 +64,8 @@ describe('an upload', () => {
       return pool.query(statement, values);
     }
     const writer = await DocumentWriter.begin({ query }, (await api.createCorpus('second')).id);
+    // A new corpus looks a key up only when it comes a second time.
+    await writer.put([{ text: 'a' }]);
     await writer.put([{ text: 'a' }]);
     expect(JSON.stringify(plans)).toMatch(/Index Scan using documents_by_key/);
   });
