@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { openPool } from '#dist/storage/address';
+import { EmbeddedDatabase } from '#dist/storage/embedded/embedded-database';
 import { plantedTexts } from '../support/corpora.js';
 import { clientOf, emptyDatabase } from '../support/server.js';
 import { killAll, latentql, SLOW_PLUGIN, start, until } from './processes.js';
@@ -29,6 +31,20 @@ test('a write is synced to disk before it is acknowledged', async () => {
   writeFileSync(`${folder}/synced`, '');
   await server.add('notes', [{ text: 'one more' }]);
   expect(readFileSync(`${folder}/synced`, 'utf8')).toMatch(/pg_wal/);
+});
+
+test('the database keeps nothing of the answers that it has given', async () => {
+  const own = await emptyDatabase({ embedded: true });
+  const embedded = await EmbeddedDatabase.open(own.options.dataDir);
+  const pool = openPool(embedded.address());
+  const before = process.memoryUsage.rss();
+  for (let megabytes = 0; megabytes < 500; megabytes++) await pool.query(`SELECT repeat('x', 1000000)`);
+  const grown = process.memoryUsage.rss() - before;
+  await pool
+    .end()
+    .then(() => embedded.close())
+    .then(own.remove);
+  expect(grown).toBeLessThan(300e6);
 });
 
 test('a second server cannot open the directory', async () => {

@@ -11,7 +11,22 @@ const CHECKPOINT_BYTES = 64 * 2 ** 20;
 
 let logged = 0;
 const database = await openDurably(workerData as string, (bytes) => (logged += bytes));
-const execute = (bytes: Uint8Array) => database.execProtocolRawSync(bytes);
+
+/**
+ * PGlite's other raw methods also parse each answer, and keep it for ever. This one has done all its work by the time
+ * it returns, and each piece that it hands over is a view of memory that the next overwrites.
+ */
+function execute(request: Uint8Array): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  void database.execProtocolRawStream(request, {
+    syncToFs: false,
+    onRawData: (piece) => pieces.push(piece.slice()),
+  });
+  if (pieces.length === 1) return pieces[0];
+  const answer = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  pieces.reduce((offset, piece) => (answer.set(piece, offset), offset + piece.length), 0);
+  return answer;
+}
 
 const multiplexer = new Multiplexer(execute, () => {
   if (logged < CHECKPOINT_BYTES) return;
