@@ -1,5 +1,6 @@
 import { fit, seededRandom, sparseMatrix } from 'latentql';
 import { kernel } from '#dist/plugins/lda/kernel';
+import { meanCounts } from '#dist/plugins/lda/mean-counts';
 import { Likelihood } from '#dist/plugins/lda/priors';
 import { Sampler } from '#dist/plugins/lda/sampler';
 import { countTerms } from '#dist/text/counter';
@@ -106,6 +107,34 @@ describe.each([
     const [single, tiled] = [1, 8].map((blocks) => total([1, 2, 3].map((seed) => reached(blocks, seed))));
     expect(Math.abs(tiled / single - 1)).toBeLessThan(0.015);
   });
+});
+
+test('topics are averaged over the states in which they have not traded places', () => {
+  const last = [
+    [8, 0, 0],
+    [2, 0, 0],
+    [0, 6, 0],
+    [0, 0, 4],
+  ];
+  const moved = [
+    [6, 2, 0],
+    [2, 0, 0],
+    [0, 6, 0],
+    [0, 0, 4],
+  ];
+  const traded = [
+    [7, 0, 1],
+    [2, 0, 0],
+    [0, 0, 6],
+    [0, 4, 0],
+  ];
+  const mean = meanCounts(sparseMatrix(last), [sparseMatrix(moved), sparseMatrix(traded)]);
+  expect(countsOf({ toMatrix: () => mean })).toEqual([
+    [7, 1, 0],
+    [2, 0, 0],
+    [0, 6, 0],
+    [0, 0, 4],
+  ]);
 });
 
 test('optimised priors raise the likelihood, and find that documents have few topics', async () => {

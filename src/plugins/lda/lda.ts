@@ -14,20 +14,23 @@ import { definePlugin } from '../contract.js';
 import { foldIn, type MixtureModel } from '../mixture/fold-in.js';
 import { perplexity } from '../mixture/perplexity.js';
 import { kernel } from './kernel.js';
+import { meanCounts } from './mean-counts.js';
 import { Likelihood, type Priors } from './priors.js';
 import { Sampler } from './sampler.js';
 import { blockCount } from './tiling.js';
 
-/** The last state of the chain. */
 export interface LdaState extends Priors {
-  /** Documents × topics and terms × topics. */
+  /** Documents × topics, in the last state of the chain. */
   readonly documentCounts: SparseMatrix;
+  /** Terms × topics, averaged over its last states. */
   readonly termCounts: SparseMatrix;
 }
 
 /** Counts are kept as 32-bit floats, which are whole up to here. */
 const MAX_COUNT = 2 ** 24;
 const OPTIMIZE_EVERY = 5;
+/** The topics are the mean of the last state and so many before it, so many sweeps apart. */
+const AVERAGED = { states: 7, spacing: 5 };
 
 /**
  * Early sweeps sample with wider priors, which narrow to the true ones as `heat` falls from 1 to 0. Terms then
@@ -115,11 +118,14 @@ export const lda = definePlugin({
       const likelihood = new Likelihood(space, sampler);
       let priors: Priors = { alpha: new Float64Array(topics).fill(alpha), beta };
       let sweep = 0;
+      const earlier: SparseMatrix[] = [];
       do {
+        if (sweep > hotSweeps && sweep % AVERAGED.spacing === 0) earlier.push(sampler.terms.toMatrix());
+        if (earlier.length > AVERAGED.states) earlier.shift();
         if (optimizePriors && sweep > Math.max(hotSweeps, 10) && sweep % OPTIMIZE_EVERY === 0) {
           priors = likelihood.improve(likelihood.improve(priors));
         }
-        sampler.sweep(sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps, meanCount) : priors);
+        sampler.sweep(priors, sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps, meanCount) : priors);
         sweep++;
       } while (
         await context.report({ logLikelihood: likelihood.logarithm(priors), warmingUp: sweep <= hotSweeps })
@@ -127,7 +133,7 @@ export const lda = definePlugin({
       return {
         ...priors,
         documentCounts: sampler.documents.toMatrix(),
-        termCounts: sampler.terms.toMatrix(),
+        termCounts: meanCounts(sampler.terms.toMatrix(), earlier),
       };
     });
   },
@@ -137,10 +143,13 @@ export const lda = definePlugin({
 
   factors(state) {
     const { indices, values } = state.documentCounts;
-    const totals = columnSums(state.termCounts);
+    const [inDocuments, totals] = [state.documentCounts, state.termCounts].map(columnSums);
     const tokens = sum(totals);
     return {
-      documents: { ...state.documentCounts, values: values.map((count, i) => count / totals[indices[i]]) },
+      documents: {
+        ...state.documentCounts,
+        values: values.map((count, i) => count / inDocuments[indices[i]]),
+      },
       strengths: totals.map((total) => total / tokens),
       terms: mixtureModel(state).terms,
     };
@@ -149,6 +158,7 @@ export const lda = definePlugin({
   memory: ({ documents, terms, total }, { topics }) =>
     12 * total +
     6 * Math.min(2 * total, (documents + terms) * topics) +
+    8 * AVERAGED.states * Math.min(total / 2, terms * topics) +
     36 * (documents + terms) +
     4 * terms * topics,
 });

@@ -92,10 +92,13 @@ export class Sampler {
     this.visitTiles('countTile');
   }
 
-  /** Resamples every token once. */
-  sweep({ alpha, beta }: Priors): void {
-    this.alpha.set(alpha);
-    this.space.bind({ beta, betaSum: beta * this.terms.starts.length });
+  /**
+   * Resamples every token once, smoothing the counts by `widened` priors if there are any. Topic totals keep their
+   * true prior: a wider one would let the large topics swallow the small, and leave those incoherent.
+   */
+  sweep(priors: Priors, widened = priors): void {
+    this.alpha.set(widened.alpha);
+    this.space.bind({ beta: widened.beta, betaSum: priors.beta * this.terms.starts.length });
     this.visitTiles('sampleTile', this.random() * 2 ** 32);
   }
 
