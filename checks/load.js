@@ -1,8 +1,7 @@
 // Mixed requests from 50 clients during fits and imports, on each database. The size is the number of seconds.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { median, printTable, quantile, timed } from '../bench/support/measure.js';
+import { median, printTable, quantile, residentMegabytes, timed } from '../bench/support/measure.js';
 import { start } from '../test/ops/processes.js';
 import { plantedTexts, plantedWord } from '../test/support/corpora.js';
 import { drill, full, sizeOf } from './support/drill.js';
@@ -22,9 +21,6 @@ const requests = [
   () => '{ corpus(name: "main") { documents(first: 20) { totalCount nodes { key text } } } }',
   () => '{ jobs(first: 5) { nodes { status progress } } }',
 ];
-
-const residentMegabytes = (pid) =>
-  /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 
 async function endure(kind, { flags }) {
   const server = await start('serve', flags);

@@ -1,5 +1,5 @@
 """Fits one peer to the matrix in a folder, and prints its time, the memory it added and its quality."""
-import json, os, resource, subprocess, sys, time, warnings
+import json, os, re, subprocess, sys, time, warnings
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import svds
@@ -11,7 +11,7 @@ warnings.simplefilter("ignore")
 order = json.load(sys.stdin)
 folder, topics, seed = order["folder"], order.get("topics"), order.get("seed", 1)
 path = lambda name: os.path.join(folder, name)
-peak = lambda who=resource.RUSAGE_SELF: resource.getrusage(who).ru_maxrss / 1024
+resident = lambda field: int(re.search(field + r":\s*(\d+)", open("/proc/self/status").read())[1]) / 1024
 
 
 def matrix(weighting):
@@ -20,9 +20,11 @@ def matrix(weighting):
 
 
 def measured(work):
-    before, started = peak(), time.perf_counter()
+    with open("/proc/self/clear_refs", "w") as file:  # Starts the peak afresh.
+        file.write("5")
+    before, started = resident("VmRSS"), time.perf_counter()
     result = work()
-    return result, {"seconds": time.perf_counter() - started, "megabytes": peak() - before}
+    return result, {"seconds": time.perf_counter() - started, "megabytes": resident("VmHWM") - before}
 
 
 def svd(method):

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fitPlugin } from '#dist/plugins/host';
 import { PluginRegistry } from '#dist/plugins/registry';
 import { stoppingInput } from '#dist/plugins/stopping';
-import { timed } from './measure.js';
+import { residentMegabytes, timed } from './measure.js';
 
 const { folder, columns, algorithm, stopping = {}, threads } = JSON.parse(process.argv[2]);
 const { plugin, options } = new PluginRegistry().choose(algorithm);
@@ -17,11 +17,13 @@ const matrix = {
   values: read(Float32Array, plugin.defaultWeighting),
 };
 
-const before = process.resourceUsage().maxRSS;
+// A child inherits the peak of its parent, so Linux is told to start it afresh.
+writeFileSync('/proc/self/clear_refs', '5');
+const before = residentMegabytes(process.pid);
 const { result, seconds } = await timed(() =>
   fitPlugin(plugin, matrix, options, { threads, stopping: stoppingInput.parse(stopping) }),
 );
 const { terms, strengths } = plugin.factors(result.state);
-const megabytes = (process.resourceUsage().maxRSS - before) / 1024;
+const megabytes = residentMegabytes(process.pid, 'VmHWM') - before;
 writeFileSync(`${folder}/phi`, terms.values);
 console.log(JSON.stringify({ seconds, megabytes, values: [...strengths], steps: result.trace.steps }));

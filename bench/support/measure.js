@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+
 /** What `work` returns, and the seconds it took. */
 export async function timed(work) {
   const started = performance.now();
@@ -24,3 +26,7 @@ export function printTable(title, rows) {
   ];
   console.log(`\n### ${title}\n\n${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
 }
+
+/** A process's resident memory now, or with "VmHWM" at its peak. Linux only. */
+export const residentMegabytes = (pid, field = 'VmRSS') =>
+  new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createReadStream, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { Client } from '#dist/cli/client';
 import { dataFile } from './data.js';
+import { residentMegabytes } from './measure.js';
 
 export const latentql = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -20,9 +21,7 @@ export async function serve(dataDir) {
   return Object.assign(client, {
     dataDir,
     stop: () => child.kill() && exited,
-    /** Resident memory now, or with "VmHWM" at its peak. Linux only. */
-    megabytes: (field = 'VmRSS') =>
-      new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1] / 1024,
+    megabytes: () => residentMegabytes(child.pid),
     importDataSet: async (name, corpus = name) =>
       client.read(
         await client.send(

@@ -76,11 +76,22 @@ export function offsetsOf(lengths: ArrayLike<number>): Int32Array {
   return offsets;
 }
 
-export function transpose(matrix: SparseMatrix): SparseMatrix {
-  const offsets = offsetsOf(columnCounts(matrix));
-  const next = offsets.slice();
-  const indices = new Int32Array(matrix.indices.length);
-  const values = new Float32Array(indices.length);
+/** Where new arrays come from. A `Workspace` is one. */
+export interface Allocator {
+  ints(length: number): Int32Array;
+  floats(length: number): Float32Array;
+}
+
+const heap: Allocator = {
+  ints: (length) => new Int32Array(length),
+  floats: (length) => new Float32Array(length),
+};
+
+export function transpose(matrix: SparseMatrix, memory = heap): SparseMatrix {
+  const next = offsetsOf(columnCounts(matrix));
+  const [offsets, indices] = [memory.ints(next.length), memory.ints(matrix.indices.length)];
+  const values = memory.floats(indices.length);
+  offsets.set(next);
   for (let row = 0; row < matrix.rows; row++) {
     for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++) {
       const place = next[matrix.indices[i]]++;

@@ -68,6 +68,8 @@ export class Workspace<Name extends string> {
   });
   private readonly leader: Member;
   private readonly helpers: Worker[] = [];
+  /** The memory has a new buffer after each growth. */
+  private readonly buffers = new WeakSet<ArrayBufferLike>();
   private pages = 1;
   /** V8 does not count shared memory, and would let closed workspaces pile up. It counts this, which is never touched. */
   private ballast?: ArrayBuffer;
@@ -122,6 +124,7 @@ export class Workspace<Name extends string> {
       this.pages = pages;
     }
     this.used = end;
+    this.buffers.add(this.memory.buffer);
     return new Type(this.memory.buffer, start, length);
   }
 
@@ -131,9 +134,10 @@ export class Workspace<Name extends string> {
     return copy;
   }
 
-  /** Copies a matrix in, and returns the argument that a kernel reads as a `Sparse`. */
+  /** The argument that a kernel reads as a `Sparse`. A matrix that is not yet in the workspace is copied in. */
   sparse({ offsets, indices, values }: SparseMatrix): Int32Array {
-    return this.record(this.copy(offsets), this.copy(indices), this.copy(values));
+    const inside = (array: Numbers) => (this.buffers.has(array.buffer) ? array : this.copy(array));
+    return this.record(inside(offsets), inside(indices), inside(values));
   }
 
   /** Lays out 32-bit integers and addresses as the fields of an `@unmanaged` class. */

@@ -1,14 +1,6 @@
 import type { SparseMatrix } from '../math/matrix.js';
 import { Kernel, type Workspace } from '../math/workspace.js';
-import {
-  bestRows,
-  BLOCK,
-  copySparse,
-  shardBounds,
-  sparseArgument,
-  threadsForRows,
-  wholeBlocks,
-} from './shards.js';
+import { bestRows, BLOCK, copySparse, shardBounds, threadsForRows, wholeBlocks } from './shards.js';
 
 const kernel = new Kernel<'accumulate'>(new URL('./inverted-index.wasm', import.meta.url));
 
@@ -42,7 +34,7 @@ export class InvertedIndex {
     this.products = space.floats(wholeBlocks(this.rows));
     this.maxima = space.floats(this.products.length / BLOCK);
     this.bounds = space.copy(shardBounds(this.rows));
-    this.table = sparseArgument(space, postings);
+    this.table = space.sparse(postings);
     this.query = { indices: space.ints(postings.rows), values: space.floats(postings.rows) };
   }
 

@@ -88,7 +88,3 @@ export async function invertInto(space: Workspace<string>, matrix: SparseMatrix)
   });
   return { rows: matrix.columns, columns: matrix.rows, offsets: starts, indices: rows, values: weights };
 }
-
-/** The argument that a kernel reads as a `Sparse`, for a matrix that is in the workspace already. */
-export const sparseArgument = (space: Workspace<string>, matrix: SparseMatrix): Int32Array =>
-  space.record(matrix.offsets, matrix.indices, matrix.values);

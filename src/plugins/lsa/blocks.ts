@@ -1,8 +1,8 @@
-import { shardRows, transpose, type SparseMatrix } from '../../math/matrix.js';
+import { shardRows, transpose, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
 import { shardCount } from '../../math/products.js';
 import { Kernel, type Workspace } from '../../math/workspace.js';
 
-type Step = 'multiply' | 'project' | 'combine' | 'gram';
+type Step = 'multiply' | 'project' | 'combine' | 'gram' | 'gather';
 export const kernel = new Kernel<Step>(new URL('./lsa.wasm', import.meta.url));
 
 /** A shard of a block fits the first-level cache. */
@@ -22,19 +22,20 @@ export class Blocks {
   readonly otherDimension: number;
   /** The floats in a block. */
   readonly size: number;
-  /** Where `apply` leaves A·block. */
-  readonly image: Float32Array;
+  private readonly image: Float32Array;
   private readonly products: ((block: Float32Array, out: Float32Array) => void)[];
   private readonly shards: number;
   private readonly gramShares: Float64Array;
   private buffer: Float32Array;
+  private spare: Float32Array = new Float32Array();
 
   constructor(
     private readonly space: Workspace<Step>,
     matrix: SparseMatrix,
   ) {
     this.transposed = matrix.rows < matrix.columns;
-    const sides = this.transposed ? [transpose(matrix), matrix] : [matrix, transpose(matrix)];
+    const sides = [matrix, transpose(matrix, space)];
+    if (this.transposed) sides.reverse();
     [this.otherDimension, this.dimension] = [sides[0].rows, sides[1].rows];
     const n = this.dimension + (this.dimension % 2);
     this.size = 4 * n;
@@ -63,6 +64,32 @@ export class Blocks {
   apply(block: Float32Array, out: Float32Array): void {
     this.products[0](block, this.image);
     this.products[1](this.image, out);
+  }
+
+  /** Gives up an array for `imageOf` and `gather` to use, which saves touching new memory. */
+  recycle(array: Float32Array): void {
+    this.spare = array;
+  }
+
+  /** A·block, in a new block of the larger side. */
+  imageOf(block: Float32Array): Float32Array {
+    const image = this.uncleared(this.image.length);
+    this.products[0](block, image);
+    return image;
+  }
+
+  /** The first `rows` entries of some vectors as the columns of a matrix. A vector is a block, from one of its lanes on. */
+  gather(
+    vectors: readonly { lane: Float32Array; scale: number }[],
+    rows: number,
+    columns: number,
+  ): DenseMatrix {
+    const { space } = this;
+    const [sources, scales] = [space.ints(columns).fill(this.image.byteOffset), space.floats(columns)];
+    vectors.forEach(({ lane, scale }, k) => ([sources[k], scales[k]] = [lane.byteOffset, scale]));
+    const values = this.uncleared(rows * columns);
+    space.run('gather', Math.ceil(rows / SHARD_ROWS), SHARD_ROWS, rows, sources, scales, columns, values);
+    return { rows, columns, values: values.slice() };
   }
 
   /** blockᵀ·block, for a block of either side. */
@@ -103,12 +130,16 @@ export class Blocks {
   remove(basis: Float32Array, block: Float32Array): Float64Array {
     if (basis.length === 0) return new Float64Array(0);
     const coefficients = this.project(basis, block);
-    this.combine(
-      basis,
-      coefficients.map((value) => -value),
-      block,
-    );
+    const opposite = coefficients.map((value) => -value);
+    this.combine(basis, opposite, block);
     return coefficients;
+  }
+
+  private uncleared(length: number): Float32Array {
+    const { spare } = this;
+    if (spare.length < length) return this.space.floats(length);
+    this.spare = spare.subarray(length);
+    return spare.subarray(0, length);
   }
 
   private scratch(length: number): Float32Array {

@@ -23,7 +23,7 @@ export interface RitzPair {
  * basis Q in which the matrix is block tridiagonal, and whose leading eigenpairs approach the matrix's own.
  */
 export class Lanczos {
-  private basis: Float32Array;
+  basis: Float32Array;
   private readonly work: Float32Array;
   private diagonal: Float64Array[] = [];
   private couplings: Float64Array[] = [];
@@ -56,7 +56,6 @@ export class Lanczos {
       const exhausted = !this.step();
       const size = 4 * this.diagonal.length;
       if (size < nextTest && !exhausted) continue;
-      nextTest = 1.025 * size;
 
       const solver = new BandEigensolver(bandOf(this.diagonal, this.couplings), Math.min(wanted, size));
       const least = RANGE * solver.value(0);
@@ -69,6 +68,8 @@ export class Lanczos {
       if (worst(pairs) <= TOLERANCE || exhausted) pairs = this.pairs(solver, 0, count);
       await report(worst(pairs));
       if (worst(pairs) <= TOLERANCE || exhausted) return pairs;
+      // Residuals fall slowly at first, and a test costs as much as a step.
+      nextTest = size * (worst(pairs) > 30 * TOLERANCE ? 1.12 : 1.025);
     }
   }
 

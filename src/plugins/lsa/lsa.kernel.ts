@@ -118,3 +118,22 @@ export function gram(shard: i32, rows: i32, block: Floats, length: i32, shares: 
     shares.setVector(16 * shard + 4 * c + 2, upper);
   }
 }
+
+/**
+ * Lays blocks out as a matrix of `columns` columns, for the rows of one shard: column k is the vector that starts at
+ * `sources[k]`, times `scales[k]`.
+ */
+export function gather(
+  shard: i32,
+  rows: i32,
+  length: i32,
+  sources: Ints,
+  scales: Floats,
+  columns: i32,
+  out: Floats,
+): void {
+  for (let row = shard * rows, end = min(row + rows, length); row < end; row++) {
+    for (let k = 0; k < columns; k++)
+      out[row * columns + k] = changetype<Floats>(sources[k])[4 * row] * scales[k];
+  }
+}

@@ -1,4 +1,4 @@
-import { denseMatrix, type SparseMatrix } from '../../math/matrix.js';
+import type { SparseMatrix } from '../../math/matrix.js';
 import { seededRandom, type Random } from '../../math/random.js';
 import { threadsFor } from '../../math/workspace.js';
 import type { Factors, FitContext } from '../contract.js';
@@ -29,9 +29,11 @@ export function truncatedSvd(
     lanczos.thorough = count * blocks.dimension < 50_000;
     for (;;) {
       const rounds = await findEigenvectors(blocks, lanczos, count, context);
-      const { factors, residual } = completeTriplets(blocks, rounds, count);
-      const error = Math.max(residual / 10, orthogonalityError(blocks, rounds, random));
-      if (error <= TOLERANCE) return factors;
+      const error = errorOf(blocks, rounds, random);
+      if (error <= TOLERANCE) {
+        blocks.recycle(lanczos.basis);
+        return completeTriplets(blocks, rounds, count);
+      }
       if (lanczos.thorough)
         throw new Error(`the decomposition failed its own check, by ${error.toPrecision(2)}`);
       lanczos.thorough = true;
@@ -90,72 +92,74 @@ function hasFourCopies(pairs: readonly RitzPair[], least: number): boolean {
   });
 }
 
-/** From each eigenvector v: σ = ‖Av‖, u = Av/σ, and the true residual ‖AᵀAv − σ²v‖/σ². */
-function completeTriplets(
-  blocks: Blocks,
-  rounds: readonly Round[],
-  count: number,
-): { factors: Factors; residual: number } {
-  const ranked = rounds
-    .flatMap((round) => round.values.map((value, index) => ({ round, index, value })))
-    .sort((a, b) => b.value - a.value)
-    .slice(0, count);
-  const [near, far] = [denseMatrix(blocks.dimension, count), denseMatrix(blocks.otherDimension, count)];
-  const strengths = new Float64Array(count);
-  const work = blocks.allocate(1);
-  let residual = 0;
-
-  for (const round of rounds) {
-    const topics = round.values.map((_, index) =>
-      ranked.findIndex((pair) => pair.round === round && pair.index === index),
-    );
-    for (let first = 0; first < topics.length && topics[first] >= 0; first += 4) {
-      const block = blocks.slice(round.vectors, first / 4);
-      blocks.apply(block, work);
-      const [lengths, images] = [blocks.gram(block), blocks.gram(blocks.image)];
-      // An error along a far larger eigenvector swells in the residual, though it hardly moves this one.
-      for (const { vectors } of rounds) if (rounds.length > 1) blocks.remove(vectors, work);
-      if (rounds.length === 1) blocks.remove(block, work);
-      const leftovers = blocks.gram(work);
-      topics.slice(first, first + 4).forEach((topic, c) => {
-        if (topic < 0) return;
-        const [length, image] = [Math.sqrt(lengths[5 * c]), Math.sqrt(images[5 * c])];
-        strengths[topic] = image / length;
-        residual = Math.max(residual, Math.sqrt(leftovers[5 * c]) / images[5 * c]);
-        const sign = leadingSign(blocks.transposed ? blocks.image : block, c);
-        for (let row = 0; row < near.rows; row++)
-          near.values[row * count + topic] = block[4 * row + c] * (sign / length);
-        for (let row = 0; row < far.rows; row++)
-          far.values[row * count + topic] = blocks.image[4 * row + c] * (sign / image);
+/** From each eigenvector v: σ = ‖Av‖ and u = Av/σ. */
+function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: number): Factors {
+  const triplets = rounds.flatMap(({ vectors, values }) =>
+    Array.from({ length: vectors.length / blocks.size }, (_, b) => {
+      const block = blocks.slice(vectors, b);
+      const image = blocks.imageOf(block);
+      const [squares, imageSquares] = [blocks.gram(block), blocks.gram(image)];
+      return values.slice(4 * b, 4 * b + 4).map((value, c) => {
+        const [length, imageLength] = [Math.sqrt(squares[5 * c]), Math.sqrt(imageSquares[5 * c])];
+        const sign = leadingSign(blocks.transposed ? image : block, c);
+        const near = { lane: block.subarray(c), scale: sign / length };
+        const far = { lane: image.subarray(c), scale: sign / imageLength };
+        return { value, strength: imageLength / length, near, far };
       });
-    }
-  }
+    }).flat(),
+  );
+  triplets.sort((a, b) => b.value - a.value).splice(count);
+
   // Copies of one value differ in their last digits, which must not disturb the order.
-  for (let topic = 1; topic < count; topic++)
-    strengths[topic] = Math.min(strengths[topic], strengths[topic - 1]);
+  const strengths = new Float64Array(count);
+  triplets.forEach(({ strength }, k) => (strengths[k] = Math.min(strength, strengths[k - 1] ?? Infinity)));
+  const near = blocks.gather(
+    triplets.map(({ near }) => near),
+    blocks.dimension,
+    count,
+  );
+  const far = blocks.gather(
+    triplets.map(({ far }) => far),
+    blocks.otherDimension,
+    count,
+  );
   const [documents, terms] = blocks.transposed ? [near, far] : [far, near];
-  return { factors: { documents, strengths, terms }, residual };
+  return { documents, strengths, terms };
 }
 
 /** The sign of a column's largest entry. Making it positive settles which way a topic points. */
 function leadingSign(block: Float32Array, column: number): number {
-  let largest = 0;
-  for (let i = column; i < block.length; i += 4)
-    if (Math.abs(block[i]) > Math.abs(largest)) largest = block[i];
-  return largest < 0 ? -1 : 1;
+  let [highest, lowest] = [0, 0];
+  for (let i = column; i < block.length; i += 4) {
+    if (block[i] > highest) highest = block[i];
+    if (block[i] < lowest) lowest = block[i];
+  }
+  return -lowest > highest ? -1 : 1;
 }
 
-/** The largest entry of (VᵀV − I)·x for random x, which is about as large as the worst overlap. */
-function orthogonalityError(blocks: Blocks, rounds: readonly Round[], random: Random): number {
-  const probe = blocks.allocate(1);
+/**
+ * Tests all the vectors V at once, on random mixes x of them. The largest entry of (VᵀV − I)·x is about their worst
+ * overlap, and what AᵀA·VΛ⁻¹x has outside V is about their worst relative residual.
+ */
+function errorOf(blocks: Blocks, rounds: readonly Round[], random: Random): number {
+  const [probe, scaled, work] = [blocks.allocate(1), blocks.allocate(1), blocks.allocate(1)];
   const mixes = rounds.map(({ vectors, values }) => {
     const mix = new Float64Array((16 * vectors.length) / blocks.size);
     for (let i = 0; i < 4 * values.length; i++) mix[i] = random() - 0.5;
     blocks.combine(vectors, mix, probe);
+    blocks.combine(
+      vectors,
+      mix.map((share, i) => share && share / values[i >> 2]),
+      scaled,
+    );
     return mix;
   });
-  const errors = rounds.flatMap(({ vectors }, r) => [
+  const overlaps = rounds.flatMap(({ vectors }, r) => [
     ...blocks.project(vectors, probe).map((value, i) => value - mixes[r][i]),
   ]);
-  return errors.reduce((worst, error) => Math.max(worst, Math.abs(error)), 0);
+  blocks.apply(scaled, work);
+  // An error along a far larger eigenvector swells in the product, though it hardly moves a vector. Two passes remove it.
+  for (const { vectors } of [...rounds, ...rounds]) blocks.remove(vectors, work);
+  const residual = Math.sqrt(Math.max(...blocks.gram(work)));
+  return overlaps.reduce((worst, overlap) => Math.max(worst, Math.abs(overlap)), residual / 10);
 }

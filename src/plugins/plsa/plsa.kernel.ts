@@ -7,13 +7,15 @@ import { expect } from '../mixture/assembly/expectation';
 export let thread: i32;
 export let width: i32;
 export let byDocument = changetype<Sparse>(0);
-/** The transpose. The document pass fills its values with the ratios weight / p(w|d). */
-export let byTerm = changetype<Sparse>(0);
-/** Where each entry of `byDocument` stands in `byTerm`. */
+/** For each entry of `byDocument`, weight / p(w|d), which the document pass leaves for the term pass. */
+export let ratios = changetype<Floats>(0);
+/** The same entries term by term: where each term's start, their documents, and their places in `byDocument`. */
+export let termOffsets = changetype<Ints>(0);
+export let documents = changetype<Ints>(0);
 export let places = changetype<Ints>(0);
 /** The least value of each column: zero for padding, and otherwise enough to avoid slow denormals. */
 export let floors = changetype<Floats>(0);
-/** For each thread, `width` floats and then room for the longest document. */
+/** For each thread, `width` floats and then room for the ratios of any document or term. */
 export let scratch = changetype<Floats>(0);
 export let scratchStride: i32;
 
@@ -28,18 +30,17 @@ export function updateDocuments(
   topicWeights: Doubles,
 ): void {
   const pull = scratch.from(thread * scratchStride);
-  const ratios = pull.from(width);
+  const own = pull.from(width);
   const weights = topicWeights.from(shard * width);
   let likelihood: f64 = 0;
   weights.clear(width);
   for (let row = bounds[shard]; row < bounds[shard + 1]; row++) {
     const mixture = theta.from(row * width);
-    likelihood += expect(byDocument, row, mixture, phi, width, pull, ratios);
+    likelihood += expect(byDocument, row, mixture, phi, width, pull, own);
 
+    // `expect` writes whole vectors, which would spill into a row of another thread.
     const start = byDocument.offsets[row];
-    const target = byTerm.values;
-    for (let i = start, end = byDocument.offsets[row + 1]; i < end; i++)
-      target[places[i]] = ratios[i - start];
+    memory.copy(ratios.address(start), own.address(0), (<usize>(byDocument.offsets[row + 1] - start)) << 2);
 
     let total = zero();
     for (let k = 0; k < width; k += 4) {
@@ -68,17 +69,15 @@ export function updateTerms(
   scales: Floats,
 ): void {
   const pull = scratch.from(thread * scratchStride);
+  const own = pull.from(width);
+  const all = ratios;
   for (let term = bounds[shard]; term < bounds[shard + 1]; term++) {
     for (let k = 0; k < width; k += 4) pull.setVector(k, zero());
-    addRows(
-      pull,
-      theta,
-      width,
-      byTerm.indices,
-      byTerm.values,
-      byTerm.offsets[term],
-      byTerm.offsets[term + 1],
-    );
+    const start = termOffsets[term];
+    const length = termOffsets[term + 1] - start;
+    const placed = places.from(start);
+    for (let i = 0; i < length; i++) own[i] = all[placed[i]];
+    addRows(pull, theta, width, documents.from(start), own, 0, length);
     for (let k = 0; k < width; k += 4) {
       const counts = f32x4.mul(phi.vector(term * width + k), pull.vector(k));
       nextPhi.setVector(term * width + k, f32x4.pmax(f32x4.mul(counts, scales.vector(k)), floors.vector(k)));

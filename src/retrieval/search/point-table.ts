@@ -1,7 +1,7 @@
 import { dot, type Matrix } from '../../math/matrix.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
 import type { Workspace } from '../../math/workspace.js';
-import { eachPaced, invertInto, sparseArgument, wholeBlocks } from '../shards.js';
+import { eachPaced, invertInto, wholeBlocks } from '../shards.js';
 import type { PointReader } from './points.js';
 
 /** The coordinates of a unit vector as 16-bit integers, which halves a scan and errs by about 10⁻⁵. */
@@ -38,10 +38,7 @@ type EachPoint = (store: (row: number) => void) => Promise<void>;
 
 async function sparseTable(setup: Setup, mixtures: Matrix, eachPoint: EachPoint): Promise<PointTable> {
   const { space, shards, columns, weights } = setup;
-  const postings = sparseArgument(
-    space,
-    await invertInto(space, await sparsePoints(setup, mixtures, eachPoint)),
-  );
+  const postings = space.sparse(await invertInto(space, await sparsePoints(setup, mixtures, eachPoint)));
   return (probe, centring) => {
     let size = 0;
     for (let topic = 0; topic < probe.length; topic++) {

@@ -7,7 +7,6 @@ import {
   eachPaced,
   invertInto,
   shardBounds,
-  sparseArgument,
   threadsForRows,
   wholeBlocks,
 } from '../shards.js';
@@ -94,7 +93,7 @@ export class Segment<Key> {
     const { keys, terms, counts, mixtures } = this.documents;
     await eachPaced(terms.length, (column) => this.columnOf.set(terms[column], column));
     this.postings = await invertInto(space, counts);
-    this.postingsArgument = sparseArgument(space, this.postings);
+    this.postingsArgument = space.sparse(this.postings);
     this.scoreTopics = await openPointTable({ space, shards, columns, weights, reader }, mixtures, (row) => {
       // Of rows with one key, the last counts.
       if (keys[row] === keys[row + 1]) return;
