@@ -1,7 +1,6 @@
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
 import type { TaggerSettings } from '../retrieval/tagging/options.js';
-import type { Corpus } from './corpus.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 
@@ -32,9 +31,6 @@ export class TaggerReport {
 })
 export class Tagger extends Job<TaggerSettings, TaggerReport> {
   declare corpusId: string;
-
-  /** The corpus through which a request has reached it. Reading that again would cost as much as a suggestion. */
-  declare foundIn?: Corpus;
 
   @Field(() => String, { description: 'What the tagger is addressed by. A refit takes it over on success.' })
   override name!: string;

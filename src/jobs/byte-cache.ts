@@ -1,13 +1,20 @@
 import { LRUCache } from 'lru-cache';
 
-/** Keeps the most recently used values that fit in a number of bytes, and loads each only once at a time. */
+/**
+ * Keeps the most recently used values that fit in a number of bytes, and loads each only once at a time. A value
+ * that has threads of its own has a `close` method, which is called when it leaves.
+ */
 export class ByteCache {
   private readonly values: LRUCache<string, object>;
   private readonly loading = new Map<string, Promise<object>>();
 
   constructor(readonly capacity: number) {
     // Kernels reserve address space for each value, whatever its size, so their number is bounded too.
-    this.values = new LRUCache({ max: 500, maxSize: capacity });
+    this.values = new LRUCache({
+      max: 500,
+      maxSize: capacity,
+      dispose: (value: { close?(): void }) => value.close?.(),
+    });
   }
 
   get bytes(): number {
@@ -43,9 +50,13 @@ export class ByteCache {
     return this.get(`${key} at ${revision}`, load);
   }
 
-  /** A value larger than the whole cache stays until the next comes: loading it for each request helps nobody. */
+  /** No value counts for more than half the cache, or a huge index and its model would push each other out in turn. */
   set(key: string, value: object, bytes: number): void {
-    this.values.set(key, value, { size: Math.min(Math.ceil(bytes) + 1, this.capacity) });
+    this.values.set(key, value, { size: Math.min(Math.ceil(bytes) + 1, Math.ceil(this.capacity / 2)) });
+  }
+
+  clear(): void {
+    this.values.clear();
   }
 
   /** Drops all that derives from a job or corpus. */

@@ -29,6 +29,8 @@ export interface Submission {
 /** BullMQ serves tickets that have a priority after all that have none. */
 const [FIRST, LAST] = [{ lifo: true }, { priority: 1 }];
 
+const COLUMNS = sql`id, kind, corpus_id, revision, parent_id, name, settings, labels`;
+
 /** Submits, awaits, cancels and deletes jobs of every kind. */
 export class JobQueue {
   /** BullMQ's statements name no schema, so its connections have their own search path. */
@@ -67,19 +69,29 @@ export class JobQueue {
   ): Promise<J[]> {
     if (jobs.length === 0) return [];
     await this.requireRoom(jobs.length);
-    const kind = this.database.kindOf(entity);
-    const rows = jobs.map(
-      ({ corpusId, revision, parentId, name, settings, labels = {} }) =>
-        sql`(${randomUUID()}, ${kind}, ${corpusId}, ${revision}, ${parentId}, ${name}, ${JSON.stringify(settings)}, ${JSON.stringify(labels)})`,
-    );
+    const rows = jobs.map((job) => sql`(${this.valuesOf(entity, job)})`);
     const stored = await this.database.select(
       entity,
-      sql`INSERT INTO jobs (id, kind, corpus_id, revision, parent_id, name, settings, labels) VALUES ${joinSql(rows, ',')} RETURNING *`,
+      sql`INSERT INTO jobs (${COLUMNS}) VALUES ${joinSql(rows, ',')} RETURNING *`,
     );
     // The jobs are stored, so they will run: `recover` makes up for tickets that could not be added.
     const tickets = stored.map(({ id }) => ({ id, round: 0 }));
     await this.enqueue(tickets, background ? LAST : {}).catch(() => {});
     return stored;
+  }
+
+  /**
+   * Stores a job whose artifacts have yet to be written. No worker may take it, and after a crash it must tell the
+   * truth, so it counts as failed, for the given `reason`, until its status is set.
+   */
+  async stage<J extends Job>(entity: JobClass<J>, job: NewJob<J>, reason: string): Promise<J> {
+    await this.requireRoom(1);
+    const [staged] = await this.database.select(
+      entity,
+      sql`INSERT INTO jobs (${COLUMNS}, status, error_code, error)
+          VALUES (${this.valuesOf(entity, job)}, 'FAILED', 'NOT_READY', ${reason}) RETURNING *`,
+    );
+    return staged;
   }
 
   /** A ticket that is already on the queue is not added twice. */
@@ -163,6 +175,13 @@ export class JobQueue {
   async close(): Promise<void> {
     await this.tickets?.close();
     await this.pool.end();
+  }
+
+  /** The `COLUMNS` of a new job. */
+  private valuesOf<J extends Job>(entity: JobClass<J>, job: NewJob<J>): Sql {
+    const { corpusId, revision, parentId, name, settings, labels = {} } = job;
+    return sql`${randomUUID()}, ${this.database.kindOf(entity)}, ${corpusId}, ${revision}, ${parentId}, ${name},
+      ${JSON.stringify(settings)}, ${JSON.stringify(labels)}`;
   }
 
   private async requireRoom(needed: number): Promise<void> {

@@ -1,13 +1,13 @@
+import type { Pool } from 'pg';
 import type { ErrorCode } from '../errors.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import type { TraceStep } from '../plugins/trace.js';
 import type { DatabaseAddress } from '../storage/address.js';
-import type { Connection } from '../storage/sql.js';
 import type { ByteCache } from './byte-cache.js';
 
 /** What a task has in its thread. It needs no abort signal: to cancel it, the thread is ended. */
 export interface TaskContext {
-  readonly connection: Connection;
+  readonly connection: Pool;
   readonly registry: PluginRegistry;
   /** How many threads its kernels may use. */
   readonly threads: number;

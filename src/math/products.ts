@@ -8,7 +8,7 @@ import {
 } from './matrix.js';
 import { Kernel, padded, threadsFor, type Workspace } from './workspace.js';
 
-export const productsKernel = new Kernel<'multiplySparse' | 'scanDense' | 'scanSparse'>(
+export const productsKernel = new Kernel<'multiplySparse' | 'scanDense' | 'scanSparse' | 'scanCoarse'>(
   new URL('./products.wasm', import.meta.url),
 );
 

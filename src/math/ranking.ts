@@ -1,6 +1,6 @@
 /**
  * The indices of the `count` highest scores, best first. Ties go to the lower index. NaN, −∞ and indices that
- * `accept` refuses are left out.
+ * `accept` refuses are left out. It is asked only about those that might lead, and may lower their scores.
  */
 export function topIndices(
   scores: ArrayLike<number>,
@@ -19,4 +19,15 @@ export function topIndices(
   }
   trim();
   return best;
+}
+
+/** Where `value` stands among ascending values, or −1. */
+export function indexIn(ascending: Int32Array, value: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return ascending[low] === value ? low : -1;
 }

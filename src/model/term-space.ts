@@ -1,3 +1,4 @@
+import { CoarseTable } from '../math/coarse-table.js';
 import {
   denseMatrix,
   dot,
@@ -7,7 +8,8 @@ import {
   type DenseMatrix,
   type Matrix,
 } from '../math/matrix.js';
-import { rowLengths, toCosines, VectorTable } from '../math/vector-table.js';
+import { topIndices } from '../math/ranking.js';
+import { rowLengths, VectorTable } from '../math/vector-table.js';
 import { choice } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
@@ -27,40 +29,49 @@ export interface Geometry {
 
 /** Compares terms by their rows of the term factors. */
 export class TermSpace {
-  private readonly table: VectorTable;
-  private readonly geometries = new Map<SimilarityMeasure, Promise<Geometry>>();
+  private readonly measures = new Map<SimilarityMeasure, Promise<Geometry & { table: CoarseTable }>>();
 
-  constructor(private readonly factors: Factors) {
-    this.table = new VectorTable(factors.terms);
-  }
+  constructor(private readonly factors: Factors) {}
 
-  /** Calls `read` with every term's similarity to the mean direction of `terms`; NaN where there is none. */
-  async compare<Result>(
+  /** The `count` other terms that are most like the mean direction of `terms`, most alike first. */
+  async nearest(
     terms: readonly number[],
     measure: SimilarityMeasure,
-    read: (scores: Float32Array) => Result,
-  ): Promise<Result> {
-    const { dual, lengths } = await this.geometry(measure);
-    const query = new Float32Array(this.factors.terms.columns);
+    count: number,
+  ): Promise<{ term: number; score: number }[]> {
+    if (!this.measures.has(measure)) this.measures.set(measure, this.prepare(measure));
+    const { dual, lengths, table } = await this.measures.get(measure)!;
+    const { terms: vectors, strengths } = this.factors;
+    const query = new Float32Array(vectors.columns);
     for (const term of terms) {
-      if (lengths[term] > 0) this.table.row(term).forEach((value, k) => (query[k] += value / lengths[term]));
+      if (lengths[term] > 0) rowOf(vectors, term).forEach((value, k) => (query[k] += value / lengths[term]));
     }
     const image = dual(query);
-    return read(toCosines(this.table.dot(image), lengths, Math.sqrt(dot(query, image))));
+    const length = Math.sqrt(dot(query, image));
+    if (!(length > 0)) return [];
+
+    const scores = table.upperBounds(strengths.map((scale, k) => scale && image[k] / (scale * length)));
+    const settle = (term: number) => {
+      scores[term] = Math.max(-1, Math.min(1, dot(rowOf(vectors, term), image) / (lengths[term] * length)));
+      return !terms.includes(term);
+    };
+    return topIndices(scores, count, settle).map((term) => ({ term, score: scores[term] }));
   }
 
-  geometry(measure: SimilarityMeasure): Promise<Geometry> {
-    const { terms, strengths } = this.factors;
-    let geometry = this.geometries.get(measure);
-    if (geometry) return geometry;
-    if (measure === 'CORRELATION') geometry = reconstructedGeometry(this.factors, true);
-    else {
-      const dual = (vector: Float32Array) => vector.map((value, k) => value * strengths[k] ** 2);
-      geometry = Promise.resolve({ dual, lengths: withoutNoise(rowLengths(terms, strengths)) });
-    }
-    this.geometries.set(measure, geometry);
-    return geometry;
+  private async prepare(measure: SimilarityMeasure) {
+    const { factors } = this;
+    const geometry =
+      measure === 'COSINE' ? scaledGeometry(factors) : await reconstructedGeometry(factors, true);
+    return { ...geometry, table: await CoarseTable.of(factors.terms, factors.strengths, geometry.lengths) };
   }
+}
+
+/** The geometry of the rows of terms × strengths. */
+function scaledGeometry({ terms, strengths }: Factors): Geometry {
+  return {
+    dual: (vector) => vector.map((value, k) => value * strengths[k] ** 2),
+    lengths: withoutNoise(rowLengths(terms, strengths)),
+  };
 }
 
 /**

@@ -74,7 +74,7 @@ export class TopicModel {
   readonly vectorizer: Vectorizer;
   readonly factors: Factors;
   private readonly topicTerms: TopicTerms;
-  private space?: TermSpace;
+  private readonly termSpace: TermSpace;
   private topicList?: Topic[];
   private wordColumns?: Map<string, number>;
 
@@ -85,6 +85,7 @@ export class TopicModel {
     this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
     this.topicTerms = new TopicTerms(this.factors);
+    this.termSpace = new TermSpace(this.factors);
   }
 
   /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
@@ -123,10 +124,6 @@ export class TopicModel {
     return this.probabilistic ? this.factors.strengths.map(() => 1) : this.factors.strengths;
   }
 
-  get termSpace(): TermSpace {
-    return (this.space ??= new TermSpace(this.factors));
-  }
-
   get topics(): readonly Topic[] {
     const { vocabulary, labels } = this.data;
     return (this.topicList ??= this.topicTerms.labels(vocabulary.words).map((automaticLabel, index) => ({
@@ -149,12 +146,8 @@ export class TopicModel {
 
   /** The terms nearest to a word, or to the mean of several. */
   async similarTerms(text: string, first = 10, measure: SimilarityMeasure = 'COSINE'): Promise<ScoredTerm[]> {
-    const columns = this.columnsOf(text);
-    const { words } = this.data.vocabulary;
-    return this.termSpace.compare(columns, measure, (scores) => {
-      for (const column of columns) scores[column] = NaN;
-      return topIndices(scores, first).map((term) => ({ term: words[term], score: scores[term] }));
-    });
+    const nearest = await this.termSpace.nearest(this.columnsOf(text), measure, first);
+    return nearest.map(({ term, score }) => ({ term: this.data.vocabulary.words[term], score }));
   }
 
   /** The mixture of each text. It is the same alone or in a batch. */

@@ -23,8 +23,8 @@ export class CorpusModelsResolver extends Service {
     nullable: true,
     description: 'The latest model that has succeeded under a name, or else the latest.',
   })
-  model(@Root() { id }: Corpus, @NameOf('model', 'name') name: string, @Ctx() context: Context) {
-    return context.named(Model, { corpusId: id, name });
+  model(@Root() corpus: Corpus, @NameOf('model', 'name') name: string, @Ctx() context: Context) {
+    return context.namedIn(corpus, Model, name);
   }
 
   @FieldResolver(() => ModelConnection, { description: 'Its models, oldest first.' })

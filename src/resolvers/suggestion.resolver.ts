@@ -24,7 +24,7 @@ async function suggestionsFor(
   options: SuggestOptions,
   context: Context,
 ): Promise<TagSuggestion[][]> {
-  const { id: corpusId, revision } = tagger.foundIn ?? (await context.corpusOf(tagger));
+  const { id: corpusId, revision } = await context.corpusOf(tagger);
   const answers = await context.app.use(Taggers).suggest(tagger, revision, texts, options);
   return answers.map((answer) =>
     answer.map((suggestion) => ({

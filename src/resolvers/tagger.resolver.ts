@@ -21,8 +21,8 @@ export class CorpusTaggersResolver extends Service {
     nullable: true,
     description: 'The latest tagger that has succeeded under a name, or else the latest.',
   })
-  async tagger(@Root() corpus: Corpus, @NameOf('tagger', 'name') name: string, @Ctx() context: Context) {
-    return Object.assign(await context.named(Tagger, { corpusId: corpus.id, name }), { foundIn: corpus });
+  tagger(@Root() corpus: Corpus, @NameOf('tagger', 'name') name: string, @Ctx() context: Context) {
+    return context.namedIn(corpus, Tagger, name);
   }
 
   @FieldResolver(() => TaggerConnection, { description: 'Its taggers, oldest first.' })

@@ -5,7 +5,7 @@ import type { Comparison } from '../evaluation/analytics/comparison.js';
 import type { TopicCluster as Cluster } from '../evaluation/analytics/topic-analytics.js';
 import { Topic, WeightedTerm, type LoadedModel } from './model-types.js';
 
-@ObjectType({ description: "A term in a topic's ranking." })
+@ObjectType({ description: "A term in a topic's ranking.", simpleResolvers: true })
 export class TopicTerm extends WeightedTerm {
   @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
   score!: number;
@@ -26,7 +26,10 @@ export class RelatedTopic {
   similarity!: number;
 }
 
-@ObjectType({ description: 'A place on a map. Only nearness has a meaning; the axes have none.' })
+@ObjectType({
+  description: 'A place on a map. Only nearness has a meaning; the axes have none.',
+  simpleResolvers: true,
+})
 export class Point {
   @Field(() => Float, { description: 'From −1 to 1.' })
   x!: number;
@@ -35,7 +38,7 @@ export class Point {
   y!: number;
 }
 
-@ObjectType({ description: "A document's place on a map." })
+@ObjectType({ description: "A document's place on a map.", simpleResolvers: true })
 export class DocumentPoint extends Point {
   @Field(() => ID, { description: "The document's id, for `node`. It costs less than `document`." })
   documentId!: string;

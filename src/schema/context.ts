@@ -11,6 +11,8 @@ import { Jobs, type JobName } from '../services/jobs.js';
 /** One request's DataLoaders, through which a nested list costs a fixed number of statements. */
 export class Context {
   private readonly loaders = new Map<string, DataLoader<never, unknown>>();
+  /** The corpus through which each job was reached. Reading it again would cost as much as a search. */
+  private readonly reachedThrough = new WeakMap<object, Corpus>();
 
   constructor(readonly app: App) {}
 
@@ -31,8 +33,8 @@ export class Context {
   }
 
   /** The corpus that a document or job belongs to, as it is now. */
-  async corpusOf({ corpusId }: { corpusId: string }): Promise<Corpus> {
-    const corpus = await this.findCorpus(corpusId);
+  async corpusOf(entity: { corpusId: string }): Promise<Corpus> {
+    const corpus = this.reachedThrough.get(entity) ?? (await this.findCorpus(entity.corpusId));
     if (!corpus) throw new LatentError('NOT_FOUND', 'The corpus has just been deleted.');
     return corpus;
   }
@@ -45,6 +47,12 @@ export class Context {
     return this.load<JobName, J>(`named ${entity.name}`, name, (names) =>
       this.app.use(Jobs).byNames(entity, names),
     );
+  }
+
+  async namedIn<J extends Job>(corpus: Corpus, entity: JobClass<J>, name: string): Promise<J> {
+    const job = await this.named(entity, { corpusId: corpus.id, name });
+    if (job.revision! <= corpus.revision) this.reachedThrough.set(job, corpus);
+    return job;
   }
 
   findDocument(place: DocumentPlace): Promise<Document | undefined> {

@@ -11,6 +11,7 @@ export interface LoadedModel {
 
 @ObjectType({
   description: 'One topic of a model: a dimension for LSA, a distribution over terms otherwise.',
+  simpleResolvers: true,
 })
 export class Topic {
   @Field(() => Int, { description: 'Its number, from 0, which is the same everywhere.' })
@@ -37,7 +38,7 @@ export class Topic {
   }
 }
 
-@ObjectType({ description: 'A term and its weight in a topic.' })
+@ObjectType({ description: 'A term and its weight in a topic.', simpleResolvers: true })
 export class WeightedTerm {
   @Field(() => String, { description: 'The term, in its most frequent spelling.' })
   term!: string;
@@ -46,7 +47,7 @@ export class WeightedTerm {
   weight!: number;
 }
 
-@ObjectType({ description: 'A term in a ranking.' })
+@ObjectType({ description: 'A term in a ranking.', simpleResolvers: true })
 export class ScoredTerm {
   @Field(() => String, { description: 'The term, in its most frequent spelling.' })
   term!: string;
@@ -64,7 +65,7 @@ export class ScoredDocument {
   score!: number;
 }
 
-@ObjectType({ description: 'A topic and its weight in a text.' })
+@ObjectType({ description: 'A topic and its weight in a text.', simpleResolvers: true })
 export class WeightedTopic {
   @Field(() => Topic, { description: 'The topic.' })
   topic!: Topic;

@@ -1,6 +1,7 @@
 /**
- * GraphQL types from zod schemas, so that an option is declared once. type-graphql knows only decorated classes,
- * so it is handed a scalar of the right name, and `withOptionTypes` puts the real type in its place.
+ * GraphQL types from zod schemas, so that an option is declared once. type-graphql knows only decorated classes, so
+ * it is handed stand-ins: a scalar for an enum, and a note in a field's extensions for an argument.
+ * `withOptionTypes` puts the real ones in their place.
  */
 import { MapperKind, mapSchema } from '@graphql-tools/utils';
 import {
@@ -17,7 +18,7 @@ import {
   type GraphQLSchema,
 } from 'graphql';
 import { GraphQLJSON } from 'graphql-scalars';
-import { createParameterDecorator } from 'type-graphql';
+import { createParameterDecorator, Extensions } from 'type-graphql';
 import { z } from 'zod';
 import { parseOptions } from '../options.js';
 import type { PluginRegistry } from '../plugins/registry.js';
@@ -56,38 +57,43 @@ function withoutNull(option: Described): Described {
 
 const standIns = new Map<string, GraphQLScalarType>();
 
-function standIn(described: Described): GraphQLScalarType | [GraphQLScalarType] {
-  const option = withoutNull(described);
-  if (option.items) return [standIn(option.items) as GraphQLScalarType];
-  const name = option.title;
-  if (!name) return scalars[String(option.type)] ?? GraphQLJSON;
+/** For a `@Field` whose values are those of a `choice`. */
+export function optionType(schema: z.ZodType): GraphQLScalarType {
+  const option = describe(schema);
+  const name = option.title!;
   if (!standIns.has(name)) standIns.set(name, new GraphQLScalarType({ name, extensions: { option } }));
   return standIns.get(name)!;
 }
 
-/** For a `@Field` whose values are those of a `choice`. */
-export const optionType = (schema: z.ZodType) => standIn(describe(schema));
+class Argument {
+  constructor(
+    readonly name: string,
+    readonly position: number,
+    readonly option: Described,
+    readonly required: boolean,
+  ) {}
+}
 
-/** An argument whose type, default and description come from `schema`, and whose value has passed it. */
+/**
+ * An argument whose type, default and description come from `schema`, and whose value has passed it. type-graphql's
+ * own arguments cost several promises each, which a long list of objects would multiply.
+ */
 export function Input(name: string, schema: z.ZodType): ParameterDecorator {
   const option = withoutNull(describe(schema));
-  const optional = option.default === undefined && schema.safeParse(undefined).success;
-  const options = {
-    description: option.description,
-    defaultValue: option.default,
-    nullable: optional || option.default !== undefined,
-  };
+  const omitted = schema.safeParse(undefined);
   // Most arguments of most fields are left at their defaults, which need checking only once.
-  const unset =
-    option.default === undefined || typeof option.default === 'object'
-      ? undefined
-      : { value: schema.parse(undefined) };
-  const check = (value: unknown) =>
-    unset && value === option.default ? unset.value : parseOptions(schema, value ?? undefined, name);
-  return createParameterDecorator(({ args }) => check(args[name]), {
-    arg: { name, typeFunc: () => standIn(option), options },
-  }) as ParameterDecorator;
+  const isDefault = (value: unknown) =>
+    omitted.success && value === option.default && !isObject(omitted.data);
+  const pass = createParameterDecorator(({ args: { [name]: value } }) =>
+    isDefault(value) ? omitted.data : parseOptions(schema, value ?? undefined, name),
+  );
+  return (prototype, method, position) => {
+    Extensions({ [name]: new Argument(name, position, option, !omitted.success) })(prototype, method!);
+    pass(prototype, method!, position);
+  };
 }
+
+const isObject = (value: unknown) => typeof value === 'object';
 
 export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry): GraphQLSchema {
   const named = new Map<string, GraphQLEnumType | GraphQLInputObjectType>();
@@ -103,15 +109,6 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
       (option.enum as string[]);
     if (!values && !properties) return scalars[String(option.type)] ?? GraphQLJSON;
 
-    const field = (key: string, child: Described) => {
-      const type = convert(child, name + key[0].toUpperCase() + key.slice(1));
-      const required = option.required?.includes(key);
-      return {
-        type: required ? new GraphQLNonNull(type) : type,
-        description: withoutNull(child).description,
-        defaultValue: child.default ?? undefined,
-      };
-    };
     const type = values
       ? new GraphQLEnumType({
           name,
@@ -123,11 +120,23 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
           description,
           isOneOf: name === 'AlgorithmInput',
           fields: Object.fromEntries(
-            Object.entries(properties!).map(([key, child]) => [key, field(key, child)]),
+            Object.entries(properties!).map(([key, child]) => [
+              key,
+              inputValue(child, name + key[0].toUpperCase() + key.slice(1), option.required?.includes(key)),
+            ]),
           ),
         });
     named.set(name, type);
     return type;
+  };
+
+  const inputValue = (option: Described, path: string, required?: boolean) => {
+    const type = convert(option, path);
+    return {
+      type: required ? new GraphQLNonNull(type) : type,
+      description: withoutNull(option).description,
+      defaultValue: option.default ?? undefined,
+    };
   };
 
   const plugins = Object.fromEntries(
@@ -137,5 +146,12 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
   return mapSchema(schema, {
     [MapperKind.SCALAR_TYPE]: (type) =>
       type.extensions.option ? (convert(type.extensions.option, type.name) as never) : undefined,
+    [MapperKind.COMPOSITE_FIELD]: (field) => {
+      const inputs = Object.values(field.extensions ?? {})
+        .filter((note) => note instanceof Argument)
+        .sort((a, b) => a.position - b.position)
+        .map(({ name, option, required }) => [name, inputValue(option, name, required)]);
+      return { ...field, args: { ...Object.fromEntries(inputs), ...field.args } };
+    },
   });
 }

@@ -2,7 +2,10 @@ import { Field, Float, Int, ObjectType } from 'type-graphql';
 import { stoppingRule, stopReason } from '../plugins/stopping.js';
 import { optionType } from './option-types.js';
 
-@ObjectType({ description: 'One iteration of a fit. A field is null where it does not apply.' })
+@ObjectType({
+  description: 'One iteration of a fit. A field is null where it does not apply.',
+  simpleResolvers: true,
+})
 export class TraceStep {
   @Field(() => Int, { description: 'Its number, from 1.' })
   iteration!: number;

@@ -88,7 +88,7 @@ export class Gate {
     const share = cors({
       origin: origins,
       maxAge: 600,
-      exposedHeaders: ['content-disposition', 'retry-after'],
+      exposedHeaders: ['content-disposition', 'latentql-revision', 'retry-after'],
     });
     return (request, response, next) => {
       this.checkSource(request.headers);

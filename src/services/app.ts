@@ -161,6 +161,7 @@ export class App {
     await this.drain(0);
     await this.use(Housekeeping).stop();
     await Promise.all([this.threads.close(), this.events.close(), this.queue.close(), this.locks.close()]);
+    this.cache.clear();
     await this.database.close();
   }
 }

@@ -1,4 +1,6 @@
+import pg from 'pg';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
+import { copyBytes } from './binary-copy.js';
 import { query, sql, type Connection } from './sql.js';
 
 /** Small enough that the embedded database is free for others between two chunks. */
@@ -21,7 +23,7 @@ export async function writeArtifact(
   data: unknown,
 ): Promise<void> {
   let ordinal = 0;
-  for (const chunk of chunks(encodeArtifact(data))) {
+  for (const chunk of inChunks(encodeArtifact(data))) {
     await query(
       connection,
       sql`INSERT INTO artifact_chunks VALUES (${id}, ${attempt}, ${name}, ${ordinal++}, ${chunk})`,
@@ -29,50 +31,29 @@ export async function writeArtifact(
   }
 }
 
-/** The stored bytes of an artifact, a chunk at a time. */
-export async function* artifactChunks(
-  connection: Connection,
-  owner: ArtifactOwner,
-  name: string,
-): AsyncGenerator<Buffer> {
-  for (let ordinal = 0; ; ordinal++) {
-    const [row] = await query<{ bytes: Buffer }>(
-      connection,
-      sql`SELECT bytes FROM artifact_chunks WHERE ${of(owner, name)} AND ordinal = ${ordinal}`,
-    );
-    if (row) yield row.bytes;
-    if (row?.bytes.length !== CHUNK_BYTES) return;
-  }
-}
-
+/** What is missing stays zero, for the artifact's checksum to find. */
 export async function readArtifactBytes(
-  connection: Connection,
-  owner: ArtifactOwner,
+  pool: pg.Pool,
+  { id, attempt }: ArtifactOwner,
   name: string,
 ): Promise<Uint8Array> {
-  const [{ size }] = await query(
-    connection,
-    sql`SELECT sum(length(bytes)) AS size FROM artifact_chunks WHERE ${of(owner, name)}`,
-  );
-  const bytes = new Uint8Array(Number(size));
-  let filled = 0;
-  for await (const chunk of artifactChunks(connection, owner, name)) filled += chunk.copy(bytes, filled);
+  const chunks = `FROM artifact_chunks
+    WHERE job_id = ${pg.escapeLiteral(id)} AND attempt = ${Number(attempt)} AND name = ${pg.escapeLiteral(name)}`;
+  const { rows } = await pool.query<{ size: string | null }>(`SELECT sum(length(bytes)) AS size ${chunks}`);
+  const bytes = new Uint8Array(Number(rows[0].size));
+  for (let ordinal = 0; ordinal * CHUNK_BYTES < bytes.length; ordinal++) {
+    const chunk = await copyBytes(pool, `SELECT bytes ${chunks} AND ordinal = ${ordinal}`);
+    chunk?.copy(bytes, ordinal * CHUNK_BYTES);
+  }
   return bytes;
 }
 
-export async function readArtifact<Data>(
-  connection: Connection,
-  owner: ArtifactOwner,
-  name: string,
-): Promise<Data> {
-  return decodeArtifact<Data>(await readArtifactBytes(connection, owner, name));
+export async function readArtifact<Data>(pool: pg.Pool, owner: ArtifactOwner, name: string): Promise<Data> {
+  return decodeArtifact<Data>(await readArtifactBytes(pool, owner, name));
 }
 
-const of = ({ id, attempt }: ArtifactOwner, name: string) =>
-  sql`job_id = ${id} AND attempt = ${attempt} AND name = ${name}`;
-
 /** The same bytes in chunks of one size. Each chunk overwrites the last. */
-function* chunks(pieces: readonly Uint8Array[]): Generator<Buffer> {
+function* inChunks(pieces: readonly Uint8Array[]): Generator<Buffer> {
   const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let filled = 0;
   for (let piece of pieces) {

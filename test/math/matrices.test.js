@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { multiply, rowOf, sparseMatrix, transpose } from 'latentql';
+import { CoarseTable } from '#dist/math/coarse-table';
 import { topIndices } from '#dist/math/ranking';
 import { VectorTable } from '#dist/math/vector-table';
 import { toRows } from '../support/plugins.js';
@@ -25,6 +26,25 @@ test('products, scans and transposes agree with ml-matrix', () => {
     }
     expect([...rowOf(transpose(sparseMatrix(left)), 0)]).toEqual(left.map((row) => row[0]));
   });
+  return fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test('a coarse table bounds each product from above, and closely', () => {
+  const unit = (row) => row.map((value) => value / Math.hypot(...row));
+  const property = fc.asyncProperty(
+    fc.integer({ min: 1, max: 70 }).chain((columns) => rowsOf(9, columns)),
+    async ([query, ...rows]) => {
+      fc.pre(query.some(Boolean));
+      const lengths = Float32Array.from(rows, (row) => Math.hypot(...row));
+      const table = await CoarseTable.of(dense(rows), new Float64Array(query.length).fill(1), lengths);
+      const exact = new Matrix(rows.map(unit)).mmul(Matrix.columnVector(unit(query))).to1DArray();
+      table.upperBounds(Float64Array.from(unit(query))).forEach((bound, row) => {
+        if (lengths[row] === 0) return expect(bound).toBeNaN();
+        expect(bound).toBeGreaterThanOrEqual(exact[row]);
+        expect(bound).toBeLessThan(exact[row] + 0.03);
+      });
+    },
+  );
   return fc.assert(property, { seed: 1, numRuns: 50 });
 });
 

@@ -16,3 +16,17 @@ test('a corpus that keeps changing leaves only its latest revision in the cache'
     await cache.atRevision('corpus counts', revision, kilobyte);
   expect(cache.bytes).toBeLessThan(2000);
 });
+
+test('a value larger than the cache stays beside a small one, and is closed when it leaves', async () => {
+  const [cache, closed] = [new ByteCache(2500), []];
+  const huge = { close: () => closed.push('index') };
+  await cache.get(
+    'job index',
+    async () => huge,
+    () => 1e9,
+  );
+  await cache.get('job model', kilobyte);
+  expect([await cache.get('job index', kilobyte), closed]).toEqual([huge, []]);
+  cache.forget('job');
+  expect(closed).toEqual(['index']);
+});

@@ -67,12 +67,12 @@ export class Examples {
     this.uses = Array.from(columnCounts(table.tags));
   }
 
-  static async open(table: ExampleTable, reader: Reader): Promise<Examples> {
+  static async open(table: ExampleTable, reader: Reader, threads = 1): Promise<Examples> {
     const examples = new Examples(
       table,
       reader,
-      await GrowingIndex.open(table.vectors, table.termPostings),
-      await GrowingIndex.open(table.topics, table.topicPostings),
+      await GrowingIndex.open(table.vectors, table.termPostings, threads),
+      await GrowingIndex.open(table.topics, table.topicPostings, threads),
     );
     const pace = pacer();
     for (const [tag, name] of table.tagNames.entries()) {
@@ -165,6 +165,11 @@ export class Examples {
 
   columnOf(term: string): number {
     return this.lateColumns.get(term) ?? this.reader.vectorizer.columnOf(term);
+  }
+
+  close(): void {
+    this.byTerms.close();
+    this.byTopics.close();
   }
 
   private get columns(): number {

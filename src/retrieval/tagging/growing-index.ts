@@ -18,8 +18,8 @@ export class GrowingIndex {
   ) {}
 
   /** `postings` is the transpose of `matrix`. */
-  static async open(matrix: SparseMatrix, postings: SparseMatrix): Promise<GrowingIndex> {
-    return new GrowingIndex(matrix, await InvertedIndex.open(postings));
+  static async open(matrix: SparseMatrix, postings: SparseMatrix, threads: number): Promise<GrowingIndex> {
+    return new GrowingIndex(matrix, await InvertedIndex.open(postings, threads));
   }
 
   get bytes(): number {
@@ -55,5 +55,9 @@ export class GrowingIndex {
     return [...recent, ...this.index.top(query, count, accept)]
       .sort((a, b) => b.score - a.score)
       .slice(0, count);
+  }
+
+  close(): void {
+    this.index.close();
   }
 }

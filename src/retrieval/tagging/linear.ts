@@ -5,7 +5,7 @@
  */
 import { transpose, type SparseMatrix } from '../../math/matrix.js';
 import type { Random } from '../../math/random.js';
-import { topIndices } from '../../math/ranking.js';
+import { indexIn, topIndices } from '../../math/ranking.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
 import { rowVector } from './tally.js';
 
@@ -34,13 +34,8 @@ const WEIGHTS = 2e7;
 /** One entry of the weights, found by bisection: a transposed matrix has its columns in order. */
 export function termWeight({ weights }: LinearScores, term: number, tag: number): number {
   if (term < 0 || term >= weights.rows) return 0;
-  for (let low = weights.offsets[term], high = weights.offsets[term + 1]; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (weights.indices[middle] === tag) return weights.values[middle];
-    if (weights.indices[middle] < tag) low = middle + 1;
-    else high = middle;
-  }
-  return 0;
+  const { indices, values } = rowVector(weights, term);
+  return values[indexIn(indices, tag)] ?? 0;
 }
 
 export interface LinearProblem {

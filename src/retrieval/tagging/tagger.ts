@@ -59,25 +59,30 @@ export class Tagger {
     this.finder = new CandidateFinder(examples, data.profiles, data.settings);
   }
 
-  static async open(data: TaggerData, plugin: SemanticPlugin): Promise<Tagger> {
+  static async open(data: TaggerData, plugin: SemanticPlugin, threads = 1): Promise<Tagger> {
     const model = new TopicModel(data.model, plugin);
     const vectorizer = new Vectorizer(data.settings.pipeline, data.vocabulary, keptSpans);
     const reader = new Reader(vectorizer, data.examples.keys.length, model);
-    const examples = await Examples.open(data.examples, reader);
+    const examples = await Examples.open(data.examples, reader, threads);
     for (const key of data.feedback?.forgotten ?? []) examples.forget(key);
     for (const example of data.feedback?.learned ?? []) examples.learn(example);
     return new Tagger(data, model, reader, examples);
   }
 
-  /** Opens what `save` wrote. A tagger whose topics come from a plugin that is not built in needs that plugin. */
+  /**
+   * Opens what `save` wrote. A tagger whose topics come from a plugin that is not built in needs that plugin. With
+   * `threads`, which look for neighbours together, `close` it after use.
+   */
   static async load(
     bytes: Uint8Array,
     plugins: readonly SemanticPlugin[] | PluginRegistry = [],
+    { threads = 1 } = {},
   ): Promise<Tagger> {
+    parseOptions(z.int().min(1), threads, 'threads');
     const data = decodeArtifact<TaggerData>(bytes);
     if (!data?.ranker) throw new LatentError('BAD_FILE', 'This artifact is not a tagger.');
     const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins);
-    return Tagger.open(data, registry.get(data.model.plugin));
+    return Tagger.open(data, registry.get(data.model.plugin), threads);
   }
 
   /** The tagger with its feedback so far. */
@@ -135,6 +140,11 @@ export class Tagger {
   /** Makes documents count no more. A tag that no document has left is never suggested. */
   forget(keys: readonly string[]): void {
     for (const key of parseOptions(keyList, keys, 'keys')) this.examples.forget(key);
+  }
+
+  /** Ends the helper threads. The tagger goes on working, on the calling thread. */
+  close(): void {
+    this.examples.close();
   }
 
   private async *read(questions: readonly Question[], signal?: AbortSignal): AsyncGenerator<Reading> {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Model } from '../../entities/model.js';
 import { parseOptions } from '../../options.js';
 import { snapshotOf } from '../../storage/document-reader.js';
@@ -25,16 +24,9 @@ export class ModelUploads extends Service {
     const { settings, labels, result } = await threads.run<typeof inspectModelTask>(INSPECT_TASK, bytes, {
       signal,
     });
-    const corpora = this.app.use(Corpora);
-    const corpus = (await corpora.find(corpusName)) ?? (await corpora.create({ name: corpusName }));
-
-    // Artifacts need a row to belong to. No worker may take it for a fit, and after a crash it must tell the truth,
-    // so it counts as failed until all is stored.
-    const order = { id: randomUUID(), attempt: 1, ...snapshotOf(corpus) };
-    await database.query(sql`
-      INSERT INTO jobs (id, kind, corpus_id, revision, name, settings, labels, attempt, status, error_code, error, started_at)
-      VALUES (${order.id}, ${database.kindOf(Model)}, ${corpus.id}, ${corpus.revision}, ${name}, ${JSON.stringify(settings)},
-        ${JSON.stringify(labels)}, ${order.attempt}, 'FAILED', 'NOT_READY', ${UNFINISHED}, now())`);
+    const snapshot = snapshotOf((await this.app.use(Corpora).ensure(corpusName)).corpus);
+    const { id } = await queue.stage(Model, { ...snapshot, name, settings, labels }, UNFINISHED);
+    const order = { id, attempt: 1, ...snapshot };
     try {
       await threads.run<typeof storeModelTask>(STORE_TASK, { ...order, bytes }, { signal });
     } catch (error) {
@@ -42,7 +34,8 @@ export class ModelUploads extends Service {
       throw error;
     }
     await database.query(sql`
-      UPDATE jobs SET status = 'SUCCEEDED', progress = 1, result = ${JSON.stringify(result)}, error = NULL, error_code = NULL, finished_at = now()
+      UPDATE jobs SET status = 'SUCCEEDED', progress = 1, result = ${JSON.stringify(result)}, error = NULL, error_code = NULL,
+        attempt = ${order.attempt}, started_at = created_at, finished_at = now()
       WHERE id = ${order.id}`);
     return this.app.use(Jobs).get(Model, order.id);
   }

@@ -5,10 +5,10 @@ import type { Model } from '../../entities/model.js';
 import { bytesIn } from '../../jobs/byte-cache.js';
 import type { Digest, Member } from '../../linguistics/profile.js';
 import { seededRandom } from '../../math/random.js';
+import { indexIn } from '../../math/ranking.js';
 import { pacer } from '../../pacer.js';
 import { documentPages, matching, snapshotOf, type DocumentFilter } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
-import { rowAt } from '../models/document-index.js';
 import { Models } from '../models/models.js';
 import { Service } from '../service.js';
 import { Annotators, type ReaderChoice } from './annotators.js';
@@ -117,7 +117,7 @@ export class Profiles extends Service {
       for (const { positions, index, gone } of segments) {
         const weights = index.weights(topic);
         for (const { position, tags, date, digest } of documents) {
-          const row = rowAt(positions, position);
+          const row = indexIn(positions, position);
           if (row >= 0 && !gone[row] && weights[row] > least)
             members.push({ position, tags, date, digest, weight: weights[row] });
         }

@@ -12,6 +12,7 @@ import type { Trace } from '../../plugins/trace.js';
 import { readArtifact } from '../../storage/artifacts.js';
 import { sql } from '../../storage/sql.js';
 import { Corpora } from '../corpora/corpora.js';
+import { cachedFollower } from '../corpora/follower.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
@@ -52,24 +53,17 @@ export class Models extends Service {
   }
 
   /** The model's index of documents, no older than the corpus's `revision`. */
-  async index(model: Model, revision: number): Promise<DocumentIndex> {
-    const { database, cache } = this.app;
-    const key = `${model.id} mixtures`;
-    const load = async () => {
+  index(model: Model, revision: number): Promise<DocumentIndex> {
+    return cachedFollower(this.app, `${model.id} mixtures`, revision, async () => {
       const fitted = await this.load(model);
       // A fit of a sample has stored too few mixtures, so its index starts before the first document.
       if ((model.settings as SampledFit).sampleSize !== undefined) {
         const none = { positions: new Int32Array(), mixtures: denseMatrix(0, fitted.topicCount) };
         return new DocumentIndex(fitted, { corpusId: model.corpusId, revision: 0 }, none);
       }
-      const stored = await readArtifact<StoredMixtures>(database.pool, model, MIXTURES_ARTIFACT);
+      const stored = await readArtifact<StoredMixtures>(this.app.database.pool, model, MIXTURES_ARTIFACT);
       return new DocumentIndex(fitted, model, stored);
-    };
-    const index = await cache.get(key, load, ({ bytes }) => bytes);
-    if (index.revision >= revision) return index;
-    await index.catchUp(database.pool, revision);
-    cache.set(key, index, index.bytes);
-    return index;
+    });
   }
 
   async transform(model: Model, texts: readonly string[]): Promise<Mixture[]> {

@@ -21,7 +21,7 @@ export function loadModel(
   return cache.get(
     `${owner.id} model`,
     async () => TopicModel.load(await readArtifactBytes(connection, owner, MODEL_ARTIFACT), registry),
-    // Comparing terms copies their factors, and a plugin may have worked them out beside its state.
-    ({ data, factors }) => bytesIn(data) + 2 * factors.terms.values.byteLength,
+    // A plugin may have worked out the term factors beside its state, and comparing terms makes coarse copies.
+    ({ data, factors }) => bytesIn(data) + 1.5 * factors.terms.values.byteLength,
   );
 }

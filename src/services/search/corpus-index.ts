@@ -1,7 +1,8 @@
 import type { Model } from '../../entities/model.js';
 import { SearchIndex } from '../../retrieval/search/search-index.js';
+import type { Connection } from '../../storage/sql.js';
 import type { App } from '../app.js';
-import { changesBetween } from '../models/document-index.js';
+import { Follower, type Changes } from '../corpora/follower.js';
 import { Models } from '../models/models.js';
 import type changedDocumentsTask from './changed-documents-task.js';
 import type fittedDocumentsTask from './fitted-documents-task.js';
@@ -14,17 +15,13 @@ const CHANGED_TASK = new URL('./changed-documents-task.js', import.meta.url);
 const FEW = 100;
 
 /** The search index of a corpus under one model, keyed by position. It follows the corpus by fold-in. */
-export class CorpusIndex {
-  private updated: Promise<void> = Promise.resolve();
-  /** The revision that the index has reached. */
-  revision: number;
-
+export class CorpusIndex extends Follower {
   private constructor(
     private readonly app: App,
     private readonly model: Model,
     readonly index: SearchIndex<number>,
   ) {
-    this.revision = model.revision;
+    super(model);
   }
 
   /** Texts are read at `revision`, since those of the fit's own revision may have been purged. */
@@ -36,14 +33,7 @@ export class CorpusIndex {
       snapshot,
     });
     const index = await SearchIndex.open(fitted, documents, { centre, threads: app.settings.threads });
-    const opened = new CorpusIndex(app, model, index);
-    try {
-      await opened.catchUp(revision);
-      return opened;
-    } catch (error) {
-      index.close();
-      throw error;
-    }
+    return new CorpusIndex(app, model, index);
   }
 
   /** The index keeps its model alive. */
@@ -51,22 +41,16 @@ export class CorpusIndex {
     return this.index.bytes + this.index.model.factors.terms.values.byteLength;
   }
 
-  /** Brings the index up to `revision`, if it is behind. */
-  catchUp(revision: number): Promise<void> {
-    const update = async () => (revision > this.revision ? this.update(revision) : undefined);
-    return (this.updated = this.updated.then(update, update));
+  close(): void {
+    this.index.close();
   }
 
-  private async update(revision: number): Promise<void> {
-    const { app, model, index, revision: since } = this;
-    const connection = app.database.pool;
-    const snapshot = { corpusId: model.corpusId, revision };
-    const { added, removed } = await changesBetween(connection, since, snapshot);
+  protected async apply({ since, snapshot, added, removed }: Changes, connection: Connection): Promise<void> {
+    const { app, model, index } = this;
     const documents =
       added > FEW
         ? await app.threads.run<typeof changedDocumentsTask>(CHANGED_TASK, { model, snapshot, since })
         : await readChanged({ connection, threads: 1 }, index.model, snapshot, since);
     await index.apply(removed, documents);
-    this.revision = revision;
   }
 }

@@ -1,11 +1,11 @@
 import type { TaskContext } from '../../jobs/task.js';
+import { indexIn } from '../../math/ranking.js';
 import { foldInCounts, stackRows, type ReadDocuments } from '../../retrieval/search/documents.js';
 import { PointReader } from '../../retrieval/search/points.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import { corpusCounts } from '../corpora/corpus-counts.js';
-import { rowAt } from '../models/document-index.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
 import { countWhere, shared } from './read-documents.js';
 
@@ -31,7 +31,7 @@ export default async function fittedDocumentsTask(
     snapshot.revision === model.revision
       ? await corpusCounts(context, snapshot, fitted.vectorizer.pipeline.analysis)
       : await countWhere(context, fitted, snapshot, sql`added_in <= ${model.revision}`);
-  const rows = Array.from(positions, (position) => rowAt(stored.positions, position));
+  const rows = Array.from(positions, (position) => indexIn(stored.positions, position));
   let mixtures = matrix;
   // An experiment may have fitted the model to a sample, and stored no other mixtures.
   if (rows.includes(-1))

@@ -1,13 +1,15 @@
-import type { TaskContext } from '../../jobs/task.js';
 import { isSparse, type Matrix } from '../../math/matrix.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { countDocuments, foldInCounts, type ReadDocuments } from '../../retrieval/search/documents.js';
 import { PointReader } from '../../retrieval/search/points.js';
 import type { Snapshot } from '../../storage/document-reader.js';
-import { sql, type Sql } from '../../storage/sql.js';
+import { sql, type Connection, type Sql } from '../../storage/sql.js';
 import { readTexts } from '../corpora/corpus-counts.js';
 
-type Reading = Pick<TaskContext, 'connection' | 'threads'>;
+interface Reading {
+  readonly connection: Connection;
+  readonly threads: number;
+}
 
 /** The counts of the documents of a snapshot that meet a condition, and their positions. */
 export async function countWhere(

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import type { Model } from '../../entities/model.js';
 import type { Hit } from '../../retrieval/search/hit.js';
 import type { SearchMethod } from '../../retrieval/search/ranker.js';
@@ -6,7 +5,7 @@ import type { SearchIndex } from '../../retrieval/search/search-index.js';
 import { findSenses, type Senses } from '../../retrieval/search/senses.js';
 import { documentPages, matching, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
-import type { App } from '../app.js';
+import { cachedFollower } from '../corpora/follower.js';
 import { Service } from '../service.js';
 import { CorpusIndex } from './corpus-index.js';
 
@@ -22,30 +21,10 @@ export interface SearchRequest {
 const TRIED_FIRST = 500;
 
 export class Search extends Service {
-  /**
-   * Indexes have a cache of their own: one takes far longer to build than anything in the common cache, and its
-   * threads must be ended when it leaves.
-   */
-  private readonly indexes: LRUCache<string, CorpusIndex>;
-  private readonly opening = new Map<string, Promise<CorpusIndex>>();
-
-  constructor(app: App) {
-    super(app);
-    const maxSize = app.cache.capacity;
-    this.indexes = new LRUCache({
-      max: 100,
-      maxSize,
-      sizeCalculation: ({ bytes }) => Math.min(bytes + 1, maxSize),
-      dispose: ({ index }) => index.close(),
-    });
-    app.events.on('event', (id, event) => event === 'deleted' && this.indexes.delete(id));
-  }
-
   /** The model's search index, no older than the corpus's `revision`. */
   async index(model: Model, revision: number): Promise<SearchIndex<number>> {
-    const opened = this.indexes.get(model.id) ?? (await this.open(model, revision));
-    if (opened.revision < revision) await opened.catchUp(revision);
-    return opened.index;
+    const open = () => CorpusIndex.open(this.app, model, revision);
+    return (await cachedFollower(this.app, `${model.id} search`, revision, open)).index;
   }
 
   async search(
@@ -78,19 +57,5 @@ export class Search extends Service {
 
   async senses(model: Model, revision: number, term: string, count?: number): Promise<Senses<number>> {
     return findSenses(await this.index(model, revision), term, { count });
-  }
-
-  private open(model: Model, revision: number): Promise<CorpusIndex> {
-    const open = async () => {
-      const opened = await CorpusIndex.open(this.app, model, revision);
-      this.indexes.set(model.id, opened);
-      return opened;
-    };
-    if (!this.opening.has(model.id))
-      this.opening.set(
-        model.id,
-        open().finally(() => this.opening.delete(model.id)),
-      );
-    return this.opening.get(model.id)!;
   }
 }

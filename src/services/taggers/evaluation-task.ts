@@ -34,7 +34,7 @@ export default async function evaluationTask(order: Order, context: TaskContext)
   const { test, heldOutShare: share, seed, ...scoring } = order.options;
   const metadata = scoring.groupBy !== undefined;
   if (test) {
-    const live = await LiveTagger.load(context, order.tagger);
+    const live = await LiveTagger.load({ ...context, threads: 1 }, order.tagger);
     await live.catchUp(connection, order.revision);
     return scoreTagger(live.tagger, taggerPages(connection, test, { metadata }), scoring);
   }

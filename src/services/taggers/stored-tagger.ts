@@ -1,11 +1,12 @@
 import { bytesIn } from '../../jobs/byte-cache.js';
 import type { TaskContext } from '../../jobs/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
+import { indexIn } from '../../math/ranking.js';
 import { Tagger } from '../../retrieval/tagging/tagger.js';
 import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
-import { query, sql, type Connection } from '../../storage/sql.js';
-import { rowAt } from '../models/document-index.js';
+import { sql, type Connection } from '../../storage/sql.js';
+import { Follower, type Changes } from '../corpora/follower.js';
 
 /** The names of a tagger's artifacts: a tagger file, and the ascending positions of the documents in it. */
 export const [TAGGER_ARTIFACT, POSITIONS_ARTIFACT] = ['tagger', 'positions'];
@@ -25,59 +26,47 @@ export async function* taggerPages(
 }
 
 /** A fitted tagger that follows its corpus by feedback, with no refit. */
-export class LiveTagger {
-  private updated: Promise<void> = Promise.resolve();
+export class LiveTagger extends Follower {
   /** By position, the keys of the documents that came after the fit. */
   private readonly lateKeys = new Map<number, string>();
 
   private constructor(
     readonly tagger: Tagger,
     private readonly positions: Int32Array,
-    private snapshot: Snapshot,
+    snapshot: Snapshot,
     private readonly storedBytes: number,
-  ) {}
+  ) {
+    super(snapshot);
+  }
 
   static async load(
-    { connection, registry }: Pick<TaskContext, 'connection' | 'registry'>,
+    { connection, registry, threads }: Pick<TaskContext, 'connection' | 'registry' | 'threads'>,
     owner: ArtifactOwner & Snapshot,
   ): Promise<LiveTagger> {
     const bytes = await readArtifactBytes(connection, owner, TAGGER_ARTIFACT);
     const positions = await readArtifact<Int32Array>(connection, owner, POSITIONS_ARTIFACT);
-    return new LiveTagger(await Tagger.load(bytes, registry), positions, owner, bytes.length);
-  }
-
-  get revision(): number {
-    return this.snapshot.revision;
+    return new LiveTagger(await Tagger.load(bytes, registry, { threads }), positions, owner, bytes.length);
   }
 
   get bytes(): number {
     return this.storedBytes + this.tagger.indexBytes + bytesIn(this.tagger.model.factors.terms);
   }
 
-  /** Brings the tagger up to `revision`, if it is behind. An update that fails can simply be made again. */
-  catchUp(connection: Connection, revision: number): Promise<void> {
-    const update = async () => (revision > this.revision ? this.update(connection, revision) : undefined);
-    return (this.updated = this.updated.then(update, update));
+  close(): void {
+    this.tagger.close();
   }
 
-  private async update(connection: Connection, revision: number): Promise<void> {
-    const snapshot = { corpusId: this.snapshot.corpusId, revision };
-    const [{ removed }] = await query<{ removed: number[] }>(
-      connection,
-      sql`SELECT ARRAY(SELECT position FROM documents
-          WHERE corpus_id = ${snapshot.corpusId} AND removed_in BETWEEN ${this.revision + 1} AND ${revision}) AS removed`,
-    );
+  protected async apply({ since, snapshot, removed }: Changes, connection: Connection): Promise<void> {
     // Housekeeping empties the rows of old versions, so their keys have to be found by position.
     const { keys } = this.tagger.data.examples;
     this.tagger.forget(
       removed.flatMap(
-        (position) => this.lateKeys.get(position) ?? keys[rowAt(this.positions, position)] ?? [],
+        (position) => this.lateKeys.get(position) ?? keys[indexIn(this.positions, position)] ?? [],
       ),
     );
-    for await (const page of taggerPages(connection, snapshot, { since: this.revision })) {
+    for await (const page of taggerPages(connection, snapshot, { since })) {
       for (const { position, key } of page) this.lateKeys.set(position, key);
       await this.tagger.learn(page);
     }
-    this.snapshot = snapshot;
   }
 }

@@ -6,6 +6,7 @@ import { resolveTagger, taggerInput, type SuggestOptions } from '../../retrieval
 import type { Suggestion } from '../../retrieval/tagging/tagger.js';
 import { snapshotOf } from '../../storage/document-reader.js';
 import { Corpora } from '../corpora/corpora.js';
+import { cachedFollower } from '../corpora/follower.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
@@ -40,14 +41,10 @@ export class Taggers extends Service {
     options: SuggestOptions,
   ): Promise<Suggestion[][]> {
     requireSuccess(entity);
-    const { database, registry, cache } = this.app;
-    const key = `${entity.id} tagger`;
-    const load = () => LiveTagger.load({ connection: database.pool, registry }, entity);
-    const live = await cache.get(key, load, ({ bytes }) => bytes);
-    if (live.revision < revision) {
-      await live.catchUp(database.pool, revision);
-      cache.set(key, live, live.bytes);
-    }
+    const { database, registry, settings } = this.app;
+    const live = await cachedFollower(this.app, `${entity.id} tagger`, revision, () =>
+      LiveTagger.load({ connection: database.pool, registry, threads: settings.threads }, entity),
+    );
     return live.tagger.suggestAll(questions, options);
   }
 
