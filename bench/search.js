@@ -1,6 +1,6 @@
-// Search: quality on public collections, then speed on generated questions.
-//   node bench/search.js [--large] [--all] [quality] [rerank] [senses] [scale]
-// --large searches a million documents, and --all measures quality with two more models.
+// The quality of search on public collections, and the speed of reranking.
+//   node bench/search.js [--all] [quality] [rerank] [senses]
+// --all measures quality with two more models.
 import { parseArgs } from 'node:util';
 import { averagePrecision } from '#dist/evaluation/search';
 import { rerank } from '#dist/retrieval/search/rerank';
@@ -9,11 +9,11 @@ import { readRecords } from './support/data.js';
 import { median, printTable, timed } from './support/measure.js';
 import { judgedCollections, labelledCollections } from './support/search-collections.js';
 import { indexTexts, meanAveragePrecision } from './support/search-quality.js';
-import { measureScale } from './support/search-scale.js';
 
 const { values, positionals } = parseArgs({
-  options: { large: { type: 'boolean' }, all: { type: 'boolean' } },
+  options: { all: { type: 'boolean' } },
   allowPositionals: true,
+  strict: false,
 });
 const classics = ['med', 'cisi', 'cranfield'];
 const lsa100 = { lsa: { topics: 100 } };
@@ -91,8 +91,5 @@ async function senses() {
   printTable('Word senses, found without labels', rows);
 }
 
-const size = values.large
-  ? { count: 1_000_000, fitted: 50_000, requests: 1000 }
-  : { count: 30_000, fitted: 10_000, requests: 300 };
-const parts = { quality, rerank: reranking, senses, scale: () => measureScale(size) };
+const parts = { quality, rerank: reranking, senses };
 for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) await parts[name]();

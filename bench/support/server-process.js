@@ -21,7 +21,7 @@ export async function serve(dataDir) {
   return Object.assign(client, {
     dataDir,
     stop: () => child.kill() && exited,
-    megabytes: () => residentMegabytes(child.pid),
+    megabytes: (field) => residentMegabytes(child.pid, field),
     importDataSet: async (name, corpus = name) =>
       client.read(
         await client.send(
