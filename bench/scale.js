@@ -18,7 +18,7 @@ const asked = [...generateQuestions({ count: WARM_UP + 1000, tags, seed: 2 })];
 const SEARCH = `query ($query: String!, $method: SearchMethod) { corpus(name: "questions") { model(name: "lda") {
   search(query: $query, first: 10, method: $method) { score document { key } } } } }`;
 const FIT_TAGGER = `mutation { fitTagger(input: { corpus: "questions", algorithm: { lda: { topics: 1000 } } }, wait: true) {
-  error report { tags } } }`;
+  error report { tagCount } } }`;
 const SUGGEST = `query ($title: String, $text: String!) { corpus(name: "questions") { tagger(name: "tags") {
   suggest(title: $title, text: $text, first: 5) { tag score evidence { key } } } } }`;
 
@@ -60,7 +60,7 @@ async function searching(server) {
   };
   const rows = [];
   for (const [search, variablesOf] of Object.entries(kinds))
-    rows.push({ search, ...(await latencies((question) => server.query(SEARCH, variablesOf(question)))) });
+    rows.push({ search, ...(await latencies((question) => server.post(SEARCH, variablesOf(question)))) });
   printTable('One search (target: p99 15 ms)', rows);
 }
 
@@ -70,12 +70,12 @@ async function tagging(server) {
   const fitPeak = server.megabytes('VmHWM');
   let recall = 0;
   const answers = await latencies(async ({ title, text, tags: truth }) => {
-    const { suggest } = (await server.query(SUGGEST, { title, text })).corpus.tagger;
+    const { suggest } = JSON.parse(await server.post(SUGGEST, { title, text })).data.corpus.tagger;
     recall += suggest.filter(({ tag }) => truth.includes(tag)).length / truth.length / asked.length;
   });
   printTable('A tagger (targets: 600 s, 4 GB, p99 15 ms)', [
     {
-      tags: result.fitTagger.report.tags,
+      tags: result.fitTagger.report.tagCount,
       'fit, s': seconds,
       "the server's peak by then, GB": fitPeak / 1024,
       'by the end, GB': server.megabytes('VmHWM') / 1024,

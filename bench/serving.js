@@ -1,5 +1,4 @@
 // What a server on 20 Newsgroups costs and how fast it answers: fits of 100 topics, Explore, and starting up.
-import { Agent, request } from 'node:http';
 import { readRecords, textOf } from './support/data.js';
 import { EXPLORE } from './support/explore.js';
 import { median, printTable, quantile, timed } from './support/measure.js';
@@ -8,30 +7,20 @@ import { serve, withServer } from './support/server-process.js';
 const posts = readRecords('20news')
   .filter((_, i) => i % 100 === 0)
   .map(textOf);
-const agent = new Agent({ keepAlive: true });
+const terms = 'hockey space god car windows gun israel drive key doctor bike price team law image'.split(' ');
 
 /** The milliseconds of each request that `clients` send back to back until `done`. Answers are read, not parsed. */
-async function load(url, model, clients, done) {
+async function load(server, model, clients, done) {
   const times = [];
-  const send = (body) =>
-    new Promise((resolve, reject) => {
-      const read = (response) =>
-        response.statusCode === 200
-          ? response.resume().on('end', resolve)
-          : reject(new Error(response.statusMessage));
-      request(url, { agent, method: 'POST', headers: { 'content-type': 'application/json' } }, read)
-        .on('error', reject)
-        .end(body);
-    });
   const client = async () => {
     while (!done(times.length)) {
       const variables = {
         corpus: '20news',
         model,
-        term: 'hockey',
+        term: terms[times.length % terms.length],
         texts: [posts[times.length % posts.length]],
       };
-      times.push(1000 * (await timed(() => send(JSON.stringify({ query: EXPLORE, variables })))).seconds);
+      times.push(1000 * (await timed(() => server.post(EXPLORE, variables))).seconds);
     }
   };
   await Promise.all(Array.from({ length: clients }, client));
@@ -51,8 +40,8 @@ await withServer(async (server) => {
     const first = await timed(() =>
       server.query(EXPLORE, { corpus: '20news', model, term: 'hockey', texts: ['goal'] }),
     );
-    const alone = await load(server.url, model, 1, (sent) => sent >= 600);
-    const together = await timed(() => load(server.url, model, 8, (sent) => sent >= 1500));
+    const alone = await load(server, model, 1, (sent) => sent >= 600);
+    const together = await timed(() => load(server, model, 8, (sent) => sent >= 4000));
     rows.push({
       model,
       'default fit, seconds': fit.seconds,
@@ -68,7 +57,7 @@ await withServer(async (server) => {
   const fitting = server
     .fit({ corpus: '20news', name: 'other', algorithm: { lda: { topics: 50 } } })
     .finally(() => (fitted = true));
-  const [during] = await Promise.all([load(server.url, 'lda', 2, () => fitted), fitting]);
+  const [during] = await Promise.all([load(server, 'lda', 2, () => fitted), fitting]);
   await server.stop();
   const { result: restarted, seconds } = await timed(() => serve(server.dataDir));
   await restarted.stop();
@@ -77,4 +66,3 @@ await withServer(async (server) => {
     { measure: 'start on an existing data directory, seconds', value: seconds },
   ]);
 });
-agent.destroy();

@@ -9,7 +9,7 @@
 import { crc32 } from 'node:zlib';
 import { LatentError } from './errors.js';
 
-export const ARTIFACT_VERSION = 1;
+const ARTIFACT_VERSION = 1;
 const MAGIC = 'LATENTQL';
 const HEADER = 24;
 

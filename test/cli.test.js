@@ -48,6 +48,19 @@ test('commands open the data directory themselves, or talk to the server that ha
       status: 0,
       output: expect.stringMatching(/t2w0.*200 documents/s),
     });
+    const seeded = [
+      '--name',
+      'seeded',
+      '--topics',
+      '4',
+      '--seed-topic',
+      't3w0,t3w1',
+      '--seed-topic',
+      't1w0',
+      '--json',
+    ];
+    const { topics } = JSON.parse((await latentql('fit', '--corpus', 'planted', ...seeded)).output);
+    expect(topics.slice(0, 2).map(({ terms }) => terms[0].term.slice(0, 2))).toEqual(['t3', 't1']);
     expect(await latentql('fit', '--corpus', 'planted', '--topics', '400')).toMatchObject({
       status: 1,
       errors: expect.stringContaining('TOO_MANY_TOPICS'),

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
+import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Client } from '#dist/cli/client';
 import { dataFile } from './data.js';
@@ -18,8 +20,23 @@ export async function serve(dataDir) {
   const exited = once(child, 'exit');
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
   const client = new Client(/http\S+/.exec(line)[0]);
+  const options = {
+    agent: new Agent({ keepAlive: true }),
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+  };
   return Object.assign(client, {
     dataDir,
+    /** The bytes of the answer to a request that must succeed, over a connection that stays open. */
+    async post(query, variables) {
+      const [response] = await once(
+        request(client.url, options).end(JSON.stringify({ query, variables })),
+        'response',
+      );
+      const answer = await buffer(response);
+      if (!answer.toString('latin1', 0, 8).startsWith('{"data":')) throw new Error(String(answer));
+      return answer;
+    },
     stop: () => child.kill() && exited,
     megabytes: (field) => residentMegabytes(child.pid, field),
     importDataSet: async (name, corpus = name) =>

@@ -6,21 +6,28 @@ import { Node } from './node.js';
 
 @ObjectType({ description: 'What the fit of a tagger saw.' })
 export class TaggerReport {
-  @Field(() => Int, { description: 'The documents that had tags. It skips the others.' })
+  @Field(() => Int, {
+    name: 'documentCount',
+    description: 'The documents that had tags. It skips the others.',
+  })
   documents!: number;
 
   @Field(() => Int, {
+    name: 'validationCount',
     description: 'How many of them trained the ranker. With none, scores are rough guesses.',
   })
   validationDocuments!: number;
 
-  @Field(() => Int, { description: 'Their distinct tags.' })
+  @Field(() => Int, { name: 'tagCount', description: 'Their distinct tags.' })
   tags!: number;
 
-  @Field(() => Int, { description: 'The size of its vocabulary.' })
+  @Field(() => Int, { name: 'termCount', description: 'The size of its vocabulary.' })
   terms!: number;
 
-  @Field(() => Int, { description: 'The topics of its model, which is fitted to one document per tag.' })
+  @Field(() => Int, {
+    name: 'topicCount',
+    description: 'The topics of its model, which is fitted to one document per tag.',
+  })
   topics!: number;
 }
 

@@ -6,7 +6,7 @@ import { stoppingInput } from '../plugins/stopping.js';
 import { pipelineInput } from '../text/pipeline.js';
 import { measuringOptions, metric, metricList, type EvaluationSettings, type Metric } from './metrics.js';
 
-export const MAX_RUNS = 500;
+const MAX_RUNS = 500;
 
 export const gridOptions = z.strictObject({
   algorithms: z.array(algorithmInput).min(1).describe('The plugins to try, each with its options.'),

@@ -24,7 +24,7 @@ interface Candidate {
 }
 
 /** Texts have few keywords; ranking stops here so that a book costs no more than its reading. */
-export const MAX_KEYWORDS = 1000;
+const MAX_KEYWORDS = 1000;
 
 /** A short keyword inside a longer one is dropped, unless it has this share of the longer one's score. */
 const SUBSUMPTION = 0.5;

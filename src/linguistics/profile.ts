@@ -24,7 +24,7 @@ export interface EntitySummary {
   readonly text: string;
   readonly type: string;
   /** The weight of the documents that name it. */
-  readonly documents: number;
+  readonly weight: number;
   /** Their mean polarity. */
   readonly polarity: number;
 }
@@ -65,24 +65,24 @@ export async function summarizeEntities(
   { type, first }: { type?: string; first: number },
   pace: () => Promise<void>,
 ): Promise<EntitySummary[]> {
-  const sums = new Map<string, { documents: number; polarity: number }>();
+  const sums = new Map<string, { weight: number; polarity: number }>();
   const prefix = type === undefined ? '' : `${type}\t`;
   for (const [i, { digest, weight }] of members.entries()) {
     for (const entity of digest.entities) {
       if (!entity.startsWith(prefix)) continue;
-      const sum = sums.get(entity) ?? sums.set(entity, { documents: 0, polarity: 0 }).get(entity)!;
-      sum.documents += weight;
+      const sum = sums.get(entity) ?? sums.set(entity, { weight: 0, polarity: 0 }).get(entity)!;
+      sum.weight += weight;
       sum.polarity += weight * digest.polarity;
     }
     if (i % 256 === 0) await pace();
   }
   const all = [...sums];
   return topIndices(
-    all.map(([, { documents }]) => documents),
+    all.map(([, { weight }]) => weight),
     first,
   ).map((i) => {
-    const [entity, { documents, polarity }] = all[i];
+    const [entity, { weight, polarity }] = all[i];
     const [type, text] = entity.split('\t');
-    return { text, type, documents, polarity: polarity / documents };
+    return { text, type, weight, polarity: polarity / weight };
   });
 }

@@ -138,15 +138,19 @@ export function mapColumns(matrix: SparseMatrix, targets: Int32Array, columns: n
   };
 }
 
+/** All zeros between calls. A new array for each short query would set off a full garbage collection every second. */
+let places = new Int32Array(0);
+
 /** Drops the empty columns. `kept[c]` is the original number of column `c`. */
 export function compactColumns(matrix: SparseMatrix): { matrix: SparseMatrix; kept: number[] } {
   const kept: number[] = [];
-  const places = new Int32Array(matrix.columns);
+  if (places.length < matrix.columns) places = new Int32Array(matrix.columns);
   const indices = new Int32Array(matrix.indices.length);
   for (let i = 0; i < indices.length; i++) {
     const column = matrix.indices[i];
     indices[i] = (places[column] ||= kept.push(column)) - 1;
   }
+  for (const column of kept) places[column] = 0;
   return { matrix: { ...matrix, columns: kept.length, indices }, kept };
 }
 

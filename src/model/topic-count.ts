@@ -14,7 +14,7 @@ const LEAST_FREQUENCY = 5;
 const [CLEARANCE, DROP] = [1.15, 1.15];
 
 /** The number of topics for a corpus of this size. A decomposition can use more than people can read as topics. */
-export function defaultTopicCount({ rows, columns }: SparseMatrix, { probabilistic }: Capabilities): number {
+function defaultTopicCount({ rows, columns }: SparseMatrix, { probabilistic }: Capabilities): number {
   const count = Math.round(Math.sqrt(rows) / (probabilistic ? 3 : 1));
   return Math.min(Math.max(2, count), MOST_TOPICS, rows, columns);
 }

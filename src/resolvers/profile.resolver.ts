@@ -21,6 +21,7 @@ import { Service } from '../services/service.js';
 import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
 
 const Filter = () => Input('filter', documentFilter.optional());
+const SampleSize = () => Input('sampleSize', sampleSize);
 const MinCount = () =>
   Input('minCount', z.int().min(1).default(3).describe('Leave out what occurs less often.'));
 const Seeds = (name: string) =>
@@ -39,7 +40,7 @@ export class CorpusLanguageResolver extends Service {
   async language(
     @Root() corpus: Corpus,
     @Filter() filter: DocumentFilter | undefined,
-    @Input('sample', sampleSize) sample: number,
+    @SampleSize() sample: number,
     @Input('annotators', annotatorNames) annotators: string[],
     @Input('rules', extraRules) rules: ReaderChoice['rules'],
   ) {
@@ -53,7 +54,7 @@ export class CorpusLanguageResolver extends Service {
     @Input('measure', termMeasure.default('MUTUAL_INFORMATION')) measure: z.output<typeof termMeasure>,
     @MinCount() minCount: number,
     @Filter() filter: DocumentFilter | undefined,
-    @Input('sample', sampleSize) sample: number,
+    @SampleSize() sample: number,
   ) {
     return this.profiles.mine(corpus, { filter, sample }, { measure, minCount }, first);
   }
@@ -68,7 +69,7 @@ export class CorpusLanguageResolver extends Service {
     @First(50) first: number,
     @MinCount() minCount: number,
     @Filter() filter: DocumentFilter | undefined,
-    @Input('sample', sampleSize) sample: number,
+    @SampleSize() sample: number,
   ) {
     return this.profiles.mine(corpus, { filter, sample }, { positive, negative, minCount }, first);
   }
@@ -80,7 +81,7 @@ export class TopicLanguageResolver extends Service {
   async language(
     @Root() { of: { model }, index }: Topic,
     @Filter() filter: DocumentFilter | undefined,
-    @Input('sample', sampleSize) sample: number,
+    @SampleSize() sample: number,
     @Input('annotators', annotatorNames) annotators: string[],
     @Input('rules', extraRules) rules: ReaderChoice['rules'],
     @Ctx() context: Context,
@@ -112,13 +113,13 @@ export class LanguageProfileResolver extends Service {
   @FieldResolver(() => [LanguageProfile], { description: 'The same for each tag, the heaviest first.' })
   async byTag(@Root() profile: LanguageProfile, @First(20) first: number) {
     const groups = profile.split(await groupByName(profile.members.map(({ tags }) => tags)));
-    return groups.sort((a, b) => b.documents - a.documents).slice(0, first);
+    return groups.sort((a, b) => b.weight - a.weight).slice(0, first);
   }
 
   @FieldResolver(() => [LanguageProfile], {
     description: 'The same for each period that has dated documents, in order.',
   })
-  async byTime(
+  async overTime(
     @Root() profile: LanguageProfile,
     @Input('interval', timeInterval.optional()) interval?: TimeInterval,
   ) {

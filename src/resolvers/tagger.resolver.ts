@@ -9,9 +9,8 @@ import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
-import { entityName } from '../services/names.js';
 import { Service } from '../services/service.js';
-import { fitTaggerInput, Taggers } from '../services/taggers/taggers.js';
+import { fitTaggerInput, Taggers, updateTaggerInput } from '../services/taggers/taggers.js';
 
 const TaggerConnection = connectionOf(Tagger);
 
@@ -71,13 +70,13 @@ export class TaggerResolver extends Service {
     return this.app.use(Jobs).settle(await this.taggers.submit(input), wait);
   }
 
-  @Mutation(() => Tagger, { description: 'Gives a tagger another name.' })
-  renameTagger(
+  @Mutation(() => Tagger, { description: 'Renames a tagger.' })
+  updateTagger(
     @NameOf('corpus') corpus: string,
     @NameOf('tagger', 'name') name: string,
-    @Input('newName', entityName.describe('Its new name.')) newName: string,
+    @Input('input', updateTaggerInput) input: z.output<typeof updateTaggerInput>,
   ) {
-    return this.taggers.rename(corpus, name, newName);
+    return this.taggers.update(corpus, name, input);
   }
 
   @Mutation(() => ID, {

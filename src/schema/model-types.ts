@@ -112,17 +112,18 @@ export class PluginScore {
 
 @ObjectType({ description: 'What a fit saw.' })
 export class FitReport {
-  @Field(() => Int, { description: 'The documents that it read.' })
+  @Field(() => Int, { name: 'documentCount', description: 'The documents that it read.' })
   documents!: number;
 
   @Field(() => Int, {
+    name: 'emptyDocumentCount',
     description: "Those with no term left. They have no topics, and are nobody's neighbours.",
   })
   emptyDocuments!: number;
 
-  @Field(() => Int, { description: 'The size of the vocabulary.' })
+  @Field(() => Int, { name: 'termCount', description: 'The size of the vocabulary.' })
   terms!: number;
 
-  @Field(() => Float, { description: 'The occurrences of those terms.' })
+  @Field(() => Float, { name: 'tokenCount', description: 'The occurrences of those terms.' })
   tokens!: number;
 }

@@ -37,7 +37,7 @@ export class EntitySummary {
   type!: string;
 
   @Field(() => Float, { description: 'The weight of the documents that name it.' })
-  documents!: number;
+  weight!: number;
 
   @Field(() => Float, { description: 'The mean polarity of those documents.' })
   polarity!: number;
@@ -48,19 +48,19 @@ export class EntitySummary {
     'The sentiment and entities of a set of documents. In a topic, each counts with its weight on that topic.',
 })
 export class LanguageProfile {
-  @Field(() => String, { nullable: true, description: 'The tag or period, in `byTag` and `byTime`.' })
+  @Field(() => String, { nullable: true, description: 'The tag or period, in `byTag` and `overTime`.' })
   readonly group?: string;
 
   @Field(() => Float, {
     description: 'The weight of the documents that were read: outside a topic, their number.',
   })
-  readonly documents: number;
+  readonly weight: number;
 
   constructor(
     readonly members: readonly ProfiledDocument[],
     group?: string,
   ) {
-    [this.group, this.documents] = [group, weightOf(members)];
+    [this.group, this.weight] = [group, weightOf(members)];
   }
 
   @Field(() => SentimentSummary, { nullable: true, description: 'Null if there are no documents.' })

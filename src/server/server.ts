@@ -1,10 +1,12 @@
 import { expressMiddleware } from '@as-integrations/express5';
 import express, { type Router } from 'express';
+import { z } from 'zod';
 import { importAll } from '../discovery.js';
 import { parseOptions } from '../options.js';
 import { createSchema } from '../resolvers/index.js';
 import { App } from '../services/app.js';
 import { FIT_TASK } from '../services/models/fitting.js';
+import { appSettings } from '../services/settings.js';
 import type { DatabaseSource } from '../storage/source.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
 import { callerOf, Gate } from './gate.js';
@@ -31,10 +33,16 @@ export interface RunningServer {
 /** Time for the requests that wait on a job to say that the server is going. */
 const FAREWELL_MS = 1000;
 
-/** `source` is the database that `options` names, if the caller has already begun to open it. */
-export async function startServer(
-  options: ServerOptions = {},
-  source?: Promise<DatabaseSource>,
+const knownOptions = z.strictObject({ ...appSettings.shape, ...serverSettings.shape });
+
+export async function startServer(options: ServerOptions = {}): Promise<RunningServer> {
+  return startServerOn(undefined, parseOptions(knownOptions, options, 'settings'));
+}
+
+/** For a command, which has options of its own too, and has already begun to open the database that they name. */
+export async function startServerOn(
+  source: Promise<DatabaseSource> | undefined,
+  options: ServerOptions,
 ): Promise<RunningServer> {
   const settings = parseOptions(serverSettings, options, 'settings');
   return App.start(options, source, (app) => listen(app, settings));

@@ -44,4 +44,3 @@ export function unreachable(url: string, cause: unknown): LatentError {
 
 export const DEADLOCK = '40P01';
 export const UNIQUE_VIOLATION = '23505';
-export const FOREIGN_KEY_VIOLATION = '23503';

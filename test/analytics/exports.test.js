@@ -111,7 +111,7 @@ test.each(['lda', 'plsa', 'lsa'])(
       plugin: model,
       topicCount: 4,
     });
-    const fields = `status stale settings report { terms } trace { stoppedBy } similarTerms(term: "t0w0") { term score }
+    const fields = `status stale settings report { termCount } trace { stoppedBy } similarTerms(term: "t0w0") { term score }
     search(query: "t2w0 t2w3") { score document { key } }
     topics { label terms { term weight } representativeDocuments { score document { key } } }
     transform(texts: ["t1w1 t2w2"]) { vector } score(texts: ["t1w1 t1w2 t1w3 t1w4"]) { value }`;

@@ -58,10 +58,10 @@ test('a fit that never yields blocks no request, and can be cancelled', async ()
   expect((await api.query(`mutation { cancel(id: "${id}") { status } }`)).cancel.status).toBe('CANCELLED');
 
   await api.app.queue.finished(queued);
-  expect(await model(queued.id, 'status stale report { documents }')).toEqual({
+  expect(await model(queued.id, 'status stale report { documentCount }')).toEqual({
     status: 'SUCCEEDED',
     stale: true,
-    report: { documents: 200 },
+    report: { documentCount: 200 },
   });
 });
 

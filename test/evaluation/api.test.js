@@ -71,7 +71,7 @@ describe('evaluate', () => {
 
 describe('runExperiment', () => {
   const FIELDS = `id status error errorCode progress best { id model { name topicCount } }
-    runs { status errorCode model { name status topicCount report { documents } } scores { metric value } }
+    runs { status errorCode model { name status topicCount report { documentCount } } scores { metric value } }
     leaderboard { rank value plugin topicCount sampleSize scores { metric mean deviation count } runs { id } }`;
   const RUN = `mutation ($input: ExperimentInput!, $wait: Boolean) { runExperiment(input: $input, wait: $wait) { ${FIELDS} } }`;
   const run = async (input, wait = true) =>
@@ -123,7 +123,7 @@ describe('runExperiment', () => {
     const sample = sampleOf(texts.length, 30, 5).map((i) => texts[i]);
     const model = await fit(sample, { algorithm: { plsa: { topics: 3, seed: 5 } } });
     const expected = await evaluate(model, sample, { metrics: ['SEPARATION', 'MEAN_COSINE'] });
-    expect(runs[0].model.report.documents).toBe(30);
+    expect(runs[0].model.report.documentCount).toBe(30);
     expect(runs[0].scores).toEqual(expected.filter(({ topic }) => topic === undefined));
   });
 

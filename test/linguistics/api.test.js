@@ -53,7 +53,7 @@ test('a document has the annotation of its text', async () => {
 
 test('topics tell what people are unhappy about, and which companies appear in it', async () => {
   const { corpus } = await api.query(`{ corpus(name: "reviews") { model(name: "two") { topics { label
-    language { documents sentiment { polarity } entities(type: "ORGANIZATION", first: 1) { text } byTag(first: 1) { group } } } } } }`);
+    language { weight sentiment { polarity } entities(type: "ORGANIZATION", first: 1) { text } byTag(first: 1) { group } } } } } }`);
   const [worst, best] = corpus.model.topics
     .map(({ language }) => language)
     .sort((a, b) => a.sentiment.polarity - b.sentiment.polarity);
@@ -61,7 +61,7 @@ test('topics tell what people are unhappy about, and which companies appear in i
   expect(best).toMatchObject({ entities: [{ text: 'Starbucks' }], byTag: [{ group: 'food' }] });
   expect(worst.sentiment.polarity).toBeLessThan(-0.5);
   expect(best.sentiment.polarity).toBeGreaterThan(0.5);
-  expect(worst.documents + best.documents).toBeCloseTo(reviews.length, 0);
+  expect(worst.weight + best.weight).toBeCloseTo(reviews.length, 0);
 });
 
 test('a profile is the mean of its documents, and follows the corpus as it changes', async () => {
@@ -71,13 +71,13 @@ test('a profile is the mean of its documents, and follows the corpus as it chang
   ]);
   const profile = async (parameters = '') =>
     (
-      await api.query(`{ corpus(name: "diary") { language${parameters} { documents sentiment { score }
-      byTime(interval: MONTH) { group sentiment { score } } } } }`)
+      await api.query(`{ corpus(name: "diary") { language${parameters} { weight sentiment { score }
+      overTime(interval: MONTH) { group sentiment { score } } } } }`)
     ).corpus.language;
   expect(await profile()).toEqual({
-    documents: 2,
+    weight: 2,
     sentiment: { score: -1.5 },
-    byTime: [
+    overTime: [
       { group: '2020-01', sentiment: { score: 3 } },
       { group: '2020-02', sentiment: { score: -6 } },
     ],
@@ -85,8 +85,8 @@ test('a profile is the mean of its documents, and follows the corpus as it chang
   await api.add('diary', [{ key: 'b', text: 'A day.' }]);
   expect((await profile()).sentiment.score).toBe(1.5);
   expect((await profile('(rules: { lexicon: [{ word: "day", score: 1 }] })')).sentiment.score).toBe(2.5);
-  expect((await profile('(sample: 1)')).documents).toBe(1);
-  expect(await profile('(filter: { tag: "none" })')).toEqual({ documents: 0, sentiment: null, byTime: [] });
+  expect((await profile('(sampleSize: 1)')).weight).toBe(1);
+  expect(await profile('(filter: { tag: "none" })')).toEqual({ weight: 0, sentiment: null, overTime: [] });
 });
 
 test('a corpus gives its terminology, and grows a lexicon', async () => {
@@ -155,9 +155,9 @@ test('malformed data fails the job with its line, and the older annotator keeps 
 test('rules are saved by name, and a malformed pattern is refused at once', async () => {
   await train({ name: 'ours', algorithm: { rules: { names: [{ text: 'coffee cake', type: 'PRODUCT' }] } } });
   const { corpus } = await api.query(
-    '{ corpus(name: "reviews") { language(annotators: ["ours"]) { entities(type: "PRODUCT") { text documents } } } }',
+    '{ corpus(name: "reviews") { language(annotators: ["ours"]) { entities(type: "PRODUCT") { text weight } } } }',
   );
-  expect(corpus.language.entities).toEqual([{ text: 'coffee cake', documents: 10 }]);
+  expect(corpus.language.entities).toEqual([{ text: 'coffee cake', weight: 10 }]);
   const patterns = [{ kind: 'EVENT', name: 'x', pattern: 'no role' }];
   expect(
     await api.error(TRAIN, { input: { name: 'bad', algorithm: { rules: { patterns } } } }),

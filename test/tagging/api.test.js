@@ -8,7 +8,7 @@ const api = useServer();
 
 async function fit(corpus, options = {}) {
   const mutation = `mutation ($input: FitTaggerInput!) {
-    fitTagger(input: $input, wait: true) { id status error errorCode report { documents tags } } }`;
+    fitTagger(input: $input, wait: true) { id status error errorCode report { documentCount tagCount } } }`;
   return (await api.query(mutation, { input: { corpus, name: 'tags', ...options } })).fitTagger;
 }
 
@@ -21,7 +21,10 @@ const suggest = async (corpus, text, more) =>
 test('the server suggests what the library does, alone or in a batch', async () => {
   const documents = [{ key: 'untagged', text: 'A steel pan' }, ...kitchen];
   await api.createCorpus('kitchen', documents);
-  expect(await fit('kitchen')).toMatchObject({ status: 'SUCCEEDED', report: { documents: 8, tags: 8 } });
+  expect(await fit('kitchen')).toMatchObject({
+    status: 'SUCCEEDED',
+    report: { documentCount: 8, tagCount: 8 },
+  });
   const library = await fitTagger(documents);
   const question = { title: 'Steel', text: 'rust in the oven' };
   for (const method of ['LEARNED', 'TOPIC_NEIGHBOURS', 'TFIDF_NEIGHBOURS'])
@@ -81,7 +84,9 @@ test('taggers can be listed, fetched, renamed and deleted', async () => {
   await api.createCorpus('listed', kitchen);
   const { id } = await fit('listed', { method: 'KEYWORDS' });
   expect(await suggest('listed', 'cakes')).toMatchObject([{ tag: 'cake', evidence: [], terms: ['cakes'] }]);
-  await api.query('mutation { renameTagger(corpus: "listed", name: "tags", newName: "names") { id } }');
+  await api.query(
+    'mutation { updateTagger(corpus: "listed", name: "tags", input: { name: "names" }) { id } }',
+  );
   const listing = `query ($id: ID!) {
     node(id: $id) { ... on Tagger { name stale } } corpus(name: "listed") { taggers { totalCount } } }`;
   expect(await api.query(listing, { id })).toEqual({

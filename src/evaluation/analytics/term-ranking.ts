@@ -7,7 +7,7 @@ import { choice } from '../../options.js';
 import { SharedRankings } from './shared-rankings.js';
 import type { Shares } from './shares.js';
 
-export const termRanking = choice('TermRanking', "How a topic's terms are ordered.", {
+const termRanking = choice('TermRanking', "How a topic's terms are ordered.", {
   PROBABILITY: 'By p(w|z), or by magnitude in a signed model.',
   RELEVANCE: 'By λ·ln p(w|z) + (1 − λ)·ln lift (Sievert and Shirley 2014).',
   LIFT: 'By p(w|z)/p(w), which favours rare terms that no other topic uses.',

@@ -20,7 +20,7 @@ const phrase = z.string().min(1).max(1000);
 const pattern = phrase.refine(isPattern, 'expected a regular expression');
 
 export const resultRules = optionGroup(
-  'ResultRules',
+  'ResultRulesInput',
   'How to cut a page of search results into documents: by CSS selectors, or by regular expressions over its HTML. ' +
     'Each title is paired with the snippet that follows it.',
   {

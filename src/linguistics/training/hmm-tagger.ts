@@ -50,7 +50,7 @@ function guessFeatures(
 }
 
 /** Returns a function that gives the emission probabilities of a sequence of tokens. */
-export function emitter({ labels, words, emissions, guesser, usualStates, unknownShares }: Hmm) {
+function emitter({ labels, words, emissions, guesser, usualStates, unknownShares }: Hmm) {
   const numbers = numbering(words);
   const row = (word: number) => emissions.subarray(word * labels.length, (word + 1) * labels.length);
   return (tokens: readonly string[]) =>

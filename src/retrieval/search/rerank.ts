@@ -37,8 +37,7 @@ export interface Reranked extends RerankCandidate {
   readonly hit?: Hit<number>;
 }
 
-export const candidateText = ({ title, text }: RerankCandidate): string =>
-  title ? `${title}\n${text}` : text;
+const candidateText = ({ title, text }: RerankCandidate): string => (title ? `${title}\n${text}` : text);
 
 /** All of `results`, best first. By default the model is LSA. */
 export async function rerank(

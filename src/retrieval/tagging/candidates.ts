@@ -16,7 +16,7 @@ export interface Candidate {
 
 /** Each source of candidates names this many tags, and the ranker judges the most promising of them. */
 const NOMINEES = 24;
-export const CANDIDATES = 50;
+const CANDIDATES = 50;
 /** This many leading candidates nominate the tags that they go with. */
 const LEADERS = 5;
 const WHOLE = 0.999;

@@ -40,7 +40,7 @@ export const weightedText = ({ title, text }: Question): string =>
   title ? `${title}\n`.repeat(TITLE_WEIGHT) + text : text;
 
 /** The pages of `documents`, checked, with every key filled in. */
-export async function* keyedPages(documents: TaggedDocuments): AsyncGenerator<TaggedDocument[]> {
+async function* keyedPages(documents: TaggedDocuments): AsyncGenerator<TaggedDocument[]> {
   let position = 0;
   const paged = Symbol.asyncIterator in Object(documents);
   for await (const page of paged ? documents : [documents]) {

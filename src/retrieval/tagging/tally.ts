@@ -16,6 +16,7 @@ export class Tally {
   private sums = new Float32Array(0);
   private seen = new Uint16Array(0);
   private touched = new Int32Array(0);
+  private compact = new Float32Array(0);
   private size = 0;
 
   /** Starts afresh, with room for `columns`. */
@@ -82,7 +83,7 @@ export class Tally {
   /** The `count` touched columns with the highest sums, best first. */
   top(count: number, accept?: (column: number) => boolean): number[] {
     const { sums, touched, size } = this;
-    const compact = new Float32Array(size);
+    const compact = (this.compact = withRoom(this.compact, size)).subarray(0, size);
     for (let i = 0; i < size; i++) compact[i] = sums[touched[i]];
     return topIndices(compact, count, accept && ((i) => accept(touched[i]))).map((i) => touched[i]);
   }

@@ -10,7 +10,7 @@ import { constants, createGunzip, createGzip } from 'node:zlib';
 import { LatentError, messageOf } from '../../errors.js';
 import { codeOf } from '../../storage/failures.js';
 
-export const BACKUP_VERSION = 1;
+const BACKUP_VERSION = 1;
 export const TABLES = ['api_keys', 'corpora', 'jobs', 'documents', 'artifact_chunks', 'trace_steps'] as const;
 
 export type Table = (typeof TABLES)[number];

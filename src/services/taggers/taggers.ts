@@ -20,6 +20,14 @@ export const fitTaggerInput = optionGroup('FitTaggerInput', 'How to fit a tagger
   ...taggerInput.shape,
 });
 
+export const updateTaggerInput = optionGroup(
+  'UpdateTaggerInput',
+  'Changes to a tagger. What is left out stays.',
+  {
+    name: entityName.optional().describe('Its new name.'),
+  },
+);
+
 export class Taggers extends Service {
   /** Queues a fit of the corpus as it is now. */
   async submit({ corpus, name, ...input }: z.output<typeof fitTaggerInput>): Promise<Tagger> {
@@ -48,9 +56,9 @@ export class Taggers extends Service {
     return live.tagger.suggestAll(questions, options);
   }
 
-  async rename(corpus: string, name: string, newName: string): Promise<Tagger> {
+  async update(corpus: string, name: string, changes: z.output<typeof updateTaggerInput>): Promise<Tagger> {
     const [jobs, tagger] = [this.app.use(Jobs), await this.named(corpus, name)];
-    await jobs.rename(Tagger, tagger, newName);
+    await jobs.rename(Tagger, tagger, changes.name ?? name);
     return jobs.get(Tagger, tagger.id);
   }
 

@@ -59,7 +59,7 @@ const Sentiment = graphql(`
     corpus(name: $corpus) {
       model(name: $model) {
         topic(index: $topic) {
-          language(sample: 1000) {
+          language(sampleSize: 1000) {
             sentiment {
               polarity
               levels {
