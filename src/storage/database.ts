@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import pg from 'pg';
 import { DataSource, type EntityTarget, type ObjectLiteral } from 'typeorm';
 import { Corpus } from '../entities/corpus.js';
@@ -13,6 +14,8 @@ import { query, sql, type Connection, type Sql } from './sql.js';
 
 /** Any number that no other user of the database takes an advisory lock on. */
 const MIGRATION_LOCK = 0x4c61_7465;
+/** The answer to a statement of more characters, with its values, is not kept. */
+const MAX_LOOK_UP = 1000;
 
 /** Either database, behind the same driver, entities and SQL. */
 export class Database {
@@ -21,6 +24,7 @@ export class Database {
   /** This thread's address. */
   readonly address: DatabaseAddress;
   readonly embedded?: EmbeddedDatabase;
+  private readonly answers = new LRUCache<string, { version: number; rows: Record<string, unknown>[] }>({ max: 200 });
   private turn: Promise<unknown> = Promise.resolve();
 
   /** `close` closes an embedded `source` too. */
@@ -104,6 +108,20 @@ export class Database {
     statement: Sql,
   ): Promise<Entity[]> {
     return (await this.query(statement)).map((row) => this.hydrate(entity, row));
+  }
+
+  /**
+   * `select`, for the few rows that nearly every request begins with. The embedded database is asked again only if
+   * something has been written to it since.
+   */
+  async lookUp<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>, statement: Sql): Promise<Entity[]> {
+    if (!this.embedded) return this.select(entity, statement);
+    const [{ version }, values] = [this.embedded, []];
+    const key = statement.render(values) + JSON.stringify(values);
+    if (key.length > MAX_LOOK_UP) return this.select(entity, statement);
+    let answer = this.answers.get(key);
+    if (answer?.version !== version) this.answers.set(key, (answer = { version, rows: await this.query(statement) }));
+    return answer.rows.map((row) => this.hydrate(entity, row));
   }
 
   /** The entity that a row stands for. A row of `jobs` becomes an entity of its kind. */

@@ -62,7 +62,7 @@ export class Corpora extends Service {
   }
 
   async find(name: string): Promise<Corpus | undefined> {
-    return (await this.app.database.select(Corpus, sql`SELECT * FROM corpora WHERE name = ${name}`))[0];
+    return (await this.app.database.lookUp(Corpus, sql`SELECT * FROM corpora WHERE name = ${name}`))[0];
   }
 
   async named(name: string): Promise<Corpus> {

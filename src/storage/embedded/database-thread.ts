@@ -6,11 +6,21 @@ import { Multiplexer, simpleQuery } from './multiplexer.js';
 /** A connection to accept, a port on which more will arrive, or the order to shut down. */
 export type Message = { connection: MessagePort } | { listener: MessagePort } | { close: true };
 
+export interface Setup {
+  readonly directory: string;
+  /** In shared memory: how often the log has been written to. Every commit of a change adds to it before it returns. */
+  readonly writes: Int32Array;
+}
+
 /** There is no checkpointer process, so without this the log would grow for ever, and recovery with it. */
 const CHECKPOINT_BYTES = 64 * 2 ** 20;
 
+const { directory, writes } = workerData as Setup;
 let logged = 0;
-const database = await openDurably(workerData as string, (bytes) => (logged += bytes));
+const database = await openDurably(directory, (bytes) => {
+  logged += bytes;
+  Atomics.add(writes, 0, 1);
+});
 
 /**
  * PGlite's other raw methods also parse each answer, and keep it for ever. This one has done all its work by the time

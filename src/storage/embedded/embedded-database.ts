@@ -5,6 +5,7 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { LatentError, messageOf, type ErrorCode } from '../../errors.js';
 import type { DatabaseAddress } from '../address.js';
 import { codeOf } from '../failures.js';
+import type { Setup } from './database-thread.js';
 import { lockDirectory, type DirectoryLock } from './directory-lock.js';
 
 function stopped(status: number): LatentError {
@@ -19,11 +20,13 @@ export class EmbeddedDatabase {
   private constructor(
     private readonly thread: Worker,
     readonly lock: DirectoryLock,
+    private readonly writes: Int32Array,
   ) {}
 
   static async open(directory: string): Promise<EmbeddedDatabase> {
     const lock = await lockDirectory(directory);
-    const workerData = resolve(directory, 'database');
+    const writes = new Int32Array(new SharedArrayBuffer(4));
+    const workerData: Setup = { directory: resolve(directory, 'database'), writes };
     const thread = new Worker(new URL('./database-thread.js', import.meta.url), { workerData, execArgv: [] });
     thread.once('exit', () => lock.release());
     await once(thread, 'message').catch((cause: unknown) => {
@@ -37,7 +40,12 @@ export class EmbeddedDatabase {
     thread.once('exit', (status) => {
       if (status !== 0) throw stopped(status);
     });
-    return new EmbeddedDatabase(thread, lock);
+    return new EmbeddedDatabase(thread, lock, writes);
+  }
+
+  /** For as long as this stays the same, so does all the data. */
+  get version(): number {
+    return Atomics.load(this.writes, 0);
   }
 
   /** A new address, for one thread. */
