@@ -25,9 +25,9 @@ export function addColumn(
 ): void {
   const rows = postings.indices;
   const values = postings.values;
-  const start = firstAtLeast(rows, postings.offsets[column], postings.offsets[column + 1], from);
-  const end = firstAtLeast(rows, start, postings.offsets[column + 1], to);
-  for (let i = start; i < end; i++) scores.add(rows[i], weight * values[i]);
+  const end = postings.offsets[column + 1];
+  for (let i = firstAtLeast(rows, postings.offsets[column], end, from); i < end && rows[i] < to; i++)
+    scores.add(rows[i], weight * values[i]);
 }
 
 /** The highest score of each block from `from` up to `to`. NaN counts as −∞. */

@@ -15,7 +15,7 @@ export const searchMethod = choice('SearchMethod', 'How documents are ranked for
 export type SearchMethod = (typeof searchMethod.options)[number];
 
 /** The best keyword matches show what the query is about more surely than its few words do (Rocchio's method). */
-const FEEDBACK = { documents: 10, weight: 4, steepness: 5, sparseTopics: 48 };
+const FEEDBACK = { documents: 10, weight: 4, steepness: 5, sparseTopics: 24 };
 
 export interface QueryTerm {
   readonly term: string;

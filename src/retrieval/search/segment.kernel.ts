@@ -36,9 +36,8 @@ export function scoreKeywords(shard: i32, postings: Sparse, size: i32, base: f32
   scores.from(from).clear(to - from);
   for (let i = 0; i < size; i++) {
     const weight = weights[i];
-    const last = postings.offsets[columns[i] + 1];
-    const start = firstAtLeast(rows, postings.offsets[columns[i]], last, from);
-    for (let at = start, end = firstAtLeast(rows, start, last, to); at < end; at++) {
+    const end = postings.offsets[columns[i] + 1];
+    for (let at = firstAtLeast(rows, postings.offsets[columns[i]], end, from); at < end && rows[at] < to; at++) {
       const row = rows[at];
       scores.add(row, (weight * counts[at]) / (counts[at] + base + slope * rowLengths[row]));
     }
