@@ -18,7 +18,8 @@ class CopyOut extends pg.Query {
  */
 export async function copyBytes(pool: pg.Pool, select: string): Promise<Buffer | undefined> {
   const copy = new CopyOut(`COPY (${select}) TO STDOUT (FORMAT binary)`);
-  await pool.query(copy);
+  // A pool answers any query with a promise, though its types say so only of plain ones.
+  await (pool.query(copy) as unknown as Promise<unknown>);
   const answer = Buffer.concat(copy.messages);
   if (answer.length < VALUE_START) return undefined;
   return answer.subarray(VALUE_START, VALUE_START + answer.readInt32BE(VALUE_START - 4));

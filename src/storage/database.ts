@@ -24,7 +24,9 @@ export class Database {
   /** This thread's address. */
   readonly address: DatabaseAddress;
   readonly embedded?: EmbeddedDatabase;
-  private readonly answers = new LRUCache<string, { version: number; rows: Record<string, unknown>[] }>({ max: 200 });
+  private readonly answers = new LRUCache<string, { version: number; rows: Record<string, unknown>[] }>({
+    max: 200,
+  });
   private turn: Promise<unknown> = Promise.resolve();
 
   /** `close` closes an embedded `source` too. */
@@ -114,13 +116,17 @@ export class Database {
    * `select`, for the few rows that nearly every request begins with. The embedded database is asked again only if
    * something has been written to it since.
    */
-  async lookUp<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>, statement: Sql): Promise<Entity[]> {
+  async lookUp<Entity extends ObjectLiteral>(
+    entity: EntityTarget<Entity>,
+    statement: Sql,
+  ): Promise<Entity[]> {
     if (!this.embedded) return this.select(entity, statement);
     const [{ version }, values] = [this.embedded, []];
     const key = statement.render(values) + JSON.stringify(values);
     if (key.length > MAX_LOOK_UP) return this.select(entity, statement);
     let answer = this.answers.get(key);
-    if (answer?.version !== version) this.answers.set(key, (answer = { version, rows: await this.query(statement) }));
+    if (answer?.version !== version)
+      this.answers.set(key, (answer = { version, rows: await this.query(statement) }));
     return answer.rows.map((row) => this.hydrate(entity, row));
   }
 

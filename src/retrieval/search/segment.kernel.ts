@@ -37,7 +37,11 @@ export function scoreKeywords(shard: i32, postings: Sparse, size: i32, base: f32
   for (let i = 0; i < size; i++) {
     const weight = weights[i];
     const end = postings.offsets[columns[i] + 1];
-    for (let at = firstAtLeast(rows, postings.offsets[columns[i]], end, from); at < end && rows[at] < to; at++) {
+    for (
+      let at = firstAtLeast(rows, postings.offsets[columns[i]], end, from);
+      at < end && rows[at] < to;
+      at++
+    ) {
       const row = rows[at];
       scores.add(row, (weight * counts[at]) / (counts[at] + base + slope * rowLengths[row]));
     }
