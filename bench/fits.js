@@ -51,6 +51,8 @@ function ours(algorithm, stopping) {
   const order = JSON.stringify({ folder, columns: counts.columns, algorithm, stopping, threads });
   return JSON.parse(execFileSync(process.execPath, [`${import.meta.dirname}/support/fit-process.js`, order]));
 }
+/** For runs of a second or so, which one hiccup would spoil. */
+const middleOfThree = (run) => [run(), run(), run()].sort((a, b) => a.seconds - b.seconds)[1];
 const reaching = ({ steps }, { likelihood }) =>
   steps.find(({ logLikelihood }) => logLikelihood >= likelihood);
 
@@ -60,8 +62,9 @@ const atHundred = {};
 if (wanted('lsa')) {
   const exact = theirs('exact', { topics: 300 }).values;
   const rows = [100, 300].flatMap((topics) => {
-    const runs = { LatentQL: ours({ lsa: { topics } }) };
-    for (const peer of ['arpack', 'propack', 'randomized', 'gensim']) runs[peer] = theirs(peer, { topics });
+    const runs = { LatentQL: middleOfThree(() => ours({ lsa: { topics } })) };
+    runs.arpack = middleOfThree(() => theirs('arpack', { topics }));
+    for (const peer of ['propack', 'randomized', 'gensim']) runs[peer] = theirs(peer, { topics });
     const errorOf = ({ values }) => Math.max(...values.map((value, k) => Math.abs(value / exact[k] - 1)));
     const accurate = Object.values(runs)
       .slice(1)
@@ -82,7 +85,9 @@ if (wanted('lsa')) {
 if (wanted('plsa')) {
   const rows = [20, 100].map((topics) => {
     const peer = theirs('nmf', { topics, iterations: NMF_ITERATIONS });
-    const run = ours({ plsa: { topics } });
+    const run = middleOfThree(() =>
+      ours({ plsa: { topics } }, { rule: 'FIXED', maxIterations: 2 * NMF_ITERATIONS }),
+    );
     const { iteration = NaN, elapsedMs } = reaching(run, peer) ?? {};
     if (topics === 100)
       atHundred.plsa = { seconds: peer.seconds, stopping: { rule: 'FIXED', maxIterations: iteration } };

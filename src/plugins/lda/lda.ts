@@ -37,11 +37,12 @@ const AVERAGED = { states: 7, spacing: 5 };
  * change topics freely while the topics form, and the chain reaches a given likelihood in fewer sweeps.
  */
 function heated({ alpha, beta }: Priors, heat: number, meanCount: number): Priors {
-  // A β near the mean count of a term in a topic loosens terms at any corpus size. An α above 0.2 blurs the topics.
+  // A β near the mean count of a term in a topic loosens terms at any corpus size. An α below 0.03
+  // hardly loosens documents, and one above 0.2 blurs the topics.
   const hotBeta = Math.min(Math.max(meanCount / 2, 0.1), 5);
   const towards = (prior: number, hot: number) => prior * Math.max(1, hot / prior) ** (heat ** 0.6);
   return {
-    alpha: alpha.map((value) => towards(value, Math.min(3 * value, 0.2))),
+    alpha: alpha.map((value) => towards(value, Math.min(Math.max(3 * value, 0.03), 0.2))),
     beta: towards(beta, hotBeta),
   };
 }
