@@ -10,6 +10,7 @@ import type { App } from '../services/app.js';
 import { compiledQueries } from './compiled-queries.js';
 import { errorFormatter } from './errors.js';
 import { admission, parseOptions, validationRules, type GuardedContext } from './guards.js';
+import { parsedQueries } from './parsed-queries.js';
 
 /** Apollo, with everything set that it would otherwise take from the environment. It makes no outside request. */
 export async function startApollo(app: App, schema: GraphQLSchema): Promise<ApolloServer<GuardedContext>> {
@@ -20,6 +21,7 @@ export async function startApollo(app: App, schema: GraphQLSchema): Promise<Apol
     csrfPrevention: true,
     stopOnTerminationSignals: false,
     formatError: errorFormatter(app.log),
+    documentStore: parsedQueries(),
     parseOptions,
     validationRules,
     plugins: [

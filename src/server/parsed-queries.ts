@@ -1,0 +1,22 @@
+import type { ApolloServerOptions, BaseContext } from '@apollo/server';
+import type { DocumentNode } from 'graphql';
+import { LRUCache } from 'lru-cache';
+
+const [MAX_QUERIES, MAX_CHARACTERS] = [500, 1_000_000];
+
+/**
+ * Where Apollo keeps the queries that it has parsed. Its own store holds tens of thousands, and each with its tokens
+ * and compiled code takes many times the size that it counts.
+ */
+export function parsedQueries(): NonNullable<ApolloServerOptions<BaseContext>['documentStore']> {
+  const documents = new LRUCache<string, DocumentNode>({
+    max: MAX_QUERIES,
+    maxSize: MAX_CHARACTERS,
+    sizeCalculation: ({ loc }) => loc!.source.body.length,
+  });
+  return {
+    get: async (key) => documents.get(key),
+    set: async (key, document) => void documents.set(key, document),
+    delete: async (key) => documents.delete(key),
+  };
+}
