@@ -4,7 +4,6 @@ import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Client } from '#dist/cli/client';
 import { dataFile } from './data.js';
@@ -29,12 +28,13 @@ export async function serve(dataDir) {
     dataDir,
     /** The bytes of the answer to a request that must succeed, over a connection that stays open. */
     async post(query, variables) {
-      const [response] = await once(
-        request(client.url, options).end(JSON.stringify({ query, variables })),
-        'response',
-      );
-      const answer = await buffer(response);
-      if (!answer.toString('latin1', 0, 8).startsWith('{"data":')) throw new Error(String(answer));
+      const chunks = [];
+      await new Promise((resolve, reject) => {
+        const read = (response) => response.on('data', (chunk) => chunks.push(chunk)).on('end', resolve);
+        request(client.url, options, read).on('error', reject).end(JSON.stringify({ query, variables }));
+      });
+      const answer = Buffer.concat(chunks);
+      if (answer.toString('latin1', 0, 8) !== '{"data":') throw new Error(String(answer));
       return answer;
     },
     stop: () => child.kill() && exited,
