@@ -8,7 +8,7 @@ export class ByteCache {
   private readonly values: LRUCache<string, object>;
   private readonly loading = new Map<string, Promise<object>>();
 
-  constructor(readonly capacity: number) {
+  constructor(private readonly capacity: number) {
     // Kernels reserve address space for each value, whatever its size, so their number is bounded too.
     this.values = new LRUCache({
       max: 500,

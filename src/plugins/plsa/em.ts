@@ -1,10 +1,9 @@
 import {
-  columnCounts,
   columnSums,
-  offsetsOf,
   rowSums,
   shardRows,
   sum,
+  transpose,
   type DenseMatrix,
   type SparseMatrix,
 } from '../../math/matrix.js';
@@ -39,23 +38,28 @@ export class Em {
     private readonly topics: number,
   ) {
     const width = (this.width = padded(topics));
-    const byTerm = entriesByTerm(space, matrix);
+    const byTerm = transpose(matrix, space);
     const shards = (this.shards = shardCount(matrix.values.length));
     this.theta = space.floats(matrix.rows * width);
     this.nextTheta = space.floats(matrix.rows * width);
     this.phi = space.floats(matrix.columns * width);
     this.documentBounds = space.copy(shardRows(matrix.offsets, shards));
-    this.termBounds = space.copy(shardRows(byTerm.termOffsets, shards));
+    this.termBounds = space.copy(shardRows(byTerm.offsets, shards));
     this.likelihoods = space.doubles(shards);
     this.topicWeights = space.doubles(shards * width);
     this.scales = space.floats(width);
 
+    const [places, next] = [space.ints(matrix.indices.length), byTerm.offsets.slice()];
+    for (let i = 0; i < places.length; i++) places[next[matrix.indices[i]]++] = i;
     const scratchStride = width + padded(Math.max(matrix.rows, matrix.columns)) + 32;
     space.bind({
       width,
       byDocument: space.sparse(matrix),
-      ratios: space.floats(matrix.values.length),
-      ...byTerm,
+      // No pass reads the transposed weights, so their room serves for the ratios.
+      ratios: byTerm.values,
+      termOffsets: byTerm.offsets,
+      documents: byTerm.indices,
+      places,
       floors: space.floats(width).fill(FLOOR, 0, topics),
       scratch: space.floats(space.threads * scratchStride),
       scratchStride,
@@ -134,22 +138,4 @@ export class Em {
   terms(): DenseMatrix {
     return unpadRows(this.phi, this.matrix.columns, this.topics);
   }
-}
-
-function entriesByTerm(space: Workspace<Step>, matrix: SparseMatrix) {
-  const { offsets, indices } = matrix;
-  const next = offsetsOf(columnCounts(matrix));
-  const [termOffsets, documents, places] = [
-    space.copy(next),
-    space.ints(indices.length),
-    space.ints(indices.length),
-  ];
-  for (let row = 0; row < matrix.rows; row++) {
-    for (let i = offsets[row]; i < offsets[row + 1]; i++) {
-      const at = next[indices[i]]++;
-      documents[at] = row;
-      places[at] = i;
-    }
-  }
-  return { termOffsets, documents, places };
 }
