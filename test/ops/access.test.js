@@ -1,12 +1,14 @@
 import { request } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { getIntrospectionQuery } from 'graphql';
+import { getIntrospectionQuery, parse } from 'graphql';
 import { auditServer } from 'graphql-http';
 import { createClient } from 'graphql-ws';
 import { startServer } from 'latentql/server';
 import { WebSocket } from 'ws';
+import { parsedQueries } from '#dist/server/parsed-queries';
 import { RateLimit } from '#dist/server/rate-limit';
 import { Keys } from '#dist/services/access/keys';
+import { sql } from '#dist/storage/sql';
 import { plantedTexts } from '../support/corpora.js';
 import { clientOf, useServer } from '../support/server.js';
 
@@ -170,6 +172,37 @@ describe('limits', () => {
     await expect(queue.submitAll(stored.constructor, [stored, stored, stored])).rejects.toThrow(
       /queued jobs is 2/,
     );
+  });
+
+  test('a job that brings its own data is refused by a full queue too', async () => {
+    const { database } = api.app;
+    // Each waits for itself, so no worker ever takes it.
+    await database.query(sql`
+      INSERT INTO jobs (id, parent_id, kind, name, settings, status, waiting)
+      SELECT id, id, 'model', 'blocker', '{}', 'RUNNING', true FROM (SELECT gen_random_uuid() AS id FROM generate_series(1, 2)) AS ids`);
+    const refusal = await api.error(
+      'mutation { trainAnnotator(input: { name: "ours", algorithm: { rules: {} } }) { id } }',
+    );
+    await database.query(sql`DELETE FROM jobs WHERE name = 'blocker'`);
+    expect(refusal).toMatchObject({
+      code: 'LIMIT_EXCEEDED',
+      message: expect.stringMatching(/queued jobs is 2/),
+    });
+  });
+
+  test('only the latest parsed queries are kept, and no huge one', async () => {
+    const store = parsedQueries();
+    const keys = Array.from({ length: 2000 }, (_, i) => `q${i}`);
+    for (const key of keys) await store.set(key, parse(`{ ${key} }`));
+    await store.set('huge', parse(`{ a(text: "${'x'.repeat(2e6)}") }`));
+    const kept = await Promise.all(
+      [...keys, 'huge'].map(async (key) => ((await store.get(key)) ? [key] : [])),
+    );
+    expect(kept.flat()).toEqual(keys.slice(-500));
+  });
+
+  test('a misspelt setting is refused by its name', async () => {
+    await expect(startServer({ databaseURL: 'postgres://localhost/none' })).rejects.toThrow(/databaseURL/);
   });
 
   test('each caller has its own rate', () => {
