@@ -28,9 +28,14 @@ export function padRows(
   return table;
 }
 
-/** Copies padded rows out of a workspace. */
-export function unpadRows(table: Float32Array, rows: number, columns: number): DenseMatrix {
-  const [matrix, width] = [denseMatrix(rows, columns), padded(columns)];
+/** Copies rows that are padded to `width` out of a workspace. */
+export function unpadRows(
+  table: Float32Array,
+  rows: number,
+  columns: number,
+  width = padded(columns),
+): DenseMatrix {
+  const matrix = denseMatrix(rows, columns);
   if (width === columns) matrix.values.set(table.subarray(0, rows * columns));
   else
     for (let row = 0; row < rows; row++)

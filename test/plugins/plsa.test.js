@@ -12,9 +12,10 @@ function referenceStep(td, { pz, pdz, pwz }, beta) {
     const joint = pz.map((p, k) => (p * pdz[d][k] * pwz[w][k]) ** beta);
     return joint.map((value) => (td[d][w] * value) / total(joint));
   });
+  const all = total(td);
   const mass = pz.map((_, k) => total(expected.map((row) => row.map((cell) => cell[k]))));
   return {
-    pz: mass.map((value) => value / total(td)),
+    pz: mass.map((value) => value / all),
     pdz: grid(D, K, (d, k) => total(expected[d].map((cell) => cell[k])) / mass[k]),
     pwz: grid(V, K, (w, k) => total(expected.map((row) => row[w][k])) / mass[k]),
   };
@@ -33,7 +34,8 @@ function startOf(td, topics, seed) {
   return kernel.borrow(1, (space) => {
     const em = new Em(space, sparseMatrix(td), topics);
     em.initialize(seededRandom(seed));
-    const joint = toRows(em.mixtures()).map((row, d) => row.map((p) => (p * total(td[d])) / total(td)));
+    const all = total(td);
+    const joint = toRows(em.mixtures()).map((row, d) => row.map((p) => (p * total(td[d])) / all));
     const pz = joint[0].map((_, k) => total(joint.map((row) => row[k])));
     return { pz, pdz: joint.map((row) => row.map((p, k) => p / pz[k])), pwz: toRows(em.terms()) };
   });
@@ -47,30 +49,35 @@ const weights = (rows, columns, seed) => {
 };
 
 test.each([
-  [3, 1],
-  [9, 1],
-  [5, 0.9],
-])('follows a plain EM with %i topics and tempering %d', async (topics, tempering) => {
-  const td = weights(30, 41, topics);
-  const { state, trace } = await fitRows(
-    td,
-    { plsa: { topics, tempering } },
-    { stopping: { rule: 'FIXED', maxIterations: 25 } },
-  );
-  let reference = await startOf(td, topics, 1);
-  const likelihoods = trace.steps.map(() =>
-    referenceLikelihood(td, (reference = referenceStep(td, reference, tempering))),
-  );
+  [3, 1, 30, 41, 25],
+  [9, 1, 30, 41, 25],
+  [5, 0.9, 30, 41, 25],
+  // Large enough to be cut into blocks and bands.
+  [2, 0.95, 240, 250, 3],
+])(
+  'follows a plain EM with %i topics and tempering %d',
+  async (topics, tempering, rows, columns, maxIterations) => {
+    const td = weights(rows, columns, topics);
+    const { state, trace } = await fitRows(
+      td,
+      { plsa: { topics, tempering } },
+      { stopping: { rule: 'FIXED', maxIterations } },
+    );
+    let reference = await startOf(td, topics, 1);
+    const likelihoods = trace.steps.map(() =>
+      referenceLikelihood(td, (reference = referenceStep(td, reference, tempering))),
+    );
 
-  expectClose(
-    trace.steps.map(({ logLikelihood }) => logLikelihood),
-    likelihoods,
-    0.01,
-  );
-  expectClose(state.strengths, reference.pz, 1e-4);
-  expectClose(toRows(state.terms), reference.pwz, 1e-4);
-  expectClose(toRows(state.documents), reference.pdz, 1e-4);
-});
+    expectClose(
+      trace.steps.map(({ logLikelihood }) => logLikelihood),
+      likelihoods,
+      1e-5 * rows * columns,
+    );
+    expectClose(state.strengths, reference.pz, 1e-4);
+    expectClose(toRows(state.terms), reference.pwz, 1e-4);
+    expectClose(toRows(state.documents), reference.pdz, 1e-4);
+  },
+);
 
 test('the likelihood never falls, beyond rounding', () => {
   const size = fc.integer({ min: 4, max: 30 });

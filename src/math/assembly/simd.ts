@@ -15,6 +15,11 @@ export function laneSum(x: v128): f32 {
   return f32x4.extract_lane(f32x4.add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)), 0);
 }
 
+/** The last two floats, as doubles. */
+export function upperDoubles(x: v128): v128 {
+  return f64x2.promote_low_f32x4(v128.shuffle<f32>(x, x, 2, 3, 2, 3));
+}
+
 /** The lane sums of four vectors, as one vector. */
 function laneSums(a: v128, b: v128, c: v128, d: v128): v128 {
   const ab = f32x4.add(v128.shuffle<f32>(a, b, 0, 4, 1, 5), v128.shuffle<f32>(a, b, 2, 6, 3, 7));
@@ -56,6 +61,29 @@ export function addFour(
     const ab = addProduct(f32x4.mul(weightA, a.vector(k)), weightB, b.vector(k));
     const cd = addProduct(f32x4.mul(weightC, c.vector(k)), weightD, d.vector(k));
     target.setVector(k, f32x4.add(target.vector(k), f32x4.add(ab, cd)));
+  }
+}
+
+/** a += weights₀·x, b += weights₁·x, and so on. A row may be given twice. */
+export function addToFour(
+  a: Floats,
+  b: Floats,
+  c: Floats,
+  d: Floats,
+  weights: v128,
+  x: Floats,
+  length: i32,
+): void {
+  const weightA = v128.shuffle<f32>(weights, weights, 0, 0, 0, 0);
+  const weightB = v128.shuffle<f32>(weights, weights, 1, 1, 1, 1);
+  const weightC = v128.shuffle<f32>(weights, weights, 2, 2, 2, 2);
+  const weightD = v128.shuffle<f32>(weights, weights, 3, 3, 3, 3);
+  for (let k = 0; k < length; k += 4) {
+    const value = x.vector(k);
+    a.setVector(k, addProduct(a.vector(k), weightA, value));
+    b.setVector(k, addProduct(b.vector(k), weightB, value));
+    c.setVector(k, addProduct(c.vector(k), weightC, value));
+    d.setVector(k, addProduct(d.vector(k), weightD, value));
   }
 }
 

@@ -1,7 +1,6 @@
 // Finds the mixtures of documents by EM with the topics φ held fixed. Each document is solved alone.
 import { Floats, Ints, Sparse } from '../../math/assembly/arrays';
-import { addProduct, laneSum, zero } from '../../math/assembly/simd';
-import { expect } from './assembly/expectation';
+import { addFour, addProduct, dotFour, laneSum, rowAt, vectorBefore, zero } from '../../math/assembly/simd';
 
 export let thread: i32;
 export let topics: i32;
@@ -19,6 +18,21 @@ const MAX_ITERATIONS = 60;
 const TOLERANCE: f32 = 0.002;
 /** Keeps weights out of the denormal range, where arithmetic is slow. */
 const FLOOR: f32 = 1e-10;
+
+/** Sets `pull` to Σ φ_w·weight/(θ·φ_w) over the document's terms, so that θ∘pull holds its expected topic counts. */
+function expect(row: i32, theta: Floats, pull: Floats): void {
+  const indices = matrix.indices;
+  const end = matrix.offsets[row + 1];
+  for (let k = 0; k < width; k += 4) pull.setVector(k, zero());
+  for (let i = matrix.offsets[row]; i < end; i += 4) {
+    const a = rowAt(phi, width, indices, i, end);
+    const b = rowAt(phi, width, indices, i + 1, end);
+    const c = rowAt(phi, width, indices, i + 2, end);
+    const d = rowAt(phi, width, indices, i + 3, end);
+    const probabilities = f32x4.pmax(dotFour(theta, a, b, c, d, width), f32x4.splat(1e-25));
+    addFour(pull, f32x4.div(vectorBefore(matrix.values, i, end), probabilities), a, b, c, d, width);
+  }
+}
 
 /** θ ← (θ∘pull + α) / its sum. Returns how much weight moved. */
 function maximize(theta: Floats, pull: Floats): f32 {
@@ -44,7 +58,7 @@ export function foldIn(shard: i32, bounds: Ints, mixtures: Floats): void {
     const theta = mixtures.from(row * width);
     for (let k = 0; k < topics; k++) theta[k] = 1 / <f32>topics;
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-      expect(matrix, row, theta, phi, width, pull, null);
+      expect(row, theta, pull);
       if (maximize(theta, pull) < TOLERANCE) break;
     }
   }

@@ -1,92 +1,123 @@
-// One EM iteration of PLSA, as a pass over documents and a pass over terms. Neither pass writes a row that
-// another task writes. θ = p(z|d) is documents × width and φ = p(w|z) is terms × width, padded with zeros.
-import { Doubles, Floats, Ints, Sparse } from '../../math/assembly/arrays';
-import { addRows, laneSum, zero } from '../../math/assembly/simd';
-import { expect } from '../mixture/assembly/expectation';
+// One EM iteration of PLSA. A row of `documents` is θ = p(z|d), and a row of `terms` is φ = p(w|z), in `width` floats
+// padded with zeros. Each is followed by as many for its pull, such that row∘pull holds its expected topic counts.
+import { Doubles, Floats, Ints, Numbers } from '../../math/assembly/arrays';
+import {
+  addFour,
+  addToFour,
+  dotFour,
+  laneSum,
+  logarithm,
+  upperDoubles,
+  zero,
+} from '../../math/assembly/simd';
 
-export let thread: i32;
 export let width: i32;
-export let byDocument = changetype<Sparse>(0);
-/** For each entry of `byDocument`, weight / p(w|d), which the document pass leaves for the term pass. */
-export let ratios = changetype<Floats>(0);
-/** The same entries term by term: where each term's start, their documents, and their places in `byDocument`. */
-export let termOffsets = changetype<Ints>(0);
-export let documents = changetype<Ints>(0);
-export let places = changetype<Ints>(0);
+export let documents = changetype<Floats>(0);
+export let terms = changetype<Floats>(0);
+/** The layout of the entries, which tiles.ts explains. */
+export let blockBounds = changetype<Ints>(0);
+export let bandBounds = changetype<Ints>(0);
+export let bands: i32;
+export let tiles = changetype<Numbers<usize>>(0);
 /** The least value of each column: zero for padding, and otherwise enough to avoid slow denormals. */
 export let floors = changetype<Floats>(0);
-/** For each thread, `width` floats and then room for the ratios of any document or term. */
-export let scratch = changetype<Floats>(0);
-export let scratchStride: i32;
 
-/** Writes the next θ, and this shard's share of the likelihood and of each topic's expected weight. */
-export function updateDocuments(
-  shard: i32,
-  bounds: Ints,
-  theta: Floats,
-  phi: Floats,
-  nextTheta: Floats,
-  likelihoods: Doubles,
-  topicWeights: Doubles,
-): void {
-  const pull = scratch.from(thread * scratchStride);
-  const own = pull.from(width);
-  const weights = topicWeights.from(shard * width);
+const QUAD_BYTES = 36;
+const SPINS = 20_000;
+
+function rowOf(table: Floats, row: i32): Floats {
+  return table.from(2 * width * row);
+}
+
+function pullOf(row: Floats): Floats {
+  return row.from(width);
+}
+
+function clearPulls(table: Floats, from: i32, to: i32): void {
+  for (let row = from; row < to; row++)
+    for (let k = 0; k < width; k += 4) pullOf(rowOf(table, row)).setVector(k, zero());
+}
+
+/**
+ * With s = θ·φ and r = weight/s for each entry, adds r·φ to its document's pull and r·θ to its term's, so p(z|d,w) is
+ * never stored. Returns Σ weight·ln s.
+ */
+function expectTile(block: Floats, from: usize, to: usize): f64 {
+  let likelihood = f64x2.splat(0);
+  for (let at = from; at < to; at += QUAD_BYTES) {
+    const quad = changetype<Ints>(at);
+    const a = rowOf(block, quad[0]);
+    const b = rowOf(block, quad[1]);
+    const c = rowOf(block, quad[2]);
+    const d = rowOf(block, quad[3]);
+    const weights = quad.vector(4);
+    const phi = rowOf(terms, quad[8]);
+    const probabilities = f32x4.pmax(dotFour(phi, a, b, c, d, width), f32x4.splat(1e-25));
+    const ratios = f32x4.div(weights, probabilities);
+    addFour(pullOf(phi), ratios, a, b, c, d, width);
+    addToFour(pullOf(a), pullOf(b), pullOf(c), pullOf(d), ratios, phi, width);
+    const shares = f32x4.mul(weights, logarithm(probabilities));
+    likelihood = f64x2.add(likelihood, f64x2.add(f64x2.promote_low_f32x4(shares), upperDoubles(shares)));
+  }
+  return f64x2.extract_lane(likelihood, 0) + f64x2.extract_lane(likelihood, 1);
+}
+
+/** Tasks are claimed in order, so the block before this one is already running. */
+function awaitTurn(turn: usize, block: i32): void {
+  for (let spin = 0, holder: i32; (holder = atomic.load<i32>(turn)) != block; spin++)
+    if (spin > SPINS) atomic.wait<i32>(turn, holder, -1);
+}
+
+/** The E-step for one block. Blocks follow each other through the bands, so every sum is made in one order. */
+export function expect(block: i32, turns: Ints, likelihoods: Doubles): void {
+  const bounds = tiles.from(block * (bands + 1));
   let likelihood: f64 = 0;
+  clearPulls(documents, blockBounds[block], blockBounds[block + 1]);
+  for (let band = 0; band < bands; band++) {
+    awaitTurn(turns.address(band), block);
+    if (block == 0) clearPulls(terms, bandBounds[band], bandBounds[band + 1]);
+    likelihood += expectTile(rowOf(documents, blockBounds[block]), bounds[band], bounds[band + 1]);
+    atomic.store<i32>(turns.address(band), block + 1);
+    atomic.notify(turns.address(band), -1);
+  }
+  likelihoods[block] = likelihood;
+}
+
+/** θ ← θ∘pull / its sum. Also writes this block's share of each topic's expected weight. */
+export function updateDocuments(block: i32, topicWeights: Doubles): void {
+  const weights = topicWeights.from(block * width);
   weights.clear(width);
-  for (let row = bounds[shard]; row < bounds[shard + 1]; row++) {
-    const mixture = theta.from(row * width);
-    likelihood += expect(byDocument, row, mixture, phi, width, pull, own);
-
-    // `expect` writes whole vectors, which would spill into a row of another thread.
-    const start = byDocument.offsets[row];
-    memory.copy(ratios.address(start), own.address(0), (<usize>(byDocument.offsets[row + 1] - start)) << 2);
-
+  for (let row = blockBounds[block]; row < blockBounds[block + 1]; row++) {
+    const theta = rowOf(documents, row);
     let total = zero();
     for (let k = 0; k < width; k += 4) {
-      const counts = f32x4.mul(mixture.vector(k), pull.vector(k));
-      pull.setVector(k, counts);
+      const counts = f32x4.mul(theta.vector(k), pullOf(theta).vector(k));
+      theta.setVector(k, counts);
       total = f32x4.add(total, counts);
-      const upper = v128.shuffle<f32>(counts, counts, 2, 3, 2, 3);
       weights.setVector(k, f64x2.add(weights.vector(k), f64x2.promote_low_f32x4(counts)));
-      weights.setVector(k + 2, f64x2.add(weights.vector(k + 2), f64x2.promote_low_f32x4(upper)));
+      weights.setVector(k + 2, f64x2.add(weights.vector(k + 2), upperDoubles(counts)));
     }
     const scale = f32x4.splat(1 / max<f32>(laneSum(total), 1e-30));
-    for (let k = 0; k < width; k += 4) {
-      nextTheta.setVector(row * width + k, f32x4.pmax(f32x4.mul(pull.vector(k), scale), floors.vector(k)));
-    }
+    for (let k = 0; k < width; k += 4)
+      theta.setVector(k, f32x4.pmax(f32x4.mul(theta.vector(k), scale), floors.vector(k)));
   }
-  likelihoods[shard] = likelihood;
 }
 
-/** φ_w ← φ_w ∘ (Σ ratio·θ_d) ∘ scales, where `scales` is one over each topic's expected weight. */
-export function updateTerms(
-  shard: i32,
-  bounds: Ints,
-  theta: Floats,
-  phi: Floats,
-  nextPhi: Floats,
-  scales: Floats,
-): void {
-  const pull = scratch.from(thread * scratchStride);
-  const own = pull.from(width);
-  const all = ratios;
-  for (let term = bounds[shard]; term < bounds[shard + 1]; term++) {
-    for (let k = 0; k < width; k += 4) pull.setVector(k, zero());
-    const start = termOffsets[term];
-    const length = termOffsets[term + 1] - start;
-    const placed = places.from(start);
-    for (let i = 0; i < length; i++) own[i] = all[placed[i]];
-    addRows(pull, theta, width, documents.from(start), own, 0, length);
+/** φ ← φ∘pull∘scales, where `scales` is one over each topic's expected weight. */
+export function updateTerms(band: i32, scales: Floats): void {
+  for (let term = bandBounds[band]; term < bandBounds[band + 1]; term++) {
+    const phi = rowOf(terms, term);
     for (let k = 0; k < width; k += 4) {
-      const counts = f32x4.mul(phi.vector(term * width + k), pull.vector(k));
-      nextPhi.setVector(term * width + k, f32x4.pmax(f32x4.mul(counts, scales.vector(k)), floors.vector(k)));
+      const counts = f32x4.mul(phi.vector(k), pullOf(phi).vector(k));
+      phi.setVector(k, f32x4.pmax(f32x4.mul(counts, scales.vector(k)), floors.vector(k)));
     }
   }
 }
 
-/** target = source to the power of `exponent`, for the rows of one shard. */
-export function temper(shard: i32, bounds: Ints, source: Floats, exponent: f32, target: Floats): void {
-  for (let i = bounds[shard] * width; i < bounds[shard + 1] * width; i++)
-    target[i] = Mathf.pow(source[i], exponent);
+/** Raises the rows of one block or band to a power. */
+export function temper(part: i32, bounds: Ints, table: Floats, exponent: f32): void {
+  for (let row = bounds[part]; row < bounds[part + 1]; row++) {
+    const values = rowOf(table, row);
+    for (let k = 0; k < width; k++) values[k] = Mathf.pow(values[k], exponent);
+  }
 }

@@ -48,6 +48,5 @@ export const plsa = definePlugin({
   transform: (state, matrix, context) => foldIn(state, matrix, context),
   score: async (state, matrix, context) => [await perplexity(state, matrix, context)],
   factors: (state) => state,
-  memory: ({ documents, terms, entries }, { topics }) =>
-    28 * entries + 4 * topics * (3 * documents + 2 * terms),
+  memory: ({ documents, terms, entries }, { topics }) => 20 * entries + 12 * topics * (documents + terms),
 });
