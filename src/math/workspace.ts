@@ -162,9 +162,14 @@ export class Workspace<Name extends string> {
     return this;
   }
 
-  /** Ends the helper threads. The arrays stay valid, and `run` goes on alone. */
+  /** Ends the helper threads, whose memory is then free for the results. `run` goes on alone. */
+  async dismissHelpers(): Promise<void> {
+    await Promise.all(this.helpers.splice(0).map((helper) => (helper.ref(), helper.terminate())));
+  }
+
+  /** Nothing more is allocated. The arrays stay valid. */
   close(): void {
-    for (const helper of this.helpers.splice(0)) void helper.terminate();
+    void this.dismissHelpers();
     if (this.bytes > REUSED_BYTES) this.ballast = new ArrayBuffer(this.bytes);
   }
 }

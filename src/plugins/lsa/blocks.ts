@@ -89,7 +89,7 @@ export class Blocks {
     vectors.forEach(({ lane, scale }, k) => ([sources[k], scales[k]] = [lane.byteOffset, scale]));
     const values = this.uncleared(rows * columns);
     space.run('gather', Math.ceil(rows / SHARD_ROWS), SHARD_ROWS, rows, sources, scales, columns, values);
-    return { rows, columns, values: values.slice() };
+    return { rows, columns, values };
   }
 
   /** blockᵀ·block, for a block of either side. */

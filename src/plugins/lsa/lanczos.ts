@@ -55,6 +55,11 @@ export class Lanczos {
     for (let nextTest = 1.8 * wanted + 8; ;) {
       const exhausted = !this.step();
       const size = 4 * this.diagonal.length;
+      // A basis that is no longer orthogonal would never converge. This is over twice as long as any is expected to be.
+      if (!this.thorough && size > 8 * wanted + 800) {
+        this.thorough = true;
+        return this.run(wanted, locked, report);
+      }
       if (size < nextTest && !exhausted) continue;
 
       const solver = new BandEigensolver(bandOf(this.diagonal, this.couplings), Math.min(wanted, size));

@@ -1,4 +1,4 @@
-import type { SparseMatrix } from '../../math/matrix.js';
+import type { DenseMatrix, SparseMatrix } from '../../math/matrix.js';
 import { seededRandom, type Random } from '../../math/random.js';
 import { threadsFor } from '../../math/workspace.js';
 import type { Factors, FitContext } from '../contract.js';
@@ -32,7 +32,10 @@ export function truncatedSvd(
       const error = errorOf(blocks, rounds, random);
       if (error <= TOLERANCE) {
         blocks.recycle(lanczos.basis);
-        return completeTriplets(blocks, rounds, count);
+        const { documents, strengths, terms } = completeTriplets(blocks, rounds, count);
+        await space.dismissHelpers();
+        const copied = (matrix: DenseMatrix) => ({ ...matrix, values: matrix.values.slice() });
+        return { documents: copied(documents), strengths, terms: copied(terms) };
       }
       if (lanczos.thorough)
         throw new Error(`the decomposition failed its own check, by ${error.toPrecision(2)}`);
@@ -92,8 +95,8 @@ function hasFourCopies(pairs: readonly RitzPair[], least: number): boolean {
   });
 }
 
-/** From each eigenvector v: σ = ‖Av‖ and u = Av/σ. */
-function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: number): Factors {
+/** From each eigenvector v: σ = ‖Av‖ and u = Av/σ. The matrices lie in the workspace. */
+function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: number) {
   const triplets = rounds.flatMap(({ vectors, values }) =>
     Array.from({ length: vectors.length / blocks.size }, (_, b) => {
       const block = blocks.slice(vectors, b);

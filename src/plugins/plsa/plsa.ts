@@ -40,6 +40,7 @@ export const plsa = definePlugin({
         em.expect();
         do em.maximize(tempering);
         while (await context.report({ logLikelihood: em.expect() }));
+        await space.dismissHelpers();
         const documents = em.mixtures();
         return { documents, strengths: invert(documents, rowSums(matrix)), terms: em.terms() };
       },
