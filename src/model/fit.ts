@@ -9,9 +9,10 @@ import { checkedFactors, fitPlugin } from '../plugins/host.js';
 import { algorithmInput, PluginRegistry, type PluginOptions } from '../plugins/registry.js';
 import { stoppingInput, type Stopping } from '../plugins/stopping.js';
 import type { TraceStep } from '../plugins/trace.js';
-import { countTerms, type Counts, type Texts } from '../text/counter.js';
+import type { Counts, Texts } from '../text/counter.js';
 import { pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
 import { Vectorizer } from '../text/vectorizer.js';
+import { countCorpus } from './counting.js';
 import {
   checkGuidance,
   guidedLabels,
@@ -116,7 +117,8 @@ export async function fit(
   const settings = resolveFit(input, registry);
   parseOptions(z.int().min(1).optional(), run.threads, 'threads');
   if (!(Symbol.asyncIterator in Object(texts))) parseOptions(z.array(z.string()), texts, 'texts');
-  const counted = await countTerms(texts, settings.pipeline.analysis, run.signal, keptSpans);
+  const { threads = availableParallelism(), signal } = run;
+  const counted = await countCorpus(texts, settings.pipeline.analysis, { threads, signal });
   return (await fitCounts(counted, settings, registry.get(settings.plugin), run)).model;
 }
 

@@ -9,7 +9,8 @@ import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '
 import { scorePlugin, transformBatches } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
-import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
+import { Vectorizer, type KnownCounts, type Vocabulary } from '../text/vectorizer.js';
+import { countCorpus } from './counting.js';
 import type { FitSettings } from './fit.js';
 import { topicLabels, type Labels } from './labels.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
@@ -152,7 +153,7 @@ export class TopicModel {
 
   /** The mixture of each text. It is the same alone or in a batch. */
   async transform(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Mixture[]> {
-    const { counts, unknownTerms } = await this.vectorizer.count(texts, context.signal);
+    const { counts, unknownTerms } = await this.count(texts, withThreads(context));
     const mixtures: Mixture[] = [];
     for await (const batch of this.project(this.vectorizer.weigh(counts), withThreads(context))) {
       for (let row = 0; row < batch.rows; row++) {
@@ -175,7 +176,7 @@ export class TopicModel {
 
   /** The plugin's own measure of how well it explains `texts`. */
   async score(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Score[]> {
-    const { counts } = await this.vectorizer.count(texts, context.signal);
+    const { counts } = await this.count(texts, withThreads(context));
     return scorePlugin(this.plugin, this.data.state, this.vectorizer.weigh(counts), withThreads(context));
   }
 
@@ -194,6 +195,10 @@ export class TopicModel {
         ? 'it is not in the corpus, or was pruned as too rare or common'
         : 'the pipeline drops it';
     throw new LatentError('UNKNOWN_TERM', `The model does not know ${quote(text)}: ${reason}.`);
+  }
+
+  private async count(texts: readonly string[], context: RunContext): Promise<KnownCounts> {
+    return this.vectorizer.known(await countCorpus(texts, this.data.pipeline.analysis, context));
   }
 
   checkTopic(index: number): void {

@@ -110,9 +110,3 @@ export interface Learned {
 export interface Analysis extends Readonly<z.output<typeof analysisOptions>> {
   readonly learned?: Learned;
 }
-
-/** A size that is not given makes way for one that is. */
-export function gramSizes({ features, minGram, maxGram }: Analysis): { min: number; max: number } {
-  const [min, max] = features === 'CHARACTER_NGRAMS' ? [3, 3] : [1, 2];
-  return { min: minGram ?? Math.min(min, maxGram ?? min), max: maxGram ?? Math.max(max, minGram ?? max) };
-}

@@ -3,6 +3,7 @@ import type { Analysis } from './analysis.js';
 import { Analyzer } from './analyzer.js';
 import type { Grammar } from './grammar.js';
 import { learn, needsLearning } from './learning.js';
+import { commonestWords, type Tally } from './tally.js';
 import { TermCounter } from './term-counter.js';
 import { forEachText, type Texts } from './texts.js';
 
@@ -19,19 +20,26 @@ export interface Counts {
   readonly analysis: Analysis;
 }
 
+export interface Counter {
+  add(text: string): void;
+  tally(): Tally | Promise<Tally>;
+}
+
 /** Reads `texts` once. An analysis that has yet to learn from them holds them in memory meanwhile. */
 export async function countTerms(
   texts: Texts,
   analysis: Analysis,
   signal?: AbortSignal,
   grammar?: Grammar,
+  open = (learned: Analysis): Counter => new TermCounter(new Analyzer(learned, grammar)),
 ): Promise<Counts> {
   if (needsLearning(analysis)) {
     const held: string[] = [];
     await forEachText(texts, (text) => held.push(text), signal);
-    return countTerms(held, await learn(held, analysis, signal, grammar), signal, grammar);
+    return countTerms(held, await learn(held, analysis, signal, grammar), signal, grammar, open);
   }
-  const counter = new TermCounter(new Analyzer(analysis, grammar));
+  const counter = open(analysis);
   await forEachText(texts, (text) => counter.add(text), signal);
-  return { ...counter.finish(), analysis };
+  const tally = await counter.tally();
+  return { matrix: tally.matrix, terms: tally.terms, words: commonestWords(tally), analysis };
 }

@@ -1,4 +1,4 @@
-import { gramSizes, type Analysis } from './analysis.js';
+import type { Analysis } from './analysis.js';
 import { continuesPhrase, Rewriter } from './rewriter.js';
 import type { Reader } from './tokens.js';
 
@@ -133,6 +133,12 @@ function learnedPhrases(options: Analysis): Branch {
   listedPhrases.set(options, (root = new ListedPhrases()));
   for (const phrase of options.learned?.phrases ?? []) root.add(phrase);
   return root;
+}
+
+/** A size that is not given makes way for one that is. */
+export function gramSizes({ features, minGram, maxGram }: Analysis): { min: number; max: number } {
+  const [min, max] = features === 'CHARACTER_NGRAMS' ? [3, 3] : [1, 2];
+  return { min: minGram ?? Math.min(min, maxGram ?? min), max: maxGram ?? Math.max(max, minGram ?? max) };
 }
 
 /** The step that turns the words of `source` into the pipeline's features. */

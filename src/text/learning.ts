@@ -37,7 +37,7 @@ export async function learn(
   if (options.stopWordShare !== null) {
     const counter = new TermCounter(new Analyzer({ ...options, features: 'WORDS', learned }, grammar));
     await forEachText(texts, (text) => counter.add(text), signal);
-    const { matrix, terms } = counter.finish();
+    const { matrix, terms } = counter.tally();
     const spreads = columnCounts(matrix);
     const stopTerms = terms.filter((_, term) => spreads[term] / matrix.rows >= options.stopWordShare!);
     learned = { ...learned, stopTerms };

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { LatentError } from '../errors.js';
 import { choice, optionGroup, parseOptions } from '../options.js';
-import { analysisOptions, gramSizes, type Analysis } from './analysis.js';
+import { analysisOptions, type Analysis } from './analysis.js';
+import { gramSizes } from './features.js';
 import { selectionOptions, type Selection } from './selection.js';
 import { smartLetters, weightingScheme } from './weighting.js';
 

@@ -1,7 +1,6 @@
-import type { SparseMatrix } from '../math/matrix.js';
 import { withRoom } from '../math/sparse-builder.js';
 import type { Analyzer } from './analyzer.js';
-import { DROPPED } from './tokens.js';
+import type { Tally } from './tally.js';
 
 /** Builds the matrix of counts, one text at a time. */
 export class TermCounter {
@@ -42,7 +41,7 @@ export class TermCounter {
     this.offsets[++this.rows] = end;
   }
 
-  finish(): { matrix: SparseMatrix; terms: readonly string[]; words: string[] } {
+  tally(): Tally {
     const { rows, offsets, analyzer } = this;
     const [indices, values] = [
       this.indices.subarray(0, offsets[rows]),
@@ -55,7 +54,10 @@ export class TermCounter {
       indices,
       values,
     };
-    return { matrix, terms: analyzer.terms, words: this.commonestWords() };
+    const [termOf, occurrences] = [new Int32Array(analyzer.termOf), new Int32Array(analyzer.termOf.length)];
+    for (let spelling = 0; spelling < this.known; spelling++)
+      occurrences[spelling] = this.spellings[2 * spelling];
+    return { matrix, terms: analyzer.terms, words: analyzer.words, termOf, occurrences };
   }
 
   private makeRoom(entries: number): void {
@@ -67,28 +69,5 @@ export class TermCounter {
     this.spellings = withRoom(this.spellings, 2 * termOf.length);
     for (; this.known < termOf.length; this.known++)
       this.spellings[2 * this.known + 1] = termOf[this.known] + 1;
-  }
-
-  /** Spellings that normalise alike, such as "Run" and "run", pool their occurrences. */
-  private commonestWords(): string[] {
-    const { terms, termOf, words } = this.analyzer;
-    const firstSpelling = new Int32Array(terms.length).fill(-1);
-    const nextSpelling = new Int32Array(termOf.length);
-    for (let spelling = termOf.length - 1; spelling >= 0; spelling--) {
-      if (termOf[spelling] === DROPPED) continue;
-      nextSpelling[spelling] = firstSpelling[termOf[spelling]];
-      firstSpelling[termOf[spelling]] = spelling;
-    }
-    return Array.from(firstSpelling, (first) => {
-      let best = words[first];
-      if (nextSpelling[first] < 0) return best;
-      const totals = new Map<string, number>();
-      for (let spelling = first; spelling >= 0; spelling = nextSpelling[spelling]) {
-        const total = (totals.get(words[spelling]) ?? 0) + this.spellings[2 * spelling];
-        totals.set(words[spelling], total);
-        if (total > totals.get(best)!) best = words[spelling];
-      }
-      return best;
-    });
   }
 }

@@ -16,6 +16,13 @@ export interface Vocabulary extends TermStatistics {
   readonly weights: Float64Array;
 }
 
+export interface KnownCounts {
+  /** Its columns are those of the vocabulary. */
+  readonly counts: SparseMatrix;
+  /** The words of a text that passed the pipeline but are not in the vocabulary. */
+  unknownTerms(row: number): string[];
+}
+
 /** A pipeline and the vocabulary it found: all that is needed to read a new text as the corpus was read. */
 export class Vectorizer {
   private numbers?: Map<string, number>;
@@ -74,19 +81,22 @@ export class Vectorizer {
     return this.numbers.get(term) ?? -1;
   }
 
-  /** Counts the known terms of each text. `unknownTerms(row)` lists the words of the others. */
-  async count(
-    texts: Texts,
-    signal?: AbortSignal,
-  ): Promise<{ counts: SparseMatrix; unknownTerms(row: number): string[] }> {
-    const { matrix, terms, words } = await countTerms(texts, this.pipeline.analysis, signal, this.grammar);
-    const targets = Int32Array.from(terms, (term) => this.columnOf(term));
+  /** Counts the known terms of each text. */
+  async count(texts: Texts, signal?: AbortSignal): Promise<KnownCounts> {
+    return this.known(await countTerms(texts, this.pipeline.analysis, signal, this.grammar));
+  }
+
+  /** Parts the terms of counted texts into those that the vocabulary has and the others. */
+  known({ matrix, terms, words }: Counts): KnownCounts {
+    const targets = new Int32Array(terms.map((term) => this.columnOf(term)));
     return {
       counts: mapColumns(matrix, targets, this.vocabulary.terms.length),
-      unknownTerms: (row) =>
-        Array.from(matrix.indices.subarray(matrix.offsets[row], matrix.offsets[row + 1]))
-          .filter((term) => targets[term] < 0)
-          .map((term) => words[term]),
+      unknownTerms(row) {
+        const unknown: string[] = [];
+        for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
+          if (targets[matrix.indices[i]] < 0) unknown.push(words[matrix.indices[i]]);
+        return unknown;
+      },
     };
   }
 

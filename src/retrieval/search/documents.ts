@@ -1,4 +1,3 @@
-import { keptSpans } from '../../linguistics/token-filters.js';
 import {
   denseMatrix,
   isSparse,
@@ -8,12 +7,11 @@ import {
   type Matrix,
   type SparseMatrix,
 } from '../../math/matrix.js';
+import { countCorpus } from '../../model/counting.js';
 import { indexMixtures } from '../../model/mixture-index.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { pacer } from '../../pacer.js';
 import type { RunContext } from '../../plugins/contract.js';
-import { countTerms, type Counts, type Texts } from '../../text/counter.js';
-import type { Pipeline } from '../../text/pipeline.js';
 
 /** Documents as a model has read them, a row for each. Plain data, which an artifact can hold. */
 export interface ReadDocuments<Key> {
@@ -24,9 +22,6 @@ export interface ReadDocuments<Key> {
   readonly mixtures: Matrix;
 }
 
-export const countDocuments = (texts: Texts, { analysis }: Pipeline, signal?: AbortSignal): Promise<Counts> =>
-  countTerms(texts, analysis, signal, keptSpans);
-
 /** Counts all the terms of documents, and folds in those that the model knows. */
 export async function readDocuments<Key>(
   model: TopicModel,
@@ -34,7 +29,7 @@ export async function readDocuments<Key>(
   context: RunContext,
 ): Promise<ReadDocuments<Key>> {
   const texts = documents.map(({ text }) => text);
-  const { terms, matrix } = await countDocuments(texts, model.vectorizer.pipeline, context.signal);
+  const { terms, matrix } = await countCorpus(texts, model.data.pipeline.analysis, context);
   const mixtures = await foldInCounts(model, terms, matrix, context);
   return { keys: documents.map(({ key }) => key), terms, counts: matrix, mixtures };
 }

@@ -1,11 +1,11 @@
 /** Reorders another engine's results with a model of those results alone, after Chen, Chen, Yeh and Wu (2015). */
 import { z } from 'zod';
 import { LatentError } from '../../errors.js';
+import { countCorpus } from '../../model/counting.js';
 import { fitCounts, resolveFit, type FitInput } from '../../model/fit.js';
 import { indexMixtures } from '../../model/mixture-index.js';
 import { optionGroup, parseOptions } from '../../options.js';
 import { PluginRegistry } from '../../plugins/registry.js';
-import { countDocuments } from './documents.js';
 import type { Hit } from './hit.js';
 import { searchMethod, type SearchMethod } from './ranker.js';
 import { SearchIndex } from './search-index.js';
@@ -59,7 +59,7 @@ export async function rerank(
   checkLimit(settings.options.topics ?? 0, MAX_TOPICS, 'topics');
   checkLimit(settings.stopping.maxIterations, MAX_ITERATIONS, 'iterations');
 
-  const counted = await countDocuments(texts, settings.pipeline, signal);
+  const counted = await countCorpus(texts, settings.pipeline.analysis, { threads: 1, signal });
   let hits: Hit<number>[] = [];
   if (counted.terms.length > 0) {
     // Results often share all their words with one another, and inverse document frequency would leave no weight.

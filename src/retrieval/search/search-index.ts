@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { LatentError } from '../../errors.js';
+import { countCorpus } from '../../model/counting.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import type { Counts } from '../../text/counter.js';
 import {
   compareKeys,
-  countDocuments,
   foldInCounts,
   inKeyOrder,
   joinDocuments,
@@ -144,7 +144,7 @@ export class SearchIndex<Key extends string | number = string> {
       const message = `The ${name} has ${text.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`;
       throw new LatentError('LIMIT_EXCEEDED', message);
     }
-    return countDocuments([text], this.model.vectorizer.pipeline);
+    return countCorpus([text], this.model.data.pipeline.analysis, { threads: 1 });
   }
 
   /** At most `limit` of the documents that have all of `terms`, evenly spaced, if there are any. */

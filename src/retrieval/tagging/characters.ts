@@ -2,9 +2,10 @@
  * Chinese words that mean much the same often share a character, and a segmenter does not always cut one phrase
  * the same way. So a tagger also counts each character and each pair of neighbouring ones.
  */
-import { keptSpans } from '../../linguistics/token-filters.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
-import { countTerms, type Counts } from '../../text/counter.js';
+import { countCorpus } from '../../model/counting.js';
+import type { RunContext } from '../../plugins/contract.js';
+import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
 import { simplify } from '../../text/simplify.js';
 import { forEachText } from '../../text/texts.js';
@@ -56,16 +57,16 @@ class CharacterCounter {
 export async function countWithCharacters(
   pages: AsyncIterable<readonly string[]> | Iterable<readonly string[]>,
   analysis: Analysis,
-  signal?: AbortSignal,
+  context: RunContext,
 ): Promise<{ words: Counts; all: Counts }> {
   const characters = new CharacterCounter();
   const add = (text: string) => characters.add(analysis.simplifyChinese ? simplify(text) : text);
   async function* counted() {
     for await (const page of pages) {
-      if (analysis.tokenizer === 'WORDS') await forEachText(page, add, signal);
+      if (analysis.tokenizer === 'WORDS') await forEachText(page, add, context.signal);
       yield page;
     }
   }
-  const words = await countTerms(counted(), analysis, signal, keptSpans);
+  const words = await countCorpus(counted(), analysis, context);
   return { words, all: characters.join(words) };
 }

@@ -4,6 +4,7 @@ import type { SparseMatrix } from '../../math/matrix.js';
 import type { Random } from '../../math/random.js';
 import { SparseBuilder } from '../../math/sparse-builder.js';
 import { parseOptions } from '../../options.js';
+import type { RunContext } from '../../plugins/contract.js';
 import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
 import { countWithCharacters } from './characters.js';
@@ -66,7 +67,7 @@ export interface TrainingSet {
 export async function readTrainingSet(
   documents: TaggedDocuments,
   analysis: Analysis,
-  { sampleSize, random, signal }: { sampleSize: number; random: Random; signal?: AbortSignal },
+  { sampleSize, random, ...context }: RunContext & { sampleSize: number; random: Random },
 ): Promise<TrainingSet> {
   const keys = new Set<string>();
   const numbers = new Map<string, number>();
@@ -96,7 +97,7 @@ export async function readTrainingSet(
     }
   }
 
-  const counts = await countWithCharacters(texts(), analysis, signal);
+  const counts = await countWithCharacters(texts(), analysis, context);
   if (read === 0) throw new LatentError('EMPTY_CORPUS', 'The corpus has no documents. Add some with tags.');
   if (keys.size === 0) {
     const remedy = 'Give some of them tags for the tagger to learn from.';

@@ -43,7 +43,7 @@ export class Reader {
 
   async read(questions: readonly Question[], context: RunContext): Promise<Reading[]> {
     const count = (texts: string[]) =>
-      countWithCharacters([texts], this.vectorizer.pipeline.analysis, context.signal);
+      countWithCharacters([texts], this.vectorizer.pipeline.analysis, context);
     const { words: counted, all } = await count(questions.map(weightedText));
     const texts = this.weigh(all);
     const titles = this.weigh((await count(questions.map(({ title }) => title ?? ''))).all);

@@ -1,9 +1,9 @@
 import { contentOf } from '../../ingest/document.js';
 import type { TaskContext } from '../../jobs/task.js';
+import { countCorpus } from '../../model/counting.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection, type Sql } from '../../storage/sql.js';
-import { keptSpans } from '../../linguistics/token-filters.js';
-import { countTerms, type Counts } from '../../text/counter.js';
+import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';
 
 /** The texts of a snapshot, a page at a time. The position of each is appended to `positions` as it is read. */
@@ -26,18 +26,14 @@ export async function* readTexts(
 
 /** The counts of a snapshot, and the position of each row's document. Later tasks on this thread reuse them. */
 export function corpusCounts(
-  { connection, cache }: TaskContext,
+  { connection, cache, threads }: TaskContext,
   { corpusId, revision }: Snapshot,
   analysis: Analysis,
 ): Promise<{ counts: Counts; positions: Int32Array }> {
   return cache.atRevision(`${corpusId} counts ${JSON.stringify(analysis)}`, revision, async () => {
     const positions: number[] = [];
-    const counts = await countTerms(
-      readTexts(connection, { corpusId, revision }, positions),
-      analysis,
-      undefined,
-      keptSpans,
-    );
+    const texts = readTexts(connection, { corpusId, revision }, positions);
+    const counts = await countCorpus(texts, analysis, { threads });
     return { counts, positions: Int32Array.from(positions) };
   });
 }

@@ -1,6 +1,7 @@
 import { isSparse, type Matrix } from '../../math/matrix.js';
+import { countCorpus } from '../../model/counting.js';
 import type { TopicModel } from '../../model/topic-model.js';
-import { countDocuments, foldInCounts, type ReadDocuments } from '../../retrieval/search/documents.js';
+import { foldInCounts, type ReadDocuments } from '../../retrieval/search/documents.js';
 import { PointReader } from '../../retrieval/search/points.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection, type Sql } from '../../storage/sql.js';
@@ -13,15 +14,16 @@ interface Reading {
 
 /** The counts of the documents of a snapshot that meet a condition, and their positions. */
 export async function countWhere(
-  { connection }: Reading,
+  { connection, threads }: Reading,
   model: TopicModel,
   snapshot: Snapshot,
   condition: Sql,
 ) {
   const positions: number[] = [];
-  const counts = await countDocuments(
+  const counts = await countCorpus(
     readTexts(connection, snapshot, positions, condition),
-    model.vectorizer.pipeline,
+    model.data.pipeline.analysis,
+    { threads },
   );
   return { counts, positions: Int32Array.from(positions) };
 }

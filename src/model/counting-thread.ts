@@ -1,0 +1,24 @@
+/** Counts the batches of texts that it is sent, and answers null with its tally. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { Analyzer } from '../text/analyzer.js';
+import { usesGrammar } from '../text/grammar.js';
+import { TermCounter } from '../text/term-counter.js';
+import type { HelperSetup } from './counting.js';
+
+const { analysis, sample, room, backlog } = workerData as HelperSetup;
+const grammar = usesGrammar(analysis)
+  ? (await import('../linguistics/token-filters.js')).keptSpans
+  : undefined;
+const counter = new TermCounter(new Analyzer(analysis, grammar));
+new Analyzer(analysis, grammar).scan(sample);
+Atomics.store(room, 0, backlog);
+
+parentPort!.on('message', (batch: string[] | null) => {
+  if (batch) {
+    for (const text of batch) counter.add(text);
+    Atomics.add(room, 0, 1);
+    return;
+  }
+  const tally = counter.tally();
+  parentPort!.postMessage(tally, [tally.matrix.indices.buffer, tally.matrix.values.buffer] as ArrayBuffer[]);
+});
