@@ -25,7 +25,8 @@ export class PortSocket extends Duplex {
   override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
     const bytes = Buffer.allocUnsafeSlow(chunks.reduce((length, { chunk }) => length + chunk.length, 0));
     chunks.reduce((offset, { chunk }) => offset + chunk.copy(bytes, offset), 0);
-    this.port?.postMessage(bytes, [bytes.buffer as ArrayBuffer]);
+    // Copied, since transferring one buffer makes V8 check every typed array of this thread from then on.
+    this.port?.postMessage(bytes);
     done();
   }
 
