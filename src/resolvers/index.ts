@@ -4,8 +4,10 @@ import { importAll } from '../discovery.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import { assembleSchema } from '../schema/build.js';
 
+export const importResolvers = () =>
+  importAll<Record<string, ClassType>>(new URL('./', import.meta.url), '.resolver.js');
+
 /** The whole schema: every class that a `*.resolver.ts` file here exports, and the options of these plugins. */
 export async function createSchema(registry: PluginRegistry): Promise<GraphQLSchema> {
-  const modules = await importAll<Record<string, ClassType>>(new URL('./', import.meta.url), '.resolver.js');
-  return assembleSchema(modules.flatMap(Object.values), registry);
+  return assembleSchema((await importResolvers()).flatMap(Object.values), registry);
 }
