@@ -7,7 +7,7 @@ import { pacer } from '../pacer.js';
 /** Kernels note the highest score of every run of this many rows. */
 export const BLOCK = 32;
 /** The scores of one shard stay in a core's second-level cache. */
-const SHARD = 1024 * BLOCK;
+const SHARD = 2048 * BLOCK;
 const COPIED_AT_ONCE = 2 ** 19;
 const VISITED_AT_ONCE = 256;
 
@@ -21,7 +21,7 @@ export function shardBounds(rows: number): Int32Array {
 
 /** How many of the `available` threads can be kept busy. */
 export const threadsForRows = (rows: number, available: number): number =>
-  Math.max(1, Math.min(available, Math.floor(rows / (2 * SHARD))));
+  Math.max(1, Math.min(available, Math.floor(rows / SHARD)));
 
 /**
  * The `count` rows that score highest above `floor`, best first, with ties to the lower row. They all lie in the

@@ -10,11 +10,12 @@ export let typicality = changetype<Floats>(0);
 /** The query: `size` columns and their weights. */
 export let columns = changetype<Ints>(0);
 export let weights = changetype<Floats>(0);
-/** Each row's scores: b by keywords, t by topics, and the one it is ranked by. */
+/** Each row's scores: b by keywords, and t by topics until `blend` makes that the one it is ranked by. */
 export let keywords = changetype<Floats>(0);
-export let topics = changetype<Floats>(0);
 export let ranks = changetype<Floats>(0);
 export let maxima = changetype<Floats>(0);
+/** Seven for each shard, made while its topic scores are still in the cache. */
+export let shardSums = changetype<Doubles>(0);
 
 /** out[i] = how many rows that are not deleted have the query's column i. */
 export function countLive(i: i32, postings: Sparse, out: Floats): void {
@@ -54,8 +55,9 @@ export function scoreSparse(shard: i32, postings: Sparse, size: i32, centring: f
   const from = bounds[shard];
   const to = bounds[shard + 1];
   for (let row = from; row < to; row += 4)
-    topics.setVector(row, f32x4.mul(f32x4.splat(-centring), typicality.vector(row)));
-  for (let i = 0; i < size; i++) addColumn(postings, columns[i], weights[i], from, to, topics);
+    ranks.setVector(row, f32x4.mul(f32x4.splat(-centring), typicality.vector(row)));
+  for (let i = 0; i < size; i++) addColumn(postings, columns[i], weights[i], from, to, ranks);
+  sumScores(shard);
 }
 
 /** t = scale · probe · point − centring · typicality, over 16-bit points whose `width` is a multiple of eight. */
@@ -72,8 +74,9 @@ export function scoreDense(
     let sum = zero();
     for (let k = 0; k < width; k += 8)
       sum = i32x4.add(sum, i32x4.dot_i16x8_s(point.vector(k), probe.vector(k)));
-    topics[row] = scale * laneSum(f32x4.convert_i32x4_s(sum)) - centring * typicality[row];
+    ranks[row] = scale * laneSum(f32x4.convert_i32x4_s(sum)) - centring * typicality[row];
   }
+  sumScores(shard);
 }
 
 function lanePairSum(x: v128): f64 {
@@ -85,7 +88,7 @@ function twoDoubles(values: Floats, index: i32): v128 {
 }
 
 /** A shard's Σb and Σb², then over the rows with topics their number, Σb, Σt, Σt² and Σbt. */
-export function sumScores(shard: i32, out: Doubles): void {
+function sumScores(shard: i32): void {
   let sumB = zero();
   let sumBB = zero();
   let known = zero();
@@ -95,7 +98,7 @@ export function sumScores(shard: i32, out: Doubles): void {
   let sumBT = zero();
   for (let row = bounds[shard], to = bounds[shard + 1]; row < to; row += 2) {
     const b = twoDoubles(keywords, row);
-    const raw = twoDoubles(topics, row);
+    const raw = twoDoubles(ranks, row);
     const isKnown = f64x2.eq(raw, raw);
     const t = v128.and(raw, isKnown);
     sumB = f64x2.add(sumB, b);
@@ -106,7 +109,7 @@ export function sumScores(shard: i32, out: Doubles): void {
     sumTT = f64x2.add(sumTT, f64x2.mul(t, t));
     sumBT = f64x2.add(sumBT, f64x2.mul(b, t));
   }
-  const sums = out.from(7 * shard);
+  const sums = shardSums.from(7 * shard);
   sums[0] = lanePairSum(sumB);
   sums[1] = lanePairSum(sumBB);
   sums[2] = lanePairSum(known);
@@ -122,7 +125,7 @@ export function blend(shard: i32, linear: f32, cubic: f32, topical: f32, mean: f
   const to = bounds[shard + 1];
   for (let row = from; row < to; row += 4) {
     const b = keywords.vector(row);
-    const t = topics.vector(row);
+    const t = ranks.vector(row);
     const hasTopics = f32x4.eq(t, t);
     const byTopics = v128.and(f32x4.mul(f32x4.splat(topical), f32x4.sub(t, f32x4.splat(mean))), hasTopics);
     const slope = addProduct(f32x4.splat(linear), f32x4.splat(cubic), f32x4.mul(b, b));

@@ -16,7 +16,7 @@ import { compareKeys, type ReadDocuments } from './documents.js';
 import { openPointTable, type PointTable } from './point-table.js';
 import type { PointReader } from './points.js';
 
-type Step = 'countLive' | 'scoreKeywords' | 'scoreSparse' | 'scoreDense' | 'sumScores' | 'blend';
+type Step = 'countLive' | 'scoreKeywords' | 'scoreSparse' | 'scoreDense' | 'blend';
 const kernel = new Kernel<Step>(new URL('./segment.wasm', import.meta.url));
 
 /** The fields of `ScoreSums`, in the order that the kernel writes them. */
@@ -35,7 +35,6 @@ export class Segment<Key> {
   size = 0;
   tokens = 0;
   readonly keywords: Float32Array;
-  readonly topics: Float32Array;
   readonly ranks: Float32Array;
   private readonly lengths: Float32Array;
   private readonly columnOf = new Map<string, number>();
@@ -62,7 +61,6 @@ export class Segment<Key> {
     const bounds = space.copy(shardBounds(rows));
     const longestQuery = Math.max(documents.terms.length, documents.mixtures.columns);
     this.shards = bounds.length - 1;
-    this.sums = space.doubles(SUMS.length * this.shards);
     space.bind({
       bounds,
       lengths: (this.lengths = perRow().fill(Infinity)),
@@ -70,8 +68,8 @@ export class Segment<Key> {
       columns: (this.columns = space.ints(longestQuery)),
       weights: (this.weights = space.floats(longestQuery)),
       keywords: (this.keywords = perRow()),
-      topics: (this.topics = perRow()),
       ranks: (this.ranks = perRow()),
+      shardSums: (this.sums = space.doubles(SUMS.length * this.shards)),
       maxima: (this.maxima = space.floats(wholeBlocks(rows) / BLOCK)),
     });
   }
@@ -184,9 +182,8 @@ export class Segment<Key> {
     this.space.run('scoreKeywords', this.shards, this.postingsArgument, size, base, slope);
   }
 
-  /** Adds the sums of the two scores to `total`. */
+  /** Adds the sums of the two scores, as `scoreTopics` left them, to `total`. */
   addSums(total: ScoreSums): void {
-    this.space.run('sumScores', this.shards, this.sums);
     this.sums.forEach((value, i) => (total[SUMS[i % SUMS.length]] += value));
   }
 
