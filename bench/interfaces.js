@@ -1,4 +1,5 @@
 // A default fit of 20 topics through the library, GraphQL and the command line, on corpora of many kinds.
+// The server counts the terms of a corpus once, in its first fit.
 // --large adds a generated corpus ten times the size of 20 Newsgroups.
 import { execFileSync } from 'node:child_process';
 import { fit, seededRandom } from 'latentql';
@@ -29,9 +30,8 @@ const corpora = {
 };
 
 await withServer(async (server) => {
-  const rows = [];
   for (const [corpus, read] of Object.entries(corpora)) {
-    const texts = read();
+    const [texts, rows] = [read(), []];
     await server.add(
       corpus,
       texts.map((text) => ({ text })),
@@ -44,13 +44,10 @@ await withServer(async (server) => {
         GraphQL: () => server.fit({ corpus, algorithm }),
         CLI: () => execFileSync(process.execPath, [latentql, ...words]),
       };
-      const row = { corpus, documents: texts.length, plugin };
+      const row = { plugin };
       for (const [name, work] of Object.entries(interfaces)) row[name] = (await timed(work)).seconds;
       rows.push(row);
     }
+    printTable(`${corpus}, ${texts.length} documents: seconds for a fit of 20 topics`, rows);
   }
-  printTable(
-    'Seconds for a fit of 20 topics. The server counts the terms of a corpus once, in its first fit',
-    rows,
-  );
 });

@@ -35,10 +35,12 @@ function refuseOtherFormats(name: string): void {
 
 const isZip = (head: Buffer) => head.toString('hex', 0, 4) === '504b0304';
 
+export const FEED_ROOT = /^(rss|rdf:rdf|(\w+:)?feed)$/i;
+
 /** The format of markup, by its root element. */
 export function formatOfMarkup(head: string): Format | undefined {
   const root = /<(?![?!])([\w:]+)/.exec(head.slice(0, 20_000).replace(/<!--[^]*?-->/g, ''))?.[1] ?? '';
-  if (/^(rss|rdf:rdf|(\w+:)?feed)$/i.test(root)) return 'feed';
+  if (FEED_ROOT.test(root)) return 'feed';
   return root ? 'html' : undefined;
 }
 

@@ -50,6 +50,13 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
+/** Scales `values` to sum to 1, and returns what they summed to. */
+export function normalize(values: Float64Array): number {
+  const total = sum(values);
+  for (let i = 0; i < values.length; i++) values[i] /= total;
+  return total;
+}
+
 export function rowSums({ rows, offsets, values }: SparseMatrix): Float64Array {
   const sums = new Float64Array(rows);
   for (let row = 0; row < rows; row++) sums[row] = sum(values, offsets[row], offsets[row + 1]);

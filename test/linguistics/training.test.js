@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { annotate } from '#dist/linguistics/reader';
 import { trainAnnotator, TrainedAnnotator } from '#dist/linguistics/training/annotator';
-import { mentionsOf } from '#dist/linguistics/training/entity-tagger';
+import { mentionsOf } from '#dist/linguistics/training/entity-labels';
 import { expect as expectation, forward, viterbi } from '#dist/linguistics/training/hmm';
 import { predictor } from '#dist/linguistics/training/ngrams';
 

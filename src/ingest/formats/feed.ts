@@ -2,12 +2,12 @@ import { DomHandler, DomUtils, Parser } from 'htmlparser2';
 import { quote } from '../../errors.js';
 import { firstDate } from '../dates.js';
 import { MAX_KEY_LENGTH } from '../document.js';
+import { FEED_ROOT } from '../format.js';
 import { countLineBreaks, FileFault, rowFrom, type ParsedFile } from '../rows.js';
 import { htmlToText, oneLine, webAddress } from './html-text.js';
 
 type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
 
-const ROOT = /^(rss|rdf:rdf|(\w+:)?feed)$/i;
 const ENTRY = /^(item|(\w+:)?entry)$/;
 /** WordPress's own shortcodes, which stand for media and are no words of the post. */
 const SHORTCODE = /\[\/?(?:caption|wp_caption|gallery|audio|video|playlist|embed)\b[^[\]]*\]/g;
@@ -111,7 +111,7 @@ export function parseFeed(xml: string, base?: string): ParsedFile {
   new Parser(handler, { xmlMode: true }).end(xml);
 
   const root = DomUtils.findOne(() => true, handler.dom, false);
-  if (!root || !ROOT.test(root.name)) {
+  if (!root || !FEED_ROOT.test(root.name)) {
     const found = root ? `its root element is ${quote(root.name)}` : 'it holds no XML';
     throw new FileFault(`this is not an RSS or Atom feed or a WordPress export: ${found}.`, 1);
   }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { LatentError } from '../../errors.js';
+import { normalize } from '../../math/matrix.js';
 import { seededRandom } from '../../math/random.js';
 import { topIndices } from '../../math/ranking.js';
 import { optionGroup } from '../../options.js';
-import { expect, forward, normalize, viterbi, type Chain } from './hmm.js';
+import { expect, forward, viterbi, type Chain } from './hmm.js';
 import { accuracyOf, annotatorKind, labelSet, MAX_LABELS, seed, type TrainingContext } from './kind.js';
 import { classify, hash, mix, trainOnCases, type Maxent } from './maxent.js';
 import { likelihoodOf, sequences, type Sequence } from './sequences.js';

@@ -1,4 +1,5 @@
 /** The algorithms of a first-order hidden Markov model (Rabiner 1989), on probabilities alone. */
+import { normalize } from '../../math/matrix.js';
 
 /** With S states: `start` has S entries, and `transitions` S rows of S + 1, the last for the end of a sequence. */
 export interface Chain {
@@ -41,14 +42,6 @@ export function viterbi(
   logProbability += Math.log(through(states[0], size));
   for (let t = emissions.length - 1; t > 0; t--) states.push(sources[t * size + states.at(-1)!]);
   return { states: states.reverse(), logProbability };
-}
-
-/** Scales `values` to sum to 1, and returns what they summed to. */
-export function normalize(values: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  for (let i = 0; i < values.length; i++) values[i] /= total;
-  return total;
 }
 
 /** The logarithm of the tokens' probability over all state sequences, and p(state | tokens so far) at each position. */

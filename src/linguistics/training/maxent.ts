@@ -2,8 +2,8 @@
  * A maximum-entropy classifier: p(label | x) ∝ exp Σ weight(feature, label). Features are 32-bit hashes, which
  * index the weights directly, and training is AdaGrad (Duchi et al. 2011) on the log-likelihood.
  */
+import { normalize } from '../../math/matrix.js';
 import { permutation, seededRandom } from '../../math/random.js';
-import { normalize } from './hmm.js';
 import type { TrainingContext } from './kind.js';
 
 export interface Maxent {

@@ -1,0 +1,40 @@
+/** How a label for each token marks the entities of a sentence. */
+import type { Mention } from '../entities.js';
+import { expect } from './hmm.js';
+
+/** The entities that labels mark, in IOB1, IOB2, BIOES or BMES. */
+export function mentionsOf(labels: readonly string[]): Mention[] {
+  const mentions: { from: number; to: number; type: string }[] = [];
+  labels.forEach((label, i) => {
+    if (label === 'O') return;
+    const [last, type] = [mentions.at(-1), label.slice(2)];
+    if (/^[IME]/.test(label) && last?.to === i && last.type === type && !/^[ES]/.test(labels[i - 1]))
+      last.to++;
+    else mentions.push({ from: i, to: i + 1, type });
+  });
+  return mentions;
+}
+
+/** Labels that mark the ends of entities too, so that the classifier learns what ends one. */
+export function toBioes(labels: readonly string[]): string[] {
+  const marks = labels.map(() => 'O');
+  for (const { from, to, type } of mentionsOf(labels)) {
+    marks.fill(`I-${type}`, from, to)[from] = `B-${type}`;
+    marks[to - 1] = `${to - from > 1 ? 'E' : 'S'}-${type}`;
+  }
+  return marks;
+}
+
+export const canFollow = (last: string, next: string) =>
+  /^[BI]/.test(last) ? /^[IE]/.test(next) && next.slice(2) === last.slice(2) : !/^[IE]/.test(next);
+
+/** Label probabilities given that the whole sequence is well formed: forward-backward over the allowed transitions. */
+export function wellFormed(labels: readonly string[]): (shares: Float64Array[]) => Float64Array[] {
+  const chain = {
+    start: Float64Array.from(labels, (next) => Number(canFollow('O', next))),
+    transitions: Float64Array.from(
+      labels.flatMap((last) => [...labels, 'O'].map((next) => Number(canFollow(last, next)))),
+    ),
+  };
+  return (shares) => expect(chain, shares).posteriors;
+}
