@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { importAll } from '../discovery.js';
@@ -15,10 +16,10 @@ const program = new Command('latentql')
   .version(version)
   .showHelpAfterError('Try --help.')
   .exitOverride();
-const commands = await importAll<{ default(program: Command): void }>(
-  new URL('./commands/', import.meta.url),
-  '.js',
-);
+// Each command has a file of its name. Loading the others too would take longer than a small fit.
+const folder = new URL('./commands/', import.meta.url);
+const named = readdirSync(folder).find((file) => file === `${process.argv[2]}.js`);
+const commands = await importAll<{ default(program: Command): void }>(folder, named ?? '.js');
 for (const command of commands) command.default(program);
 
 // A reader that has had enough, such as `head`, is no error.
