@@ -37,7 +37,7 @@ export class Blocks {
     const sides = [matrix, transpose(matrix, space)];
     if (this.transposed) sides.reverse();
     [this.otherDimension, this.dimension] = [sides[0].rows, sides[1].rows];
-    const n = this.dimension + (this.dimension % 2);
+    const n = this.dimension;
     this.size = 4 * n;
     this.shards = Math.ceil(n / SHARD_ROWS);
     this.image = space.floats(4 * this.otherDimension);
@@ -94,7 +94,7 @@ export class Blocks {
 
   /** blockᵀ·block, for a block of either side. */
   gram(block: Float32Array): Float64Array {
-    const rows = Math.min(block.length / 4, this.otherDimension);
+    const rows = block.length / 4;
     const shards = Math.ceil(rows / SHARD_ROWS);
     this.space.run('gram', shards, SHARD_ROWS, block, rows, this.gramShares);
     return sumShares(this.gramShares, shards, 16);
@@ -104,8 +104,10 @@ export class Blocks {
   project(basis: Float32Array, block: Float32Array): Float64Array {
     const count = basis.length / this.size;
     const shares = this.scratch(16 * count * this.shards);
-    this.space.run('project', this.shards, SHARD_ROWS, basis, count, block, shares, 16 * count);
-    return sumShares(shares, this.shards, 16 * count);
+    this.space.run('project', this.shards, SHARD_ROWS, basis, count, block, shares);
+    const [sums, byRows] = [sumShares(shares, this.shards, 16 * count), new Float64Array(16 * count)];
+    for (let place = 0; place < sums.length; place++) byRows[entryAt(place)] = sums[place];
+    return byRows;
   }
 
   /** targets += basis·coefficients */
@@ -113,7 +115,7 @@ export class Blocks {
     const [count, targetCount] = [basis.length / this.size, targets.length / this.size];
     const rows = targetCount > 1 ? 16 * Math.min(64, Math.ceil(CACHED_BYTES / 256 / count)) : SHARD_ROWS;
     const copy = this.scratch(coefficients.length);
-    copy.set(coefficients);
+    for (let place = 0; place < coefficients.length; place++) copy[place] = coefficients[entryAt(place)];
     this.space.run(
       'combine',
       Math.ceil(this.size / 4 / rows),
@@ -147,6 +149,9 @@ export class Blocks {
     return this.buffer;
   }
 }
+
+/** Which entry of some 4 × 4 matrices by rows stands at `place` when they are stored by diagonals. */
+const entryAt = (place: number) => (place & ~15) + 4 * (place & 3) + ((place + (place >> 2)) & 3);
 
 function sumShares(shares: Float32Array | Float64Array, shards: number, length: number): Float64Array {
   const sums = new Float64Array(length);

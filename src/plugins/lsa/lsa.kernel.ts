@@ -1,10 +1,13 @@
 // Block Lanczos arithmetic. A block is four vectors of length n, interleaved, so that each of its rows is one
-// SIMD vector. Blocks of a basis follow each other in memory. A 4 × 4 coefficient matrix is stored by rows.
+// SIMD vector. Blocks of a basis follow each other in memory, and are worked on in pairs. A 4 × 4 matrix of
+// coefficients is stored by diagonals, (i, i + r mod 4) for r from 0 to 3, so a product only has to turn whole rows.
 import { Doubles, Floats, Ints, Sparse } from '../../math/assembly/arrays';
 import { addProduct, zero } from '../../math/assembly/simd';
 
-/** The length of a vector, which is even. */
+/** The length of a vector. */
 export let n: i32;
+
+const ZEROS = changetype<Floats>(memory.data(64));
 
 /** out = matrix · block, for the rows of one shard. */
 export function multiply(shard: i32, bounds: Ints, matrix: Sparse, block: Floats, out: Floats): void {
@@ -28,7 +31,19 @@ export function multiply(shard: i32, bounds: Ints, matrix: Sparse, block: Floats
   }
 }
 
-/** For each of `count` blocks Q, this shard's share of Qᵀ·block. `shares` has `stride` floats for each shard. */
+/** Lane i of the result is lane i + 1 of `x`, going round. */
+function turned(x: v128): v128 {
+  return v128.shuffle<f32>(x, x, 1, 2, 3, 0);
+}
+
+function setMatrix(matrix: Floats, d0: v128, d1: v128, d2: v128, d3: v128): void {
+  matrix.setVector(0, d0);
+  matrix.setVector(4, d1);
+  matrix.setVector(8, d2);
+  matrix.setVector(12, d3);
+}
+
+/** For each of `count` blocks Q, this shard's share of Qᵀ·block. */
 export function project(
   shard: i32,
   rows: i32,
@@ -36,40 +51,45 @@ export function project(
   count: i32,
   block: Floats,
   shares: Floats,
-  stride: i32,
 ): void {
   const start = 4 * shard * rows;
   const length = min(4 * rows, 4 * n - start);
-  for (let b = 0; b < count; b++) {
-    let q = basis.from(4 * n * b + start);
-    let w = block.from(start);
-    let sum0 = zero();
-    let sum1 = zero();
-    let sum2 = zero();
-    let sum3 = zero();
-    for (let i = 0; i < length; i += 8, q = q.from(8), w = w.from(8)) {
-      const first = w.vector(0);
-      const second = w.vector(4);
-      const below = q.from(4);
-      sum0 = f32x4.add(sum0, addProduct(f32x4.mul(q.spread(0), first), below.spread(0), second));
-      sum1 = f32x4.add(sum1, addProduct(f32x4.mul(q.spread(1), first), below.spread(1), second));
-      sum2 = f32x4.add(sum2, addProduct(f32x4.mul(q.spread(2), first), below.spread(2), second));
-      sum3 = f32x4.add(sum3, addProduct(f32x4.mul(q.spread(3), first), below.spread(3), second));
+  for (let first = 0; first < count; first += 2) {
+    const second = min(first + 1, count - 1);
+    let p = basis.from(4 * n * first + start);
+    let q = basis.from(4 * n * second + start);
+    let p0 = zero(), p1 = zero(), p2 = zero(), p3 = zero(), q0 = zero(), q1 = zero(), q2 = zero(), q3 = zero(); // prettier-ignore
+    const end = block.from(start + length);
+    for (let w = block.from(start); w != end; w = w.from(4), p = p.from(4), q = q.from(4)) {
+      const x = p.vector(0);
+      const y = q.vector(0);
+      let row = w.vector(0);
+      p0 = addProduct(p0, x, row);
+      q0 = addProduct(q0, y, row);
+      p1 = addProduct(p1, x, (row = turned(row)));
+      q1 = addProduct(q1, y, row);
+      p2 = addProduct(p2, x, (row = turned(row)));
+      q2 = addProduct(q2, y, row);
+      p3 = addProduct(p3, x, (row = turned(row)));
+      q3 = addProduct(q3, y, row);
     }
-    const share = shares.from(shard * stride + 16 * b);
-    share.setVector(0, sum0);
-    share.setVector(4, sum1);
-    share.setVector(8, sum2);
-    share.setVector(12, sum3);
+    setMatrix(shares.from(16 * (shard * count + first)), p0, p1, p2, p3);
+    setMatrix(shares.from(16 * (shard * count + second)), q0, q1, q2, q3);
   }
 }
 
-/** The row q times the 4 × 4 matrix whose rows are c0 to c3. */
-function rowTimes(q: Floats, c0: v128, c1: v128, c2: v128, c3: v128): v128 {
-  return f32x4.add(
-    addProduct(f32x4.mul(q.spread(0), c0), q.spread(1), c1),
-    addProduct(f32x4.mul(q.spread(2), c2), q.spread(3), c3),
-  );
+/** out += p·c + q·d, for `length` floats of rows. */
+function addPair(out: Floats, length: i32, p: Floats, c: Floats, q: Floats, d: Floats): void {
+  const c0 = c.vector(0), c1 = c.vector(4), c2 = c.vector(8), c3 = c.vector(12); // prettier-ignore
+  const d0 = d.vector(0), d1 = d.vector(4), d2 = d.vector(8), d3 = d.vector(12); // prettier-ignore
+  for (const end = out.from(length); out != end; out = out.from(4), p = p.from(4), q = q.from(4)) {
+    const x = p.vector(0);
+    const y = q.vector(0);
+    let sum = turned(addProduct(f32x4.mul(x, c1), y, d1));
+    sum = turned(f32x4.add(sum, addProduct(f32x4.mul(x, c2), y, d2)));
+    sum = turned(f32x4.add(sum, addProduct(f32x4.mul(x, c3), y, d3)));
+    out.setVector(0, f32x4.add(sum, addProduct(addProduct(out.vector(0), x, c0), y, d0)));
+  }
 }
 
 /**
@@ -88,18 +108,18 @@ export function combine(
   const start = 4 * shard * rows;
   const length = min(4 * rows, 4 * n - start);
   for (let t = 0; t < targetCount; t++) {
-    for (let b = 0; b < count; b++) {
+    for (let b = 0; b < count; b += 2) {
+      const p = basis.from(4 * n * b + start);
       const c = coefficients.from(16 * (t * count + b));
-      const c0 = c.vector(0);
-      const c1 = c.vector(4);
-      const c2 = c.vector(8);
-      const c3 = c.vector(12);
-      let q = basis.from(4 * n * b + start);
-      let out = targets.from(4 * n * t + start);
-      for (let i = 0; i < length; i += 8, q = q.from(8), out = out.from(8)) {
-        out.setVector(0, f32x4.add(out.vector(0), rowTimes(q, c0, c1, c2, c3)));
-        out.setVector(4, f32x4.add(out.vector(4), rowTimes(q.from(4), c0, c1, c2, c3)));
-      }
+      const paired = b + 1 < count;
+      addPair(
+        targets.from(4 * n * t + start),
+        length,
+        p,
+        c,
+        paired ? p.from(4 * n) : p,
+        paired ? c.from(16) : ZEROS,
+      );
     }
   }
 }
