@@ -90,6 +90,17 @@ describe('without keys', () => {
     ]);
   });
 
+  test('a listed origin may read the name and the revision of an export', async () => {
+    const { headers } = await send('/corpora/notes/models/lsa/topics.csv', {
+      method: 'GET',
+      headers: { origin: DASHBOARD },
+    });
+    for (const name of ['content-disposition', 'latentql-revision']) {
+      expect(headers).toHaveProperty(name);
+      expect(headers['access-control-expose-headers'].split(',')).toContain(name);
+    }
+  });
+
   test('nobody but the owner makes keys or restores', async () => {
     expect(await statusOf('/keys', { body: '{"name":"mine","role":"write"}' })).toBe(403);
     expect(await statusOf('/restore')).toBe(403);
@@ -176,6 +187,9 @@ describe('limits', () => {
 
   test('a job that brings its own data is refused by a full queue too', async () => {
     const { database } = api.app;
+    const file = await (
+      await fetch(new URL('/corpora/notes/models/lsa/model.latentql', api.url))
+    ).arrayBuffer();
     // Each waits for itself, so no worker ever takes it.
     await database.query(sql`
       INSERT INTO jobs (id, parent_id, kind, name, settings, status, waiting)
@@ -183,7 +197,12 @@ describe('limits', () => {
     const refusal = await api.error(
       'mutation { trainAnnotator(input: { name: "ours", algorithm: { rules: {} } }) { id } }',
     );
+    const upload = await fetch(new URL('/corpora/notes/models/copy', api.url), {
+      method: 'POST',
+      body: file,
+    });
     await database.query(sql`DELETE FROM jobs WHERE name = 'blocker'`);
+    expect(await upload.text()).toMatch(/queued jobs is 2/);
     expect(refusal).toMatchObject({
       code: 'LIMIT_EXCEEDED',
       message: expect.stringMatching(/queued jobs is 2/),

@@ -17,7 +17,7 @@ export class Em {
   private readonly layout: Tiles;
   private readonly blocks: number;
   private readonly bands: number;
-  private readonly turns: Int32Array;
+  private readonly states: Int32Array;
   private readonly likelihoods: Float64Array;
   private readonly topicWeights: Float64Array;
   private readonly scales: Float32Array;
@@ -34,7 +34,7 @@ export class Em {
     this.layout = layOut(space, matrix);
     this.blocks = this.layout.blockBounds.length - 1;
     this.bands = this.layout.bandBounds.length - 1;
-    this.turns = space.ints(this.bands);
+    this.states = space.ints(this.blocks + 1);
     this.likelihoods = space.doubles(this.blocks);
     this.topicWeights = space.doubles(this.blocks * width);
     this.scales = space.floats(width);
@@ -54,8 +54,9 @@ export class Em {
 
   /** Runs the E-step on the present parameters, and returns their likelihood Σ td(d,w)·ln p(d,w). */
   expect(): number {
-    this.space.run('expect', this.blocks, this.turns.fill(0), this.likelihoods);
-    return this.constant + sum(this.likelihoods);
+    const { space, blocks, states, likelihoods } = this;
+    space.run('expect', space.threads, blocks, states.fill(0), likelihoods.fill(0));
+    return this.constant + sum(likelihoods);
   }
 
   /** Runs the M-step that follows `expect`. Below 1, `tempering` flattens p(z|d,w) to its power first. */

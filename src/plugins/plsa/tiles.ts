@@ -10,7 +10,7 @@ import { columnCounts, offsetsOf, shardRows, sliceRows, type SparseMatrix } from
 import type { Workspace } from '../../math/workspace.js';
 
 const QUAD = 9;
-/** Each thread works on another band, so this is the most that can be kept busy. */
+/** No two threads work on one band, or on one block. */
 const BANDS = 32;
 
 export interface Tiles {
