@@ -1,5 +1,6 @@
 // Collapsed Gibbs sampling for LDA. The samplers and their data are in ./assembly.
-import { Doubles, Ints } from '../../math/assembly/arrays';
+import { Doubles, Floats, Ints } from '../../math/assembly/arrays';
+import { zero } from '../../math/assembly/simd';
 import { sampleDense } from './assembly/dense';
 import { digamma, logGamma } from './assembly/gamma';
 import { increment, lengthOf } from './assembly/lists';
@@ -79,6 +80,13 @@ export function tabulate(_: i32, priors: Doubles, derivative: bool, table: Doubl
   }
 }
 
+/** A bit for each of the first 32 of `length` counts that is not zero. */
+function nonZero(counts: Floats, length: i32): i32 {
+  let bits = 0;
+  for (let i = 0; i < min(length, 32); i += 4) bits |= i32x4.bitmask(f32x4.ne(counts.vector(i), zero())) << i;
+  return length < 32 ? bits & ((1 << length) - 1) : bits;
+}
+
 /** For each topic, the sum of `rise` over its counts in the rows of one shard. */
 export function sumRises(
   shard: i32,
@@ -95,10 +103,15 @@ export function sumRises(
   for (let row = bounds[shard]; row < bounds[shard + 1]; row++) {
     const listed = rows.topics.from(rows.starts[row]);
     const counts = rows.counts.from(rows.starts[row]);
-    for (let i = 0, length = listing ? lengthOf(listed) : topics; i < length; i++) {
-      const k = listing ? <i32>listed[i] : i;
-      const n = <i32>counts[i];
-      sums.add(k, n < TABULATED ? table[k * TABULATED + n] : rise(n, priors[k], derivative));
+    const length = listing ? lengthOf(listed) : topics;
+    // Most counts of a dense row are zero, and add nothing.
+    for (let from = 0; from < length; from += 32) {
+      for (let left = nonZero(counts.from(from), length - from); left != 0; left &= left - 1) {
+        const i = from + ctz(left);
+        const k = listing ? <i32>listed[i] : i;
+        const n = <i32>counts[i];
+        sums.add(k, n < TABULATED ? table[k * TABULATED + n] : rise(n, priors[k], derivative));
+      }
     }
   }
 }
