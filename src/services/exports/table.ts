@@ -18,13 +18,15 @@ const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const BYTE_ORDER_MARK = '\uFEFF';
 
 export async function* toCsv({ columns, pages }: Table): AsyncGenerator<string> {
-  const lines = (rows: unknown[][]) => `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
+  // Numbers need no quoting, and a list of them prints with its commas.
+  const field = (cell: Cell) =>
+    typeof cell === 'string' ? Papa.unparse([[cell]], { escapeFormulae: FORMULA }) : cell;
+  const line = (row: Cell[]) => `${row.map(field).join()}\r\n`;
   const header = columns.flatMap((column) =>
     typeof column === 'string' ? column : Array.from({ length: column.length }, (_, i) => column.prefix + i),
   );
-  yield BYTE_ORDER_MARK + lines([header]);
-  for await (const rows of pages)
-    if (rows.length > 0) yield lines(rows.map((row) => ([] as unknown[]).concat(...row)));
+  yield BYTE_ORDER_MARK + line(header);
+  for await (const rows of pages) yield rows.map(line).join('');
 }
 
 export async function* toJsonLines({ columns, pages }: Table): AsyncGenerator<string> {
@@ -34,5 +36,11 @@ export async function* toJsonLines({ columns, pages }: Table): AsyncGenerator<st
   for await (const rows of pages) yield rows.map((row) => `${line(row)}\n`).join('');
 }
 
+/** The powers of ten that a double holds exactly. */
+const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
 /** Nine digits are enough to get a 32-bit float back exactly, and half as many as JavaScript would print. */
-export const float32 = (value: number): number => Number(value.toPrecision(9));
+export function float32(value: number): number {
+  const scale = POWERS[8 - Math.floor(Math.log10(Math.abs(value)))];
+  return scale ? Math.round(value * scale) / scale : Number(value.toPrecision(9));
+}
