@@ -83,22 +83,25 @@ export function offsetsOf(lengths: ArrayLike<number>): Int32Array {
   return offsets;
 }
 
-/** Where new arrays come from. A `Workspace` is one. */
-export interface Allocator {
-  ints(length: number): Int32Array;
-  floats(length: number): Float32Array;
+export function transpose(matrix: SparseMatrix): SparseMatrix {
+  const [indices, values] = [new Int32Array(matrix.indices.length), new Float32Array(matrix.indices.length)];
+  return {
+    rows: matrix.columns,
+    columns: matrix.rows,
+    offsets: transposeInto(matrix, indices, values),
+    indices,
+    values,
+  };
 }
 
-const heap: Allocator = {
-  ints: (length) => new Int32Array(length),
-  floats: (length) => new Float32Array(length),
-};
-
-export function transpose(matrix: SparseMatrix, memory = heap): SparseMatrix {
-  const next = offsetsOf(columnCounts(matrix));
-  const [offsets, indices] = [memory.ints(next.length), memory.ints(matrix.indices.length)];
-  const values = memory.floats(indices.length);
-  offsets.set(next);
+/** Writes the entries of the transpose, and returns its offsets. */
+export function transposeInto(
+  matrix: SparseMatrix,
+  indices: Int32Array | Uint16Array,
+  values: Float32Array,
+): Int32Array {
+  const offsets = offsetsOf(columnCounts(matrix));
+  const next = offsets.slice();
   for (let row = 0; row < matrix.rows; row++) {
     for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++) {
       const place = next[matrix.indices[i]]++;
@@ -106,7 +109,7 @@ export function transpose(matrix: SparseMatrix, memory = heap): SparseMatrix {
       values[place] = matrix.values[i];
     }
   }
-  return { rows: matrix.columns, columns: matrix.rows, offsets, indices, values };
+  return offsets;
 }
 
 /** The rows from `from` up to `to`, sharing their entries with `matrix`. */

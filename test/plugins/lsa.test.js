@@ -145,6 +145,19 @@ describe('the decomposition agrees with ml-matrix', () => {
   });
 });
 
+test.each([2 ** 16, 2 ** 16 + 1])('the last of %i rows or columns keeps its place', async (length) => {
+  const wide = grid(2, length, (r, c) => (r === 0 ? Number(c === 0) : 3 * Number(c === length - 1)));
+  const tall = grid(length, 2, (r, c) => wide[c][r]);
+  for (const [rows, side] of [
+    [wide, 'terms'],
+    [tall, 'documents'],
+  ]) {
+    const { state } = await fitRows(rows, { lsa: { topics: 2 } });
+    expectClose(state.strengths, [3, 1], 1e-5);
+    expectClose(state[side].values.slice(-2), [1, 0], 1e-5);
+  }
+});
+
 test('the trace shows residuals that end converged', async () => {
   const { trace } = await lsa(nineTitles, 2);
   expect(trace.stoppedBy).toBe('CONVERGED');

@@ -1,14 +1,35 @@
-import { shardRows, transpose, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
+import { shardRows, transposeInto, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
 import { shardCount } from '../../math/products.js';
 import { Kernel, type Workspace } from '../../math/workspace.js';
 
-type Step = 'multiply' | 'project' | 'combine' | 'gram' | 'gather';
+type Step = 'multiply' | 'multiplyShort' | 'project' | 'combine' | 'gram' | 'gather';
 export const kernel = new Kernel<Step>(new URL('./lsa.wasm', import.meta.url));
 
 /** A shard of a block fits the first-level cache. */
 const SHARD_ROWS = 1024;
 /** With several targets, a shard of the whole basis should fit the second-level cache. */
 const CACHED_BYTES = 400_000;
+
+type Product = (block: Float32Array, out: Float32Array) => void;
+
+/** Multiplication by `matrix` or its transpose. That waits on memory, so indices take 16 bits where they fit. */
+function productBy(space: Workspace<Step>, matrix: SparseMatrix, transposed: boolean): Product {
+  const { length } = matrix.values;
+  const short = (transposed ? matrix.rows : matrix.columns) <= 2 ** 16;
+  const [indices, values] = [
+    short ? space.allocate(Uint16Array, length) : space.ints(length),
+    space.floats(length),
+  ];
+  const offsets = space.copy(transposed ? transposeInto(matrix, indices, values) : matrix.offsets);
+  if (!transposed) {
+    indices.set(matrix.indices);
+    values.set(matrix.values);
+  }
+  const shards = shardCount(length / 4);
+  const bounds = space.copy(shardRows(offsets, shards));
+  return (block, out) =>
+    space.run(short ? 'multiplyShort' : 'multiply', shards, bounds, offsets, indices, values, block, out);
+}
 
 /**
  * The Gram matrix AᵀA of the smaller side of a matrix, and arithmetic on blocks of four vectors of that side.
@@ -23,7 +44,7 @@ export class Blocks {
   /** The floats in a block. */
   readonly size: number;
   private readonly image: Float32Array;
-  private readonly products: ((block: Float32Array, out: Float32Array) => void)[];
+  private readonly products: Product[];
   private readonly shards: number;
   private readonly gramShares: Float64Array;
   private buffer: Float32Array;
@@ -34,20 +55,15 @@ export class Blocks {
     matrix: SparseMatrix,
   ) {
     this.transposed = matrix.rows < matrix.columns;
-    const sides = [matrix, transpose(matrix, space)];
-    if (this.transposed) sides.reverse();
-    [this.otherDimension, this.dimension] = [sides[0].rows, sides[1].rows];
+    this.dimension = Math.min(matrix.rows, matrix.columns);
+    this.otherDimension = Math.max(matrix.rows, matrix.columns);
     const n = this.dimension;
     this.size = 4 * n;
     this.shards = Math.ceil(n / SHARD_ROWS);
     this.image = space.floats(4 * this.otherDimension);
     this.gramShares = space.doubles(16 * Math.ceil(this.otherDimension / SHARD_ROWS));
     this.buffer = space.floats(1024);
-    this.products = sides.map((side) => {
-      const shards = shardCount(side.values.length / 4);
-      const [bounds, entries] = [space.copy(shardRows(side.offsets, shards)), space.sparse(side)];
-      return (block, out) => space.run('multiply', shards, bounds, entries, block, out);
-    });
+    this.products = [productBy(space, matrix, this.transposed), productBy(space, matrix, !this.transposed)];
     space.bind({ n });
   }
 

@@ -1,7 +1,7 @@
 // Block Lanczos arithmetic. A block is four vectors of length n, interleaved, so that each of its rows is one
 // SIMD vector. Blocks of a basis follow each other in memory, and are worked on in pairs. A 4 × 4 matrix of
 // coefficients is stored by diagonals, (i, i + r mod 4) for r from 0 to 3, so a product only has to turn whole rows.
-import { Doubles, Floats, Ints, Sparse } from '../../math/assembly/arrays';
+import { Doubles, Floats, Ints, Numbers, Shorts } from '../../math/assembly/arrays';
 import { addProduct, zero } from '../../math/assembly/simd';
 
 /** The length of a vector. */
@@ -10,25 +10,55 @@ export let n: i32;
 const ZEROS = changetype<Floats>(memory.data(64));
 
 /** out = matrix · block, for the rows of one shard. */
-export function multiply(shard: i32, bounds: Ints, matrix: Sparse, block: Floats, out: Floats): void {
-  const indices = matrix.indices;
-  const values = matrix.values;
+function multiplyRows<Index>(
+  shard: i32,
+  bounds: Ints,
+  offsets: Ints,
+  indices: Numbers<Index>,
+  values: Floats,
+  block: Floats,
+  out: Floats,
+): void {
   for (let row = bounds[shard], last = bounds[shard + 1]; row < last; row++) {
-    const end = matrix.offsets[row + 1];
-    let i = matrix.offsets[row];
+    const end = offsets[row + 1];
+    let i = offsets[row];
     let even = zero();
     let odd = zero();
     for (; i + 3 < end; i += 4) {
       const columns = indices.from(i);
       const weights = values.from(i);
-      even = addProduct(even, weights.spread(0), block.vector(4 * columns[0]));
-      odd = addProduct(odd, weights.spread(1), block.vector(4 * columns[1]));
-      even = addProduct(even, weights.spread(2), block.vector(4 * columns[2]));
-      odd = addProduct(odd, weights.spread(3), block.vector(4 * columns[3]));
+      even = addProduct(even, weights.spread(0), block.vector(4 * <i32>columns[0]));
+      odd = addProduct(odd, weights.spread(1), block.vector(4 * <i32>columns[1]));
+      even = addProduct(even, weights.spread(2), block.vector(4 * <i32>columns[2]));
+      odd = addProduct(odd, weights.spread(3), block.vector(4 * <i32>columns[3]));
     }
-    for (; i < end; i++) even = addProduct(even, values.splat(i), block.vector(4 * indices[i]));
+    for (; i < end; i++) even = addProduct(even, values.splat(i), block.vector(4 * <i32>indices[i]));
     out.setVector(4 * row, f32x4.add(even, odd));
   }
+}
+
+export function multiply(
+  shard: i32,
+  bounds: Ints,
+  offsets: Ints,
+  indices: Ints,
+  values: Floats,
+  block: Floats,
+  out: Floats,
+): void {
+  multiplyRows<i32>(shard, bounds, offsets, indices, values, block, out);
+}
+
+export function multiplyShort(
+  shard: i32,
+  bounds: Ints,
+  offsets: Ints,
+  indices: Shorts,
+  values: Floats,
+  block: Floats,
+  out: Floats,
+): void {
+  multiplyRows<u16>(shard, bounds, offsets, indices, values, block, out);
 }
 
 /** Lane i of the result is lane i + 1 of `x`, going round. */
