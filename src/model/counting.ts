@@ -65,8 +65,8 @@ class CountingTeam implements Counter {
 
   async tally(): Promise<Tally> {
     if (this.helpers.length === 0) return this.own.tally();
-    const theirs = this.helpers.map((helper) => helper.tally());
-    return mergeTallies(await Promise.all([this.own.tally(), ...theirs]), this.owners);
+    const theirs = Promise.all(this.helpers.map((helper) => helper.tally()));
+    return mergeTallies([this.own.tally(), ...(await theirs)], this.owners);
   }
 
   close(): void {
