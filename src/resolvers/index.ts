@@ -4,10 +4,8 @@ import { importAll } from '../discovery.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import { assembleSchema } from '../schema/build.js';
 
-export const importResolvers = () =>
-  importAll<Record<string, ClassType>>(new URL('./', import.meta.url), '.resolver.js');
-
 /** The whole schema: every class that a `*.resolver.ts` file here exports, and the options of these plugins. */
 export async function createSchema(registry: PluginRegistry): Promise<GraphQLSchema> {
-  return assembleSchema((await importResolvers()).flatMap(Object.values), registry);
+  const modules = await importAll<Record<string, ClassType>>(new URL('./', import.meta.url), '.resolver.js');
+  return assembleSchema(modules.flatMap(Object.values), registry);
 }

@@ -3,7 +3,7 @@ import express, { type Router } from 'express';
 import { z } from 'zod';
 import { importAll } from '../discovery.js';
 import { parseOptions } from '../options.js';
-import { createSchema, importResolvers } from '../resolvers/index.js';
+import { createSchema } from '../resolvers/index.js';
 import { App } from '../services/app.js';
 import { FIT_TASK } from '../services/models/fitting.js';
 import { appSettings } from '../services/settings.js';
@@ -45,8 +45,6 @@ export async function startServerOn(
   options: ServerOptions,
 ): Promise<RunningServer> {
   const settings = parseOptions(serverSettings, options, 'settings');
-  // They load while the database answers its first queries. `createSchema` reports it if they cannot.
-  importResolvers().catch(() => {});
   return App.start(options, source, (app) => listen(app, settings));
 }
 
