@@ -167,7 +167,7 @@ export class Workspace<Name extends string> {
     await Promise.all(this.helpers.splice(0).map((helper) => (helper.ref(), helper.terminate())));
   }
 
-  /** Nothing more is allocated. The arrays stay valid. */
+  /** Ends the helper threads without waiting for them. The arrays stay valid. */
   close(): void {
     void this.dismissHelpers();
     if (this.bytes > REUSED_BYTES) this.ballast = new ArrayBuffer(this.bytes);

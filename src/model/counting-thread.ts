@@ -5,13 +5,16 @@ import { usesGrammar } from '../text/grammar.js';
 import { TermCounter } from '../text/term-counter.js';
 import type { HelperSetup } from './counting.js';
 
-const { analysis, sample, room, backlog } = workerData as HelperSetup;
+/** It takes no more than this many batches ahead, so nobody waits long for it at the end. */
+const BACKLOG = 3;
+
+const { analysis, sample, room } = workerData as HelperSetup;
 const grammar = usesGrammar(analysis)
   ? (await import('../linguistics/token-filters.js')).keptSpans
   : undefined;
 const counter = new TermCounter(new Analyzer(analysis, grammar));
 new Analyzer(analysis, grammar).scan(sample);
-Atomics.store(room, 0, backlog);
+Atomics.store(room, 0, BACKLOG);
 
 parentPort!.on('message', (batch: string[] | null) => {
   if (batch) {

@@ -11,8 +11,6 @@ import { TermCounter } from '../text/term-counter.js';
 /** A helper has to compile the code and learn the words anew, so none joins a short job, and they join one by one. */
 const [FIRST_HELPER_MS, NEXT_HELPER_MS] = [1000, 250];
 const BATCH_CHARACTERS = 50_000;
-/** A helper is given no more than this many batches ahead, so nobody waits long for it at the end. */
-const BACKLOG = 3;
 
 export interface HelperSetup {
   readonly analysis: Analysis;
@@ -20,7 +18,6 @@ export interface HelperSetup {
   readonly sample: string;
   /** In shared memory: how many more batches the helper will take. */
   readonly room: Int32Array;
-  readonly backlog: number;
 }
 
 /** Counts texts by any pipeline, on as many of the `threads` as pay. The result does not depend on them. */
@@ -96,7 +93,7 @@ class Helper implements Counter {
   private batch: string[] = [];
 
   constructor(analysis: Analysis, sample: string) {
-    const workerData: HelperSetup = { analysis, sample, room: this.room, backlog: BACKLOG };
+    const workerData: HelperSetup = { analysis, sample, room: this.room };
     this.thread = new Worker(new URL('./counting-thread.js', import.meta.url), { workerData, execArgv: [] });
     this.answer = once(this.thread, 'message');
     this.answer.catch(() => {});

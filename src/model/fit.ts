@@ -1,11 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { rowSums, sum, type SparseMatrix } from '../math/matrix.js';
 import { parseOptions } from '../options.js';
 import type { SemanticPlugin } from '../plugins/contract.js';
-import { checkedFactors, fitPlugin } from '../plugins/host.js';
+import { checkedFactors, fitPlugin, withThreads } from '../plugins/host.js';
 import { algorithmInput, PluginRegistry, type PluginOptions } from '../plugins/registry.js';
 import { stoppingInput, type Stopping } from '../plugins/stopping.js';
 import type { TraceStep } from '../plugins/trace.js';
@@ -70,9 +69,10 @@ export async function fitCounts(
   counted: Counts,
   settings: FitSettings,
   plugin: SemanticPlugin,
-  { threads = availableParallelism(), warmStart, ...run }: RunOptions = {},
+  { warmStart, ...run }: RunOptions = {},
 ): Promise<{ model: TopicModel; matrix: SparseMatrix }> {
   const { stopping, seedTopics = [] } = settings;
+  const context = withThreads(run);
   checkGuidance(plugin, settings.options.topics, seedTopics, warmStart);
   const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline, keptSpans);
   checkNotEmpty(counted, counts);
@@ -80,11 +80,11 @@ export async function fitCounts(
   const topics =
     settings.options.topics ??
     (await guidedTopicCount(seedTopics, warmStart, () =>
-      chooseTopicCount(counts, plugin.capabilities, { threads, signal: run.signal }),
+      chooseTopicCount(counts, plugin.capabilities, context),
     ));
   const options = { ...settings.options, topics };
   const start = startingPoint(seedTopics, warmStart, vectorizer, matrix, topics);
-  const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, threads, stopping, start });
+  const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, ...context, stopping, start });
   await checkedFactors(plugin, state, matrix, topics);
 
   const report = {
@@ -117,8 +117,7 @@ export async function fit(
   const settings = resolveFit(input, registry);
   parseOptions(z.int().min(1).optional(), run.threads, 'threads');
   if (!(Symbol.asyncIterator in Object(texts))) parseOptions(z.array(z.string()), texts, 'texts');
-  const { threads = availableParallelism(), signal } = run;
-  const counted = await countCorpus(texts, settings.pipeline.analysis, { threads, signal });
+  const counted = await countCorpus(texts, settings.pipeline.analysis, withThreads(run));
   return (await fitCounts(counted, settings, registry.get(settings.plugin), run)).model;
 }
 

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError, quote } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
@@ -6,7 +5,7 @@ import { rowOf, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { parseOptions } from '../options.js';
 import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
-import { scorePlugin, transformBatches } from '../plugins/host.js';
+import { scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import { Vectorizer, type KnownCounts, type Vocabulary } from '../text/vectorizer.js';
@@ -209,8 +208,3 @@ export class TopicModel {
     );
   }
 }
-
-const withThreads = ({ threads = availableParallelism(), signal }: Partial<RunContext>): RunContext => ({
-  threads,
-  signal,
-});

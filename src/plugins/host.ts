@@ -1,5 +1,5 @@
 /** Calls plugins, and checks what goes in and what comes back. */
-import { freemem } from 'node:os';
+import { availableParallelism, freemem } from 'node:os';
 import { LatentError, messageOf } from '../errors.js';
 import {
   denseMatrix,
@@ -21,6 +21,12 @@ export interface FitRun extends RunContext {
   readonly start?: DenseMatrix;
   onStep?(step: TraceStep): void;
 }
+
+/** Threads that are not given are the machine's cores. */
+export const withThreads = ({
+  threads = availableParallelism(),
+  signal,
+}: Partial<RunContext>): RunContext => ({ threads, signal });
 
 export async function fitPlugin(
   plugin: SemanticPlugin,

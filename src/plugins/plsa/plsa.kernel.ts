@@ -6,6 +6,7 @@ import {
   addProduct,
   addToFour,
   dotFour,
+  lanePairSum,
   laneSum,
   logarithm,
   upperDoubles,
@@ -82,7 +83,7 @@ function expectTile(block: Floats, from: usize, to: usize): f64 {
     const shares = f32x4.mul(quad.vector(4), logarithm(probabilities));
     likelihood = f64x2.add(likelihood, f64x2.add(f64x2.promote_low_f32x4(shares), upperDoubles(shares)));
   }
-  return f64x2.extract_lane(likelihood, 0) + f64x2.extract_lane(likelihood, 1);
+  return lanePairSum(likelihood);
 }
 
 /**

@@ -6,6 +6,7 @@ import { definePlugin, type Factors } from '../contract.js';
 import { foldIn } from '../mixture/fold-in.js';
 import { perplexity } from '../mixture/perplexity.js';
 import { Em, kernel } from './em.js';
+import { blockCount } from './tiles.js';
 
 /** Turns p(z|d) into p(d|z) in place by Bayes' rule, and returns p(z). */
 function invert({ rows, columns, values }: DenseMatrix, lengths: Float64Array): Float64Array {
@@ -33,7 +34,10 @@ export const plsa = definePlugin({
 
   fit: (matrix, { topics, seed, tempering }, context) =>
     kernel.borrow(
-      threadsFor(100 * matrix.values.length * topics, context.threads),
+      Math.min(
+        blockCount(matrix.values.length),
+        threadsFor(100 * matrix.values.length * topics, context.threads),
+      ),
       async (space): Promise<Factors> => {
         const em = new Em(space, matrix, topics);
         em.initialize(seededRandom(seed), context.start);

@@ -22,7 +22,7 @@ export interface Tiles {
 }
 
 /** Smaller blocks read the terms' rows more often, and are made only to feed 16 threads. It never depends on them. */
-function blockCount(entries: number): number {
+export function blockCount(entries: number): number {
   if (entries < 2 ** 14) return 1;
   return Math.max(Math.min(16, 4 * Math.ceil(entries / 2 ** 18)), Math.ceil(entries / 2 ** 17));
 }

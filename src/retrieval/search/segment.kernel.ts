@@ -1,7 +1,7 @@
 // Scores one segment's documents, a shard of rows at a time. A deleted row has an infinite length, and a row that
 // is deleted or has no topics has NaN for its typicality, so neither needs a branch.
 import { Doubles, Floats, Ints, Numbers, Sparse } from '../../math/assembly/arrays';
-import { addProduct, laneSum, zero } from '../../math/assembly/simd';
+import { addProduct, lanePairSum, laneSum, zero } from '../../math/assembly/simd';
 import { addColumn, findMaxima, firstAtLeast } from '../assembly/postings';
 
 export let bounds = changetype<Ints>(0);
@@ -77,10 +77,6 @@ export function scoreDense(
     ranks[row] = scale * laneSum(f32x4.convert_i32x4_s(sum)) - centring * typicality[row];
   }
   sumScores(shard);
-}
-
-function lanePairSum(x: v128): f64 {
-  return f64x2.extract_lane(x, 0) + f64x2.extract_lane(x, 1);
 }
 
 function twoDoubles(values: Floats, index: i32): v128 {
