@@ -4,8 +4,11 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** The folders of `src`, lowest first. Each may import only those before it. */
-const library = ['math', 'text', 'linguistics', 'plugins', 'model', 'retrieval', 'evaluation', 'ingest'];
-const backend = ['entities', 'storage', 'jobs', 'services', 'schema', 'resolvers', 'server', 'cli'];
+const library = [
+  ...['math', 'text', 'linguistics', 'encoders', 'plugins', 'model'],
+  ...['vectors', 'search', 'tagging', 'analytics', 'evaluation', 'ingest'],
+];
+const backend = ['entities', 'storage', 'runtime', 'services', 'schema', 'resolvers', 'server', 'cli'];
 const layers = [...library, ...backend];
 
 const serving = {

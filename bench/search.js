@@ -3,8 +3,8 @@
 // --all measures quality with two more models.
 import { parseArgs } from 'node:util';
 import { averagePrecision } from '#dist/evaluation/search';
-import { rerank } from '#dist/retrieval/search/rerank';
-import { findSenses } from '#dist/retrieval/search/senses';
+import { rerank } from '#dist/search/rerank';
+import { findSenses } from '#dist/search/senses';
 import { readRecords } from './support/data.js';
 import { median, printTable, timed } from './support/measure.js';
 import { judgedCollections, labelledCollections } from './support/search-collections.js';

@@ -19,21 +19,16 @@ export { resolvePipeline, type Pipeline } from './text/pipeline.js';
 export { Vectorizer, type Vocabulary } from './text/vectorizer.js';
 
 // Search and tags.
-export { Hit } from './retrieval/search/hit.js';
-export type { SearchMethod } from './retrieval/search/ranker.js';
-export {
-  rerank,
-  type RerankCandidate,
-  type RerankOptions,
-  type Reranked,
-} from './retrieval/search/rerank.js';
-export { SearchIndex, type SearchDocument, type SearchOptions } from './retrieval/search/search-index.js';
-export { findSenses, type Sense, type Senses } from './retrieval/search/senses.js';
-export type { Snippet } from './retrieval/search/snippet.js';
-export type { TaggedDocument, Question } from './retrieval/tagging/documents.js';
-export { fitTagger } from './retrieval/tagging/fit.js';
-export type { TaggerInput, SuggestOptions, TagMethod } from './retrieval/tagging/options.js';
-export { Tagger, type Suggestion } from './retrieval/tagging/tagger.js';
+export { Hit } from './search/hit.js';
+export type { SearchMethod } from './search/ranker.js';
+export { rerank, type RerankCandidate, type RerankOptions, type Reranked } from './search/rerank.js';
+export { SearchIndex, type SearchDocument, type SearchOptions } from './search/search-index.js';
+export { findSenses, type Sense, type Senses } from './search/senses.js';
+export type { Snippet } from './search/snippet.js';
+export type { TaggedDocument, Question } from './tagging/documents.js';
+export { fitTagger } from './tagging/fit.js';
+export type { TaggerInput, SuggestOptions, TagMethod } from './tagging/options.js';
+export { Tagger, type Suggestion } from './tagging/tagger.js';
 
 // Evaluation.
 export { npmi, umass, leadingTerms } from './evaluation/coherence.js';
@@ -44,16 +39,12 @@ export { scoreTagger } from './evaluation/tagging.js';
 export { tokenStream, readTokens } from './evaluation/tokens.js';
 
 // Topic analytics.
-export { compareModels, type Comparison } from './evaluation/analytics/comparison.js';
-export {
-  DocumentAnalytics,
-  type Prevalence,
-  type DocumentPoint,
-} from './evaluation/analytics/document-analytics.js';
-export type { TimeInterval } from './evaluation/analytics/groups.js';
-export { ldavisJson } from './evaluation/analytics/ldavis.js';
-export type { RankedTerm, TermOptions } from './evaluation/analytics/term-ranking.js';
-export { TopicAnalytics, type TopicCluster } from './evaluation/analytics/topic-analytics.js';
+export { compareModels, type Comparison } from './analytics/comparison.js';
+export { DocumentAnalytics, type Prevalence, type DocumentPoint } from './analytics/document-analytics.js';
+export type { TimeInterval } from './analytics/groups.js';
+export { ldavisJson } from './analytics/ldavis.js';
+export type { RankedTerm, TermOptions } from './analytics/term-ranking.js';
+export { TopicAnalytics, type TopicCluster } from './analytics/topic-analytics.js';
 export type { Labels } from './model/labels.js';
 export type { TopicToken } from './model/token-topics.js';
 

@@ -1,6 +1,6 @@
 import { fit, leadingTopics } from 'latentql';
-import { DocumentAnalytics } from '#dist/evaluation/analytics/document-analytics';
-import { matchTopics } from '#dist/evaluation/matching';
+import { DocumentAnalytics } from '#dist/analytics/document-analytics';
+import { matchTopics } from '#dist/model/matching';
 import { readRecords, textOf } from './data.js';
 import { printTable } from './measure.js';
 import { hasPeers, runPeer } from './peers.js';

@@ -1,6 +1,6 @@
 import { fit } from 'latentql';
 import { averagePrecision } from '#dist/evaluation/search';
-import { SearchIndex } from '#dist/retrieval/search/search-index';
+import { SearchIndex } from '#dist/search/search-index';
 import nmf from '../../examples/nmf-plugin.js';
 
 /** Fits a model to `texts` and indexes them by their row numbers. */

@@ -1,5 +1,5 @@
 import { scoreTagger } from '#dist/evaluation/tagging';
-import { fitTagger } from '#dist/retrieval/tagging/fit';
+import { fitTagger } from '#dist/tagging/fit';
 import { readRecords } from './data.js';
 import { timed } from './measure.js';
 

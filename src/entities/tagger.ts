@@ -1,6 +1,6 @@
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
-import type { TaggerSettings } from '../retrieval/tagging/options.js';
+import type { TaggerSettings } from '../tagging/options.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 

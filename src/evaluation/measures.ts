@@ -11,7 +11,7 @@ import { leadingTerms, npmi, umass } from './coherence.js';
 import { countsOf, knownCounts, selectDocuments, type TokenizedCorpus } from './corpus.js';
 import { diversity, exclusivity, separation } from './distinctness.js';
 import { splitDocuments } from './held-out.js';
-import { checkPairable, matchTopics } from './matching.js';
+import { checkPairable, matchTopics } from '../model/matching.js';
 import type { EvaluationScore, EvaluationSettings, Metric } from './metrics.js';
 import {
   CORRELATED_TERMS,

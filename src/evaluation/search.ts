@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { optionGroup, parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
-import { searchMethod } from '../retrieval/search/ranker.js';
-import { MAX_QUERY_LENGTH, type SearchIndex } from '../retrieval/search/search-index.js';
+import { searchMethod } from '../search/ranker.js';
+import { MAX_QUERY_LENGTH, type SearchIndex } from '../search/search-index.js';
 import { rankingScores } from './ranking-metrics.js';
 
 const MAX_DEPTH = 10_000;

@@ -5,9 +5,9 @@ import { LatentError, quote } from '../errors.js';
 import { seededRandom } from '../math/random.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
-import type { TaggedDocument } from '../retrieval/tagging/documents.js';
-import { tagMethod } from '../retrieval/tagging/options.js';
-import type { Tagger } from '../retrieval/tagging/tagger.js';
+import type { TaggedDocument } from '../tagging/documents.js';
+import { tagMethod } from '../tagging/options.js';
+import type { Tagger } from '../tagging/tagger.js';
 import { rankingScores } from './ranking-metrics.js';
 
 export const taggerScoring = z.strictObject({

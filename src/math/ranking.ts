@@ -21,13 +21,18 @@ export function topIndices(
   return best;
 }
 
-/** Where `value` stands among ascending values, or −1. */
-export function indexIn(ascending: Int32Array, value: number): number {
-  let [low, high] = [0, ascending.length];
+/** The first index from `low` up to `high` that is not `before` the place sought, or `high`. A binary search. */
+export function bisect(low: number, high: number, before: (index: number) => boolean): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (ascending[middle] < value) low = middle + 1;
+    if (before(middle)) low = middle + 1;
     else high = middle;
   }
-  return ascending[low] === value ? low : -1;
+  return low;
+}
+
+/** Where `value` stands among ascending values, or −1. */
+export function indexIn(ascending: Int32Array, value: number): number {
+  const index = bisect(0, ascending.length, (at) => ascending[at] < value);
+  return ascending[index] === value ? index : -1;
 }

@@ -1,8 +1,8 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
-import type { Prevalence as Shares } from '../evaluation/analytics/document-analytics.js';
-import { timeInterval, type Group, type TimeInterval } from '../evaluation/analytics/groups.js';
+import type { Prevalence as Shares } from '../analytics/document-analytics.js';
+import { timeInterval, type Group, type TimeInterval } from '../analytics/groups.js';
 import { topIndices } from '../math/ranking.js';
 import { Prevalence, TopicPrevalence, TopicShare } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';

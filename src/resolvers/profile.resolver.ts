@@ -1,12 +1,7 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
-import {
-  groupByName,
-  groupByPeriod,
-  timeInterval,
-  type TimeInterval,
-} from '../evaluation/analytics/groups.js';
+import { groupByName, groupByPeriod, timeInterval, type TimeInterval } from '../analytics/groups.js';
 import { summarizeEntities } from '../linguistics/profile.js';
 import { termMeasure } from '../linguistics/terminology.js';
 import { pacer } from '../pacer.js';

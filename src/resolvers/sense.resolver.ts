@@ -2,7 +2,7 @@ import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
-import { senseCount } from '../retrieval/search/senses.js';
+import { senseCount } from '../search/senses.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { ScoredTerm } from '../schema/model-types.js';

@@ -1,8 +1,8 @@
 import { Ctx, FieldResolver, Float, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
-import { termOptions, type TermOptions } from '../evaluation/analytics/term-ranking.js';
-import { TopicAnalytics } from '../evaluation/analytics/topic-analytics.js';
+import { termOptions, type TermOptions } from '../analytics/term-ranking.js';
+import { TopicAnalytics } from '../analytics/topic-analytics.js';
 import { choice } from '../options.js';
 import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';

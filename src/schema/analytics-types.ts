@@ -1,8 +1,8 @@
 import { GraphQLDateTime } from 'graphql-scalars';
 import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
 import { Model } from '../entities/model.js';
-import type { Comparison } from '../evaluation/analytics/comparison.js';
-import type { TopicCluster as Cluster } from '../evaluation/analytics/topic-analytics.js';
+import type { Comparison } from '../analytics/comparison.js';
+import type { TopicCluster as Cluster } from '../analytics/topic-analytics.js';
 import { Topic, WeightedTerm, type LoadedModel } from './model-types.js';
 
 @ObjectType({ description: "A term in a topic's ranking.", simpleResolvers: true })

@@ -1,5 +1,5 @@
 import { Field, Float, Int, ObjectType } from 'type-graphql';
-import type { RowGroup } from '../evaluation/analytics/groups.js';
+import type { RowGroup } from '../analytics/groups.js';
 import { summarizeSentiment, weightOf } from '../linguistics/profile.js';
 import { sentimentLevel } from '../linguistics/sentiment/scoring.js';
 import type { ProfiledDocument } from '../services/language/profiles.js';

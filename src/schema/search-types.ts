@@ -1,8 +1,8 @@
 import { Field, Float, Int, InterfaceType, ObjectType } from 'type-graphql';
 import { Document } from '../entities/document.js';
 import type { Model } from '../entities/model.js';
-import type { Hit } from '../retrieval/search/hit.js';
-import type { Sense as FoundSense } from '../retrieval/search/senses.js';
+import type { Hit } from '../search/hit.js';
+import type { Sense as FoundSense } from '../search/senses.js';
 import { Topic } from './model-types.js';
 
 @InterfaceType({ description: 'A text that was ranked for a query, and the reasons for its place.' })

@@ -1,4 +1,4 @@
-import { unfinished } from '../jobs/queue.js';
+import { unfinished } from '../runtime/queue.js';
 import { DocumentWriter, inBatches } from '../storage/document-writer.js';
 import { reclaimSpace, vacuumEmbedded } from '../storage/space.js';
 import { query, sql } from '../storage/sql.js';

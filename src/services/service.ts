@@ -1,5 +1,5 @@
 import type { Job, JobClass } from '../entities/job.js';
-import type { JobContext, WAIT_FOR_CHILDREN } from '../jobs/worker.js';
+import type { JobContext, WAIT_FOR_CHILDREN } from '../runtime/worker.js';
 import type { App } from './app.js';
 
 /** A group of use cases. `app.use(SomeService)` gives the one instance that an app has of it. */

@@ -1,6 +1,6 @@
 import { fit } from 'latentql';
-import { DocumentAnalytics } from '#dist/evaluation/analytics/document-analytics';
-import { ldavisJson } from '#dist/evaluation/analytics/ldavis';
+import { DocumentAnalytics } from '#dist/analytics/document-analytics';
+import { ldavisJson } from '#dist/analytics/ldavis';
 import { plantedTexts, plantedTopicOf } from '../support/corpora.js';
 import { expectClose } from '../support/plugins.js';
 

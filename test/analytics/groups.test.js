@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { groupByName, groupByPeriod, timeInterval } from '#dist/evaluation/analytics/groups';
+import { groupByName, groupByPeriod, timeInterval } from '#dist/analytics/groups';
 
 test.each([
   ['HOUR', '1969-12-31T23', '1969-12-31T23:00Z'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fit } from 'latentql';
-import { matchTopics, topicSimilarities } from '#dist/evaluation/matching';
+import { matchTopics, topicSimilarities } from '#dist/model/matching';
 import { bestAssignment } from '#dist/math/assignment';
 import { plantedTexts, plantedTopicOf } from '../support/corpora.js';
 import { expectClose, grid, toRows } from '../support/plugins.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fit, seededRandom } from 'latentql';
-import { wardMerges } from '#dist/evaluation/analytics/hierarchy';
-import { TopicAnalytics } from '#dist/evaluation/analytics/topic-analytics';
+import { wardMerges } from '#dist/analytics/hierarchy';
+import { TopicAnalytics } from '#dist/analytics/topic-analytics';
 import { ColumnLeaders } from '#dist/math/column-leaders';
 import nmf from '../../examples/nmf-plugin.js';
 import { plantedTexts, plantedTopicOf, plantedWord } from '../support/corpora.js';

@@ -1,4 +1,4 @@
-import { ByteCache } from '#dist/jobs/byte-cache';
+import { ByteCache } from '#dist/runtime/byte-cache';
 
 const kilobyte = async () => new Uint8Array(1000);
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { dot, rowOf, sliceRows, transpose } from '#dist/math/matrix';
 import { seededRandom } from '#dist/math/random';
 import { SparseBuilder, sparseMatrix } from '#dist/math/sparse-builder';
-import { InvertedIndex } from '#dist/retrieval/inverted-index';
+import { InvertedIndex } from '#dist/vectors/inverted-index';
 
 function scanned(matrix, query, count, accept = () => true) {
   return Array.from({ length: matrix.rows }, (_, row) => ({ row, score: dot(rowOf(matrix, row), query) }))

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { rerank } from '#dist/retrieval/search/rerank';
+import { rerank } from '#dist/search/rerank';
 import { themedDocuments, themeOf } from './texts.js';
 
 test.each([undefined, { plsa: { topics: 5 } }])(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fit } from 'latentql';
-import { SearchIndex } from '#dist/retrieval/search/search-index';
+import { SearchIndex } from '#dist/search/search-index';
 import nmf from '../../examples/nmf-plugin.js';
 import { plantedTexts, plantedWord, pretokenized } from '../support/corpora.js';
 import { themedDocuments, themeOf } from './texts.js';

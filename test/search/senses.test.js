@@ -1,6 +1,6 @@
 import { fit } from 'latentql';
-import { SearchIndex } from '#dist/retrieval/search/search-index';
-import { findSenses } from '#dist/retrieval/search/senses';
+import { SearchIndex } from '#dist/search/search-index';
+import { findSenses } from '#dist/search/senses';
 import { themedDocuments, themeOf } from './texts.js';
 
 async function indexed(documents, input) {

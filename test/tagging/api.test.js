@@ -1,5 +1,5 @@
 import { scoreTagger } from '#dist/evaluation/tagging';
-import { fitTagger } from '#dist/retrieval/tagging/fit';
+import { fitTagger } from '#dist/tagging/fit';
 import { Housekeeping } from '#dist/services/housekeeping';
 import { useServer } from '../support/server.js';
 import { generated, kitchen, tagsOf } from './questions.js';

@@ -1,6 +1,6 @@
 import { Matrix, solve } from 'ml-matrix';
 import { seededRandom, sparseMatrix } from 'latentql';
-import { fitLinearScores, termWeight } from '#dist/retrieval/tagging/linear';
+import { fitLinearScores, termWeight } from '#dist/tagging/linear';
 
 /** Newton's method on the primal: ½‖w‖² + ½ Σ max(0, 1 − y·margin)², with margin = w·(x, ½) − 1. */
 function exactMachine(rows, signs) {

@@ -1,6 +1,6 @@
 import { rankingScores } from '#dist/evaluation/ranking-metrics';
 import { holdOut, scoreTagger } from '#dist/evaluation/tagging';
-import { fitTagger } from '#dist/retrieval/tagging/fit';
+import { fitTagger } from '#dist/tagging/fit';
 import { generated, kitchen } from './questions.js';
 
 test('a ranked list is scored on its first k places', () => {

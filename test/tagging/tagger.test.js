@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { encodeArtifact } from '#dist/artifact';
 import { scoreTagger } from '#dist/evaluation/tagging';
-import { fitTagger } from '#dist/retrieval/tagging/fit';
-import { tagMethod } from '#dist/retrieval/tagging/options';
-import { Tagger } from '#dist/retrieval/tagging/tagger';
+import { fitTagger } from '#dist/tagging/fit';
+import { tagMethod } from '#dist/tagging/options';
+import { Tagger } from '#dist/tagging/tagger';
 import { fit } from 'latentql';
 import { generated, kitchen, tagsOf } from './questions.js';
 

@@ -1,6 +1,6 @@
 import type { Model } from '../../entities/model.js';
-import { compareModels } from '../../evaluation/analytics/comparison.js';
-import { TopicAnalytics } from '../../evaluation/analytics/topic-analytics.js';
+import { compareModels } from '../../analytics/comparison.js';
+import { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import type { Segment } from '../models/document-index.js';
 import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { DocumentAnalytics, type Prevalence } from '../../evaluation/analytics/document-analytics.js';
-import type { RankingOptions, ScoredRow } from '../../evaluation/analytics/document-ranking.js';
-import type { Group, TimeInterval } from '../../evaluation/analytics/groups.js';
-import { MixtureRows, type MixturePart } from '../../evaluation/analytics/mixture-rows.js';
-import type { TopicAnalytics } from '../../evaluation/analytics/topic-analytics.js';
-import { ByteCache } from '../../jobs/byte-cache.js';
+import { DocumentAnalytics, type Prevalence } from '../../analytics/document-analytics.js';
+import type { RankingOptions, ScoredRow } from '../../analytics/document-ranking.js';
+import type { Group, TimeInterval } from '../../analytics/groups.js';
+import { MixtureRows, type MixturePart } from '../../analytics/mixture-rows.js';
+import type { TopicAnalytics } from '../../analytics/topic-analytics.js';
+import { ByteCache } from '../../runtime/byte-cache.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
 import { matching, visibleIn, type DocumentFilter, type Snapshot } from '../../storage/document-reader.js';

@@ -1,5 +1,5 @@
 import { contentOf } from '../../ingest/document.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { countCorpus } from '../../model/counting.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection, type Sql } from '../../storage/sql.js';

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { Crawl, type CrawlReport } from '../../entities/crawl.js';
 import { LatentError } from '../../errors.js';
 import { crawlOptions } from '../../ingest/crawl/options.js';
-import type { JobContext } from '../../jobs/worker.js';
+import type { JobContext } from '../../runtime/worker.js';
 import { optionGroup } from '../../options.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Documents } from '../corpora/documents.js';

@@ -1,7 +1,7 @@
 import { documentCount, sampleOf, selectDocuments, type TokenizedCorpus } from '../../evaluation/corpus.js';
 import { readTokens } from '../../evaluation/tokens.js';
 import { contentOf } from '../../ingest/document.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import type { Analysis } from '../../text/analysis.js';

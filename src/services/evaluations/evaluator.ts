@@ -1,6 +1,6 @@
 import type { Evaluation } from '../../entities/evaluation.js';
 import type { EvaluationScore } from '../../evaluation/metrics.js';
-import type { JobContext, WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import type { JobContext, WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import type { App } from '../app.js';
 
 /** A kind of evaluation: the default export of a `*.evaluator.ts` file under `services`. */

@@ -1,7 +1,7 @@
 import { evaluateTokenized } from '../../evaluation/evaluate.js';
 import type { SampledFit } from '../../evaluation/grid.js';
 import type { EvaluationScore, EvaluationSettings } from '../../evaluation/metrics.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { loadModel } from '../models/stored-model.js';

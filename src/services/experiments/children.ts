@@ -1,6 +1,6 @@
 import { JobStatus, Job, type JobClass } from '../../entities/job.js';
-import type { NewJob, Submission } from '../../jobs/queue.js';
-import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import type { NewJob, Submission } from '../../runtime/queue.js';
+import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
 import { Jobs } from '../jobs.js';

@@ -3,7 +3,7 @@ import { Experiment } from '../../entities/experiment.js';
 import { isFinished, JobStatus } from '../../entities/job.js';
 import { LatentError } from '../../errors.js';
 import { evaluationOf, planRuns } from '../../evaluation/grid.js';
-import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { RUN } from '../evaluations/evaluations.js';
 import { defineJob } from '../service.js';
 import { startChildren } from './children.js';

@@ -1,6 +1,6 @@
 import { countsOf } from '../../evaluation/corpus.js';
 import type { SampledFit } from '../../evaluation/grid.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { corpusCounts } from '../corpora/corpus-counts.js';
 import { corpusTokens, sampleCorpus } from '../evaluations/corpus-tokens.js';

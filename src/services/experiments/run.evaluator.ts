@@ -1,9 +1,9 @@
 import { isFinished } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
-import { announce } from '../../jobs/events.js';
-import { unfinished } from '../../jobs/queue.js';
-import { WAIT_FOR_CHILDREN } from '../../jobs/worker.js';
+import { announce } from '../../runtime/events.js';
+import { unfinished } from '../../runtime/queue.js';
+import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { snapshotOf } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';

@@ -5,7 +5,7 @@ import {
   studyStopping,
   type StoppingFindings,
 } from '../../evaluation/stopping-study.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { fitCounts } from '../../model/fit.js';
 import { stoppingInput } from '../../plugins/stopping.js';
 import { corpusCounts } from '../corpora/corpus-counts.js';

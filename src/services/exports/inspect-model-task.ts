@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { openModelFile } from '../../model/model-file.js';
 
 /** Checks a model file, and returns what its row in the database is to hold. */

@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { SparseMatrix } from '../../math/matrix.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';

@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { indexMixtures } from '../../model/mixture-index.js';
 import { TopicModel } from '../../model/topic-model.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';

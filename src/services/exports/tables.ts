@@ -1,8 +1,8 @@
 /** The tables that a model is exported as. Their columns are part of the API. */
 import { Evaluation } from '../../entities/evaluation.js';
 import type { Model } from '../../entities/model.js';
-import type { TermOptions } from '../../evaluation/analytics/term-ranking.js';
-import { TopicAnalytics } from '../../evaluation/analytics/topic-analytics.js';
+import type { TermOptions } from '../../analytics/term-ranking.js';
+import { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import { contentOf } from '../../ingest/document.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { Database } from '../../storage/database.js';

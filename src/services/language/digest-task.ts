@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { digestOf, type Digest } from '../../linguistics/profile.js';
 import { Reader } from '../../linguistics/reader.js';
 import type { Rules } from '../../linguistics/rules.js';

@@ -1,7 +1,7 @@
 /** A job's input that is too large for its settings, which every listing reads. */
 import type { Pool } from 'pg';
 import type { Job, JobClass } from '../../entities/job.js';
-import type { NewJob } from '../../jobs/queue.js';
+import type { NewJob } from '../../runtime/queue.js';
 import { INPUT_ATTEMPT, readArtifact, writeArtifact } from '../../storage/artifacts.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { LexiconGrower, type GrownWord } from '../../linguistics/sentiment/growth.js';
 import { Terminology, type TechnicalTerm, type termMeasure } from '../../linguistics/terminology.js';
 import { selectedTexts, type Selection } from './reading.js';

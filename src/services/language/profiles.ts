@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Corpus } from '../../entities/corpus.js';
 import type { Model } from '../../entities/model.js';
-import { bytesIn } from '../../jobs/byte-cache.js';
+import { bytesIn } from '../../runtime/byte-cache.js';
 import type { Digest, Member } from '../../linguistics/profile.js';
 import { seededRandom } from '../../math/random.js';
 import { indexIn } from '../../math/ranking.js';

@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { LabelledData } from '../../linguistics/training/annotator.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import { readInput } from './job-input.js';

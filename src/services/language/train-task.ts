@@ -1,5 +1,5 @@
 import type { AnnotatorResult } from '../../entities/annotator.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { trainAnnotator, type TrainingInput } from '../../linguistics/training/annotator.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import { readInput } from './job-input.js';

@@ -1,6 +1,6 @@
 import type { ModelResult, ModelSettings } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { fitCounts, type FitSettings } from '../../model/fit.js';
 import { indexMixtures } from '../../model/mixture-index.js';
 import type { TraceStep } from '../../plugins/trace.js';

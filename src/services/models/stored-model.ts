@@ -1,5 +1,5 @@
-import { bytesIn } from '../../jobs/byte-cache.js';
-import type { TaskContext } from '../../jobs/task.js';
+import { bytesIn } from '../../runtime/byte-cache.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { Matrix } from '../../math/matrix.js';
 import { TopicModel } from '../../model/topic-model.js';
 import { readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';

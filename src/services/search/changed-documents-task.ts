@@ -1,5 +1,5 @@
-import type { TaskContext } from '../../jobs/task.js';
-import type { ReadDocuments } from '../../retrieval/search/documents.js';
+import type { TaskContext } from '../../runtime/task.js';
+import type { ReadDocuments } from '../../search/documents.js';
 import { loadModel } from '../models/stored-model.js';
 import type { ReadOrder } from './fitted-documents-task.js';
 import { readChanged, shared } from './read-documents.js';

@@ -1,5 +1,5 @@
 import type { Model } from '../../entities/model.js';
-import { SearchIndex } from '../../retrieval/search/search-index.js';
+import { SearchIndex } from '../../search/search-index.js';
 import type { Connection } from '../../storage/sql.js';
 import type { App } from '../app.js';
 import { Follower, type Changes } from '../corpora/follower.js';

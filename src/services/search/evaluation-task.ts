@@ -1,8 +1,8 @@
 import { LatentError, quote } from '../../errors.js';
 import type { EvaluationScore } from '../../evaluation/metrics.js';
 import { scoreSearch, type JudgedQuery, type SearchScoring } from '../../evaluation/search.js';
-import type { TaskContext } from '../../jobs/task.js';
-import { SearchIndex } from '../../retrieval/search/search-index.js';
+import type { TaskContext } from '../../runtime/task.js';
+import { SearchIndex } from '../../search/search-index.js';
 import { visibleIn, type Snapshot } from '../../storage/document-reader.js';
 import { query, sql, type Connection } from '../../storage/sql.js';
 import { loadModel } from '../models/stored-model.js';

@@ -1,7 +1,7 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { indexIn } from '../../math/ranking.js';
-import { foldInCounts, stackRows, type ReadDocuments } from '../../retrieval/search/documents.js';
-import { PointReader } from '../../retrieval/search/points.js';
+import { foldInCounts, stackRows, type ReadDocuments } from '../../search/documents.js';
+import { PointReader } from '../../search/points.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';

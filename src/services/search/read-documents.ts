@@ -1,8 +1,8 @@
 import { isSparse, type Matrix } from '../../math/matrix.js';
 import { countCorpus } from '../../model/counting.js';
 import type { TopicModel } from '../../model/topic-model.js';
-import { foldInCounts, type ReadDocuments } from '../../retrieval/search/documents.js';
-import { PointReader } from '../../retrieval/search/points.js';
+import { foldInCounts, type ReadDocuments } from '../../search/documents.js';
+import { PointReader } from '../../search/points.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection, type Sql } from '../../storage/sql.js';
 import { readTexts } from '../corpora/corpus-counts.js';

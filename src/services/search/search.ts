@@ -1,8 +1,8 @@
 import type { Model } from '../../entities/model.js';
-import type { Hit } from '../../retrieval/search/hit.js';
-import type { SearchMethod } from '../../retrieval/search/ranker.js';
-import type { SearchIndex } from '../../retrieval/search/search-index.js';
-import { findSenses, type Senses } from '../../retrieval/search/senses.js';
+import type { Hit } from '../../search/hit.js';
+import type { SearchMethod } from '../../search/ranker.js';
+import type { SearchIndex } from '../../search/search-index.js';
+import { findSenses, type Senses } from '../../search/senses.js';
 import { documentPages, matching, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import { cachedFollower } from '../corpora/follower.js';

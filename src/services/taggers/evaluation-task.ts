@@ -5,9 +5,9 @@ import {
   type TaggerScore,
   type TaggerScoring,
 } from '../../evaluation/tagging.js';
-import type { TaskContext } from '../../jobs/task.js';
-import { fitTaggerData } from '../../retrieval/tagging/fit.js';
-import { Tagger } from '../../retrieval/tagging/tagger.js';
+import type { TaskContext } from '../../runtime/task.js';
+import { fitTaggerData } from '../../tagging/fit.js';
+import { Tagger } from '../../tagging/tagger.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import type { TaggerOrder } from './fit-task.js';
 import { LiveTagger, taggerPages } from './stored-tagger.js';

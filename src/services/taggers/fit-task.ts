@@ -1,7 +1,7 @@
 import type { TaggerReport } from '../../entities/tagger.js';
-import type { TaskContext } from '../../jobs/task.js';
-import { fitTaggerData } from '../../retrieval/tagging/fit.js';
-import type { TaggerSettings } from '../../retrieval/tagging/options.js';
+import type { TaskContext } from '../../runtime/task.js';
+import { fitTaggerData } from '../../tagging/fit.js';
+import type { TaggerSettings } from '../../tagging/options.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import { POSITIONS_ARTIFACT, TAGGER_ARTIFACT, taggerPages } from './stored-tagger.js';

@@ -1,8 +1,8 @@
-import { bytesIn } from '../../jobs/byte-cache.js';
-import type { TaskContext } from '../../jobs/task.js';
+import { bytesIn } from '../../runtime/byte-cache.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { indexIn } from '../../math/ranking.js';
-import { Tagger } from '../../retrieval/tagging/tagger.js';
+import { Tagger } from '../../tagging/tagger.js';
 import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection } from '../../storage/sql.js';

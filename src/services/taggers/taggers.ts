@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import { Tagger } from '../../entities/tagger.js';
 import { optionGroup } from '../../options.js';
-import type { Question } from '../../retrieval/tagging/documents.js';
-import { resolveTagger, taggerInput, type SuggestOptions } from '../../retrieval/tagging/options.js';
-import type { Suggestion } from '../../retrieval/tagging/tagger.js';
+import type { Question } from '../../tagging/documents.js';
+import { resolveTagger, taggerInput, type SuggestOptions } from '../../tagging/options.js';
+import type { Suggestion } from '../../tagging/tagger.js';
 import { snapshotOf } from '../../storage/document-reader.js';
 import { Corpora } from '../corpora/corpora.js';
 import { cachedFollower } from '../corpora/follower.js';

@@ -1,5 +1,5 @@
 import { LatentError } from '../../errors.js';
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import { keptSpans } from '../../linguistics/token-filters.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import type { Analysis } from '../../text/analysis.js';

@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../jobs/task.js';
+import type { TaskContext } from '../../runtime/task.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import type { Pipeline } from '../../text/pipeline.js';

@@ -1,0 +1,95 @@
+/**
+ * A point is a mixture as search compares it: a unit vector, so that a dot product is a cosine. Signed coordinates
+ * are scaled by the strengths. Probabilities give way to their square roots, which makes the cosine the
+ * Bhattacharyya coefficient and keeps a text's lesser topics from vanishing beside its first.
+ */
+import { isSparse, type Matrix } from '../math/matrix.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
+import type { TopicModel } from '../model/topic-model.js';
+
+/** With more topics than this, a probabilistic point keeps only those above an even share. */
+const DENSE_TOPICS = 32;
+/** A shorter vector is the rounding error of a text outside the model's space. */
+const NOISE = 1e-6;
+/** The mean of this many evenly spaced points stands for the mean of all. */
+const CENTRE_SAMPLE = 4096;
+
+/** Reads mixtures as points. It holds one point at a time: `size` topics and their values. */
+export class PointReader {
+  readonly sparse: boolean;
+  readonly topics: Int32Array;
+  readonly values: Float32Array;
+  size = 0;
+  private readonly least: number;
+  private readonly scales?: Float64Array;
+
+  constructor(model: TopicModel) {
+    this.sparse = model.probabilistic && model.topicCount > DENSE_TOPICS;
+    this.least = this.sparse ? 1 / model.topicCount : -Infinity;
+    this.scales = model.probabilistic ? undefined : model.similarityScales;
+    this.topics = new Int32Array(model.topicCount);
+    this.values = new Float32Array(model.topicCount);
+  }
+
+  /** A text with no topics has a point of size 0. */
+  read(mixtures: Matrix, row: number): this {
+    const { least, scales, topics, values } = this;
+    const listed = isSparse(mixtures) ? mixtures : undefined;
+    const start = listed ? listed.offsets[row] : row * mixtures.columns;
+    const end = listed ? listed.offsets[row + 1] : start + mixtures.columns;
+    let size = 0;
+    let square = 0;
+    for (let i = start; i < end; i++) {
+      const weight = mixtures.values[i];
+      if (weight < least) continue;
+      const topic = (topics[size] = listed ? listed.indices[i] : i - start);
+      const value = (values[size++] = scales ? weight * scales[topic] : Math.sqrt(weight));
+      square += value * value;
+    }
+    const length = Math.sqrt(square);
+    this.size = length > NOISE ? size : 0;
+    for (let i = 0; i < this.size; i++) values[i] /= length;
+    return this;
+  }
+
+  /** Adds `weight` times the point to `target`, and returns that. */
+  addTo(target: Float32Array, weight = 1): Float32Array {
+    for (let i = 0; i < this.size; i++) target[this.topics[i]] += weight * this.values[i];
+    return target;
+  }
+
+  dot(vector: Float32Array): number {
+    let total = 0;
+    for (let i = 0; i < this.size; i++) total += this.values[i] * vector[this.topics[i]];
+    return total;
+  }
+
+  /** The point at full length. */
+  vector(): Float32Array {
+    return this.addTo(new Float32Array(this.topics.length));
+  }
+
+  /** `mixtures` without the topics that their points leave out, which are most of them. */
+  trimmed(mixtures: Matrix): Matrix {
+    if (!isSparse(mixtures)) return mixtures;
+    const builder = new SparseBuilder();
+    for (let row = 0; row < mixtures.rows; row++) {
+      for (let i = mixtures.offsets[row]; i < mixtures.offsets[row + 1]; i++)
+        if (mixtures.values[i] >= this.least) builder.add(mixtures.indices[i], mixtures.values[i]);
+      builder.endRow();
+    }
+    return builder.build(mixtures.columns);
+  }
+
+  /** The mean point: what the documents have in common, and so tells none of them apart. */
+  centreOf(mixtures: Matrix): Float32Array {
+    const total = new Float32Array(this.topics.length);
+    const step = Math.ceil(mixtures.rows / CENTRE_SAMPLE);
+    let count = 0;
+    for (let row = 0; row < mixtures.rows; row += step) {
+      this.read(mixtures, row).addTo(total);
+      if (this.size > 0) count++;
+    }
+    return total.map((value) => value / Math.max(1, count));
+  }
+}

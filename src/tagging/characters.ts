@@ -1,0 +1,72 @@
+/**
+ * Chinese words that mean much the same often share a character, and a segmenter does not always cut one phrase
+ * the same way. So a tagger also counts each character and each pair of neighbouring ones.
+ */
+import { SparseBuilder } from '../math/sparse-builder.js';
+import { countCorpus } from '../model/counting.js';
+import type { RunContext } from '../plugins/contract.js';
+import type { Counts } from '../text/counter.js';
+import type { Analysis } from '../text/pipeline.js';
+import { simplify } from '../text/simplify.js';
+import { forEachText } from '../text/texts.js';
+
+/** Counts the characters and pairs of texts, one text to a row. */
+class CharacterCounter {
+  private readonly columns = new Map<string, number>();
+  private readonly builder = new SparseBuilder();
+
+  add(text: string): void {
+    for (const run of text.match(/\p{sc=Han}+/gu) ?? []) {
+      let previous = '';
+      for (const character of run) {
+        this.count(character);
+        if (previous) this.count(previous + character);
+        previous = character;
+      }
+    }
+    this.builder.endRow();
+  }
+
+  /** Adds them to the counts of the same texts' words, which stay first in each row. */
+  join(counted: Counts): Counts {
+    if (this.columns.size === 0) return counted;
+    const [terms, words] = [[...counted.terms], [...counted.words]];
+    const known = new Map(terms.map((term, column) => [term, column]));
+    const targets = Int32Array.from(this.columns.keys(), (term) => {
+      return known.get(term) ?? (words.push(term), terms.push(term) - 1);
+    });
+    const [own, other, joined] = [this.builder.build(targets.length), counted.matrix, new SparseBuilder()];
+    for (let row = 0; row < own.rows; row++) {
+      for (let i = other.offsets[row]; i < other.offsets[row + 1]; i++)
+        joined.add(other.indices[i], other.values[i]);
+      for (let i = own.offsets[row]; i < own.offsets[row + 1]; i++)
+        joined.add(targets[own.indices[i]], own.values[i]);
+      joined.endRow();
+    }
+    return { ...counted, matrix: joined.build(terms.length), terms, words };
+  }
+
+  private count(term: string): void {
+    let column = this.columns.get(term);
+    if (column === undefined) this.columns.set(term, (column = this.columns.size));
+    this.builder.add(column, 1);
+  }
+}
+
+/** Counts the words of texts, and then the words and characters together. Text that came tokenized stays so. */
+export async function countWithCharacters(
+  pages: AsyncIterable<readonly string[]> | Iterable<readonly string[]>,
+  analysis: Analysis,
+  context: RunContext,
+): Promise<{ words: Counts; all: Counts }> {
+  const characters = new CharacterCounter();
+  const add = (text: string) => characters.add(analysis.simplifyChinese ? simplify(text) : text);
+  async function* counted() {
+    for await (const page of pages) {
+      if (analysis.tokenizer === 'WORDS') await forEachText(page, add, context.signal);
+      yield page;
+    }
+  }
+  const words = await countCorpus(counted(), analysis, context);
+  return { words, all: characters.join(words) };
+}

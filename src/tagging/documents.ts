@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { LatentError, quote } from '../errors.js';
+import type { SparseMatrix } from '../math/matrix.js';
+import type { Random } from '../math/random.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
+import { parseOptions } from '../options.js';
+import type { RunContext } from '../plugins/contract.js';
+import type { Counts } from '../text/counter.js';
+import type { Analysis } from '../text/pipeline.js';
+import { countWithCharacters } from './characters.js';
+
+export const question = z.object({
+  title: z.string().optional().describe('The title, whose words count for more.'),
+  text: z.string().describe('The body.'),
+});
+export const taggedDocument = question.extend({
+  title: z.string().nullish(),
+  key: z.string().nullish(),
+  tags: z.array(z.string()).nullish(),
+});
+
+/** A text to suggest tags for. */
+export interface Question {
+  readonly title?: string | null;
+  readonly text: string;
+}
+
+export interface TaggedDocument extends Question {
+  /** Names it in evidence and in feedback. In a fit it defaults to the document's position, from "0". */
+  readonly key?: string | null;
+  readonly tags?: readonly string[] | null;
+}
+
+/** Documents at hand, or pages of them as they arrive. */
+export type TaggedDocuments = readonly TaggedDocument[] | AsyncIterable<readonly TaggedDocument[]>;
+
+/** A word of the title counts as this many in the text. */
+const TITLE_WEIGHT = 3;
+
+export const weightedText = ({ title, text }: Question): string =>
+  title ? `${title}\n`.repeat(TITLE_WEIGHT) + text : text;
+
+/** The pages of `documents`, checked, with every key filled in. */
+async function* keyedPages(documents: TaggedDocuments): AsyncGenerator<TaggedDocument[]> {
+  let position = 0;
+  const paged = Symbol.asyncIterator in Object(documents);
+  for await (const page of paged ? documents : [documents]) {
+    const checked = parseOptions(z.array(taggedDocument), page, 'documents');
+    checked.forEach((document, i) => (document.key ??= String(position + i)));
+    position += checked.length;
+    yield checked;
+  }
+}
+
+/** The tagged documents of a corpus, one to a row. */
+export interface TrainingSet {
+  readonly keys: string[];
+  readonly counts: { words: Counts; all: Counts };
+  readonly tagNames: string[];
+  /** Documents × tags, 1 where the document has the tag. */
+  readonly tags: SparseMatrix;
+  /** Some of the documents by row, drawn evenly, in random order. */
+  readonly sample: { row: number; document: TaggedDocument }[];
+}
+
+/** Reads the documents once, and keeps the text of only `sampleSize` of them. */
+export async function readTrainingSet(
+  documents: TaggedDocuments,
+  analysis: Analysis,
+  { sampleSize, random, ...context }: RunContext & { sampleSize: number; random: Random },
+): Promise<TrainingSet> {
+  const keys = new Set<string>();
+  const numbers = new Map<string, number>();
+  const tags = new SparseBuilder();
+  const sample: TrainingSet['sample'] = [];
+  let read = 0;
+
+  const note = (document: TaggedDocument) => {
+    const row = keys.size;
+    if (keys.add(document.key!).size === row)
+      throw new LatentError('BAD_INPUT', `Two documents have the key ${quote(document.key)}. Change one.`);
+    for (const tag of new Set(document.tags)) {
+      if (!numbers.has(tag)) numbers.set(tag, numbers.size);
+      tags.add(numbers.get(tag)!, 1);
+    }
+    tags.endRow();
+    // An inside-out shuffle, of which only the start is kept.
+    const place = Math.floor(random() * (row + 1));
+    if (row < sampleSize) sample[row] = sample[place];
+    if (place < sampleSize) sample[place] = { row, document };
+    return weightedText(document);
+  };
+  async function* texts() {
+    for await (const page of keyedPages(documents)) {
+      read += page.length;
+      yield page.filter((document) => document.tags?.length).map(note);
+    }
+  }
+
+  const counts = await countWithCharacters(texts(), analysis, context);
+  if (read === 0) throw new LatentError('EMPTY_CORPUS', 'The corpus has no documents. Add some with tags.');
+  if (keys.size === 0) {
+    const remedy = 'Give some of them tags for the tagger to learn from.';
+    throw new LatentError('NO_TAGS', `None of the ${read} documents has a tag. ${remedy}`);
+  }
+  return { keys: [...keys], counts, tagNames: [...numbers.keys()], tags: tags.build(numbers.size), sample };
+}

@@ -1,0 +1,172 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { LatentError } from '../errors.js';
+import { keptSpans } from '../linguistics/token-filters.js';
+import { transpose } from '../math/matrix.js';
+import { seededRandom, type Random } from '../math/random.js';
+import { parseOptions } from '../options.js';
+import { pacer } from '../pacer.js';
+import type { SemanticPlugin } from '../plugins/contract.js';
+import { PluginRegistry } from '../plugins/registry.js';
+import { Vectorizer } from '../text/vectorizer.js';
+import { termWeights } from '../text/weighting.js';
+import { CandidateFinder } from './candidates.js';
+import { readTrainingSet, type TaggedDocument, type TaggedDocuments } from './documents.js';
+import { Examples, type ExampleTable } from './examples.js';
+import { resolveTagger, type TaggerInput, type TaggerSettings } from './options.js';
+import { fitProfiles, membersOf, type TagProfiles } from './profiles.js';
+import { fitRanker, untrainedRanker, type Judgment } from './ranker.js';
+import { Reader, smoothed } from './reader.js';
+import { nameTerms } from './tag-names.js';
+import { Tagger, type TaggerData } from './tagger.js';
+import { fitTagTopics, topicVectors } from './topics.js';
+
+/** The validation cut is this share of the documents, up to a limit. A smaller one than the least teaches nothing. */
+const VALIDATION = { share: 0.15, least: 10, most: 4000 };
+
+/** A cut below this share is not worth learning the tags again for. Its documents still vote as neighbours. */
+const NEGLIGIBLE_CUT = 0.01;
+
+/** Where each stage of a fit starts and ends, as a share of the whole. */
+const STAGES = {
+  topicModel: [0.1, 0.35],
+  topicVectors: [0.35, 0.6],
+  trialProfiles: [0.6, 0.75],
+  profiles: [0.85, 1],
+} as const;
+
+export interface TaggerRun {
+  /** By default, the machine's cores. Results do not depend on it. */
+  readonly threads?: number;
+  readonly signal?: AbortSignal;
+  /** Hears the share of the work that is done. */
+  onProgress?(share: number): void;
+}
+
+interface Run {
+  readonly threads: number;
+  readonly signal?: AbortSignal;
+  readonly random: Random;
+  pace(): Promise<void>;
+  report(stage: keyof typeof STAGES, share: number): void;
+}
+
+/** Fits a tagger, with no server or database. Documents without tags are skipped. */
+export async function fitTagger(
+  documents: TaggedDocuments,
+  input: TaggerInput = {},
+  { plugins, ...run }: TaggerRun & { plugins?: readonly SemanticPlugin[] } = {},
+): Promise<Tagger> {
+  const registry = new PluginRegistry(plugins);
+  const settings = resolveTagger(input, registry);
+  parseOptions(z.int().min(1).optional(), run.threads, 'threads');
+  const plugin = registry.get(settings.topics.plugin);
+  return Tagger.open(await fitTaggerData(documents, settings, plugin, run), plugin);
+}
+
+/**
+ * The ranker has to learn how far each signal can be trusted on a text that it has not seen. So the tags are
+ * first learned without a validation cut, the ranker is trained on that cut, and the tags are learned again.
+ */
+export async function fitTaggerData(
+  documents: TaggedDocuments,
+  given: TaggerSettings,
+  plugin: SemanticPlugin,
+  { threads = availableParallelism(), signal, onProgress }: TaggerRun = {},
+): Promise<TaggerData> {
+  let reported = 0;
+  const report: Run['report'] = (stage, share) => {
+    const [start, end] = STAGES[stage];
+    const percent = Math.floor(100 * (start + (end - start) * share));
+    if (percent > reported) onProgress?.((reported = percent) / 100);
+  };
+  const run = { threads, signal, report, random: seededRandom(given.seed), pace: pacer(signal) };
+  const { vectorizer, model, examples, cut } = await readExamples(documents, given, plugin, run);
+  const settings = { ...given, pipeline: vectorizer.pipeline };
+  const names = examples.nameTerms.map((terms) => terms.map((term) => vectorizer.columnOf(term)));
+  const profilesWithout = (left: Iterable<number>, stage: keyof typeof STAGES) =>
+    fitProfiles(examples, names, new Set(left), { ...run, onShare: (share) => report(stage, share) });
+
+  const reader = new Reader(vectorizer, examples.keys.length, model);
+  let profiles = await profilesWithout(cut.keys(), 'trialProfiles');
+  let ranker = untrainedRanker();
+  if (cut.size > 0) ranker = await trainRanker([...cut.values()], examples, profiles, reader, settings, run);
+  if (cut.size > NEGLIGIBLE_CUT * examples.keys.length) profiles = await profilesWithout([], 'profiles');
+  const { vocabulary } = vectorizer;
+  return { settings, vocabulary, model: model.data, examples, profiles, ranker, validationSize: cut.size };
+}
+
+/** Turns the documents into vectors of terms and topics, and draws the validation cut, by row. */
+async function readExamples(
+  documents: TaggedDocuments,
+  settings: TaggerSettings,
+  plugin: SemanticPlugin,
+  { report, ...run }: Run,
+) {
+  const { pipeline, topics: topicSettings } = settings;
+  const { keys, tagNames, tags, sample, counts } = await readTrainingSet(documents, pipeline.analysis, {
+    ...run,
+    sampleSize: VALIDATION.most,
+  });
+  const { vectorizer: learned, counts: matrix } = Vectorizer.learn(counts.all, pipeline, keptSpans);
+  const { documentFrequencies } = learned.vocabulary;
+  if (counts.words.terms.length === 0 || matrix.columns === 0) {
+    const remedy = 'Add text, or loosen the pipeline: set removeStopWords to false, for example.';
+    throw new LatentError('EMPTY_VOCABULARY', `The pipeline leaves the tagged documents no term. ${remedy}`);
+  }
+  const weights = termWeights(pipeline.weighting, documentFrequencies, smoothed(keys.length), matrix);
+  const vectorizer = new Vectorizer(learned.pipeline, { ...learned.vocabulary, weights }, keptSpans);
+
+  const size = Math.floor(VALIDATION.share * keys.length);
+  const drawn = sample.slice(0, size < VALIDATION.least ? 0 : size);
+  const cut = new Map(drawn.map(({ row, document }) => [row, document]));
+  const { threads, signal } = run;
+  const model = await fitTagTopics(
+    counts.words,
+    membersOf(tags, new Set(cut.keys())),
+    topicSettings,
+    plugin,
+    {
+      threads,
+      signal,
+      onStep: ({ iteration }) =>
+        report('topicModel', Math.min(1, iteration / topicSettings.stopping.maxIterations)),
+    },
+  );
+  const topics = await topicVectors(model, counts.words, run, (done) =>
+    report('topicVectors', done / keys.length),
+  );
+  const vectors = vectorizer.weigh(matrix);
+  const examples: ExampleTable = {
+    keys,
+    vectors,
+    termPostings: transpose(vectors),
+    topics,
+    topicPostings: transpose(topics),
+    tags,
+    tagNames,
+    nameTerms: nameTerms(tagNames, vectorizer.analyzer()),
+  };
+  return { vectorizer, model, examples, cut };
+}
+
+async function trainRanker(
+  cut: readonly TaggedDocument[],
+  table: ExampleTable,
+  profiles: TagProfiles,
+  reader: Reader,
+  settings: TaggerSettings,
+  run: Run,
+): Promise<Float64Array> {
+  const examples = await Examples.open(table, reader);
+  for (const { key } of cut) examples.forget(key!);
+  const finder = new CandidateFinder(examples, profiles, settings);
+  const judgments: Judgment[] = [];
+  for (const [i, reading] of (await reader.read(cut, run)).entries()) {
+    const truth = new Set(cut[i].tags);
+    for (const { tag, signals } of finder.find(reading).candidates)
+      judgments.push({ signals, applies: truth.has(table.tagNames[tag]) });
+    await run.pace();
+  }
+  return fitRanker(judgments, run.random, run.pace);
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { choice, parseOptions } from '../options.js';
+import { resolveFit, type FitSettings } from '../model/fit.js';
+import { algorithmInput, type PluginRegistry } from '../plugins/registry.js';
+import { stoppingInput } from '../plugins/stopping.js';
+import { pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
+
+export const tagMethod = choice('TagMethod', 'How tags are ranked for a text.', {
+  LEARNED: 'A learned ranker over the other methods, per-tag linear scores, the title and co-occurrence.',
+  TOPIC_NEIGHBOURS: "Zhan and Wang's method: neighbours by topic cosine, re-scored with TF-IDF, and a vote.",
+  TFIDF_NEIGHBOURS: 'A baseline: a vote among the nearest documents by TF-IDF cosine.',
+  KEYWORDS: 'A baseline: a search for the names of the tags in the text.',
+});
+
+export type TagMethod = z.output<typeof tagMethod>;
+
+const taggerOptions = z.object({
+  method: tagMethod
+    .default('LEARNED')
+    .describe('The method for requests that name none. A tagger offers all four.'),
+  neighbours: z.int().min(1).max(200).default(30).describe('How many similar documents vote.'),
+  topicWeight: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.1)
+    .describe("The topic cosine's share in a neighbour's similarity. The TF-IDF cosine has the rest."),
+  minSimilarity: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0)
+    .describe('A neighbour votes only above this similarity.'),
+  seed: z.int32().default(1).describe('The same seed gives the same tagger, on any number of threads.'),
+});
+
+/** What to fit. The library and the `fitTagger` mutation take the same options. */
+export const taggerInput = z.strictObject({
+  ...taggerOptions.shape,
+  algorithm: algorithmInput.optional(),
+  pipeline: pipelineInput.optional(),
+  stopping: stoppingInput.optional(),
+});
+
+export type TaggerInput = z.input<typeof taggerInput>;
+
+/** A tagger's options with every default settled, as plain data. */
+export interface TaggerSettings extends Readonly<z.output<typeof taggerOptions>> {
+  /** How texts become the vectors that neighbours and linear scores use. */
+  readonly pipeline: Pipeline;
+  /** How the topic model of the tags is fitted. */
+  readonly topics: FitSettings;
+}
+
+/** Topics only lend a hand here, and gain nothing from a longer fit or from rarer terms. */
+const TOPIC_ITERATIONS = 40;
+const TOPIC_TERMS = 50_000;
+
+export function resolveTagger(input: TaggerInput, registry: PluginRegistry): TaggerSettings {
+  const { algorithm, pipeline: given, stopping, ...options } = parseOptions(taggerInput, input, 'input');
+  // What a topic model drops as noise often names a tag: "R", "2008", a word that was seen once.
+  const wide = { minTokenLength: 1, keepNumbers: true, minDocuments: 1, maxDocumentShare: 1 };
+  const chosen = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
+  const pipeline = resolvePipeline({ ...wide, maxTerms: 500_000, ...Object.fromEntries(chosen) }, 'ltc');
+  const topics = resolveFit(
+    {
+      algorithm: algorithm ?? { lda: { seed: options.seed } },
+      pipeline: { ...wide, maxTerms: TOPIC_TERMS },
+      stopping: stopping ?? { maxIterations: TOPIC_ITERATIONS },
+    },
+    registry,
+  );
+  // Similarities are cosines, so vectors have unit length whatever the scheme says.
+  const weighting = `${pipeline.weighting.slice(0, 2)}c`;
+  return { ...options, pipeline: { ...pipeline, weighting }, topics };
+}
+
+export const suggestOptions = z.strictObject({
+  first: z.int().min(0).max(1000).default(5).describe('At most this many tags.'),
+  threshold: z.number().min(0).max(1).default(0).describe('Leave out tags that score less.'),
+  method: tagMethod.optional().describe('By default, the method that the tagger was fitted with.'),
+});
+
+export type SuggestOptions = z.input<typeof suggestOptions>;

@@ -1,0 +1,107 @@
+import { transpose, type SparseMatrix } from '../math/matrix.js';
+import type { Random } from '../math/random.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
+import type { ExampleTable } from './examples.js';
+import { fitLinearScores, type LinearScores } from './linear.js';
+import { prunedProduct, rowVector, Tally } from './tally.js';
+
+/** What a fit learns about each tag. */
+export interface TagProfiles {
+  readonly linear: LinearScores;
+  /** Terms × tags: the mean direction of each tag's documents, pruned. */
+  readonly centroids: SparseMatrix;
+  /** Tags × topics: the same in topic space. */
+  readonly topics: SparseMatrix;
+  /** Tags × tags: how many documents have both. A row's largest entry is its own tag's count. */
+  readonly companions: SparseMatrix;
+  /** How many documents contain each tag's whole name, and how many of those have the tag. */
+  readonly named: Int32Array;
+  readonly namedAndTagged: Int32Array;
+}
+
+const CENTROID_TERMS = 200;
+const TAGS_PER_TERM = 96;
+const CENTROID_TOPICS = 32;
+const COMPANIONS = 24;
+/** Each document is a hard negative for the tags that it most resembles: as many as make about this many entries in all. */
+const LOOKALIKE_ENTRIES = 4e7;
+const [MIN_LOOKALIKES, MAX_LOOKALIKES] = [16, 200];
+
+/** Tags × documents, without the documents that are `left` out. */
+export function membersOf(tags: SparseMatrix, left: ReadonlySet<number>): SparseMatrix {
+  const builder = new SparseBuilder();
+  for (let row = 0; row < tags.rows; row++) {
+    if (!left.has(row)) for (const tag of rowVector(tags, row).indices) builder.add(tag, 1);
+    builder.endRow();
+  }
+  return transpose(builder.build(tags.columns));
+}
+
+/** Learns from all examples but those `left` out. `names` holds the columns of each tag's name. */
+export async function fitProfiles(
+  { vectors, topics, tags }: ExampleTable,
+  names: readonly (readonly number[])[],
+  left: ReadonlySet<number>,
+  { random, pace, onShare }: { random: Random; pace(): Promise<void>; onShare(share: number): void },
+): Promise<TagProfiles> {
+  const members = membersOf(tags, left);
+  const rows = new Int32Array(tags.rows).map((_, row) => row).filter((row) => !left.has(row));
+  const byTag = await prunedProduct(members, vectors, { kept: CENTROID_TERMS, unit: true }, pace);
+  const centroids = strongestInRows(transpose(byTag), TAGS_PER_TERM);
+
+  const kept = Math.min(
+    MAX_LOOKALIKES,
+    Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)),
+  );
+  const lookalikes = membersOf(await prunedProduct(vectors, centroids, { kept }, pace), left);
+  const linear = await fitLinearScores({ vectors, members, lookalikes, rows }, random, (tag) => {
+    onShare((tag + 1) / members.rows);
+    return pace();
+  });
+  return {
+    linear,
+    centroids,
+    topics: await prunedProduct(members, topics, { kept: CENTROID_TOPICS, unit: true }, pace),
+    companions: await prunedProduct(members, tags, { kept: COMPANIONS }, pace),
+    ...(await countNamings(vectors, tags, rows, names, pace)),
+  };
+}
+
+function strongestInRows(matrix: SparseMatrix, count: number): SparseMatrix {
+  const [builder, tally] = [new SparseBuilder(), new Tally()];
+  for (let row = 0; row < matrix.rows; row++) {
+    tally.reset(matrix.columns).addRow(matrix, row, 1);
+    for (const column of tally.top(count)) builder.add(column, tally.get(column));
+    builder.endRow();
+  }
+  return builder.build(matrix.columns);
+}
+
+async function countNamings(
+  vectors: SparseMatrix,
+  tags: SparseMatrix,
+  rows: Int32Array,
+  names: readonly (readonly number[])[],
+  pace: () => Promise<void>,
+): Promise<Pick<TagProfiles, 'named' | 'namedAndTagged'>> {
+  // Columns run from frequent to rare, so a name is looked for only where its last column occurs.
+  const byRarest = new Array<number[] | undefined>(vectors.columns).fill(undefined);
+  names.forEach((columns, tag) => {
+    if (columns.length > 0 && !columns.includes(-1)) (byRarest[Math.max(...columns)] ??= []).push(tag);
+  });
+  const [named, namedAndTagged] = [new Int32Array(names.length), new Int32Array(names.length)];
+  const lastRow = new Int32Array(vectors.columns).fill(-1);
+  for (const row of rows) {
+    const { indices } = rowVector(vectors, row);
+    for (const column of indices) lastRow[column] = row;
+    for (const column of indices) {
+      for (const tag of byRarest[column] ?? []) {
+        if (!names[tag].every((part) => lastRow[part] === row)) continue;
+        named[tag]++;
+        if (rowVector(tags, row).indices.includes(tag)) namedAndTagged[tag]++;
+      }
+    }
+    if (row % 1024 === 0) await pace();
+  }
+  return { named, namedAndTagged };
+}

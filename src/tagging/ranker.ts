@@ -1,0 +1,96 @@
+/**
+ * Turns the signals for a tag into the log-odds that it applies: a fixed linear rule, plus a correction by a small
+ * network that is trained on the validation cut. With little to learn from, the rule stands.
+ */
+import { permutation, type Random } from '../math/random.js';
+import { SIGNALS, ruleOfThumb } from './signals.js';
+
+const HIDDEN = 24;
+/** A row of weights for each hidden unit: one for each signal, a bias, and the unit's weight in the output. */
+const STRIDE = SIGNALS + 2;
+/** After those come direct weights for the signals, and the output's bias. */
+const DIRECT = HIDDEN * STRIDE;
+const SIZE = DIRECT + SIGNALS + 1;
+
+const EPOCHS = 10;
+const BATCH = 64;
+const RATE = 0.01;
+/** A Gaussian prior on the weights. Its pull is fixed, so more examples overrule it. */
+const PRECISION = 3;
+
+export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
+export interface Judgment {
+  readonly signals: Float32Array;
+  readonly applies: boolean;
+}
+
+export const untrainedRanker = (): Float64Array => new Float64Array(SIZE);
+
+/** The log-odds. It leaves the activation of each unit in `hidden`. */
+export function logOdds(weights: Float64Array, signals: Float32Array, hidden?: Float64Array): number {
+  let output = ruleOfThumb(signals) + weights[SIZE - 1];
+  for (let i = 0; i < SIGNALS; i++) output += weights[DIRECT + i] * signals[i];
+  for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += STRIDE) {
+    let input = weights[at + SIGNALS];
+    for (let i = 0; i < SIGNALS; i++) input += weights[at + i] * signals[i];
+    const activation = input > 0 ? input : 0;
+    if (hidden) hidden[unit] = activation;
+    output += activation * weights[at + SIGNALS + 1];
+  }
+  return output;
+}
+
+/** Minimises the logistic loss by Adam (Kingma and Ba 2015), which is what makes the scores probabilities. */
+export async function fitRanker(
+  judgments: readonly Judgment[],
+  random: Random,
+  pace: () => Promise<void>,
+): Promise<Float64Array> {
+  const weights = untrainedRanker();
+  for (let i = 0; i < DIRECT; i++) if (i % STRIDE !== STRIDE - 1) weights[i] = random() - 0.5;
+  const [gradient, mean, square] = [untrainedRanker(), untrainedRanker(), untrainedRanker()];
+  const hidden = new Float64Array(HIDDEN);
+
+  // Most candidates are plainly wrong. Each epoch sees a sample of those, weighted to stand for all.
+  const chances = judgments.map(({ signals, applies }) =>
+    applies ? 1 : Math.min(1, 0.1 + 10 * logistic(ruleOfThumb(signals))),
+  );
+  const seenPerEpoch = chances.reduce((total, chance) => total + chance, 0);
+  const decay = (PRECISION * BATCH) / seenPerEpoch;
+
+  const addGradient = ({ signals, applies }: Judgment, importance: number) => {
+    const error = importance * (logistic(logOdds(weights, signals, hidden)) - Number(applies));
+    gradient[SIZE - 1] += error;
+    for (let i = 0; i < SIGNALS; i++) gradient[DIRECT + i] += error * signals[i];
+    for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += STRIDE) {
+      if (hidden[unit] === 0) continue;
+      const passed = error * weights[at + SIGNALS + 1];
+      for (let i = 0; i < SIGNALS; i++) gradient[at + i] += passed * signals[i];
+      gradient[at + SIGNALS] += passed;
+      gradient[at + SIGNALS + 1] += error * hidden[unit];
+    }
+  };
+  const descend = (step: number, rate: number) => {
+    const unbiased = (rate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
+    for (let i = 0; i < SIZE; i++) {
+      const slope = gradient[i] + decay * weights[i];
+      mean[i] += 0.1 * (slope - mean[i]);
+      square[i] += 0.001 * (slope * slope - square[i]);
+      weights[i] -= (unbiased * mean[i]) / (Math.sqrt(square[i]) + 1e-8);
+      gradient[i] = 0;
+    }
+  };
+
+  let seen = 0;
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    for (const index of permutation(judgments.length, random)) {
+      if (random() >= chances[index]) continue;
+      addGradient(judgments[index], 1 / chances[index]);
+      if (++seen % BATCH !== 0) continue;
+      descend(seen / BATCH, RATE * Math.max(0, 1 - seen / (EPOCHS * seenPerEpoch)));
+      await pace();
+    }
+  }
+  return weights;
+}
