@@ -11,7 +11,7 @@ import {
   type Layout,
 } from './columns.js';
 import { orderShownBy, parseDate } from './dates.js';
-import { documentInput, type DocumentInput } from './document.js';
+import { documentInput, type DocumentInput, type Provenance } from './document.js';
 import type { DateOrder, ImportOptions } from './options.js';
 import { FileFault, isRecord, originOf, type Place, type Row } from './rows.js';
 import { parseTags } from './tags.js';
@@ -82,6 +82,7 @@ export class Converter {
   readonly empty: { count: number; first?: Place } = { count: 0 };
 
   private readonly layouts = new Map<string, Layout>();
+  private readonly provenances = new WeakMap<Layout, Provenance>();
   private last?: { columns: string[]; layout: Layout };
   private dateOrder?: DateOrder;
   private held: Row[] = [];
@@ -90,6 +91,7 @@ export class Converter {
   constructor(
     private readonly file: string,
     private readonly options: ImportOptions,
+    private readonly identity?: { file: string; hasOwnKeys: boolean },
   ) {
     this.dateOrder = options.dateOrder;
   }
@@ -153,6 +155,7 @@ export class Converter {
       metadata: metadataOf(row, layout.metadata),
     });
     document.origin = originOf(this.file, row.place);
+    document.provenance = this.provenances.get(layout);
     return document;
   }
 
@@ -174,6 +177,16 @@ export class Converter {
         throw new FileFault(missingColumn('text', columns, options), undefined, 'BAD_FILE', columns);
       if (this.layouts.size === MOST_LAYOUTS) this.layouts.clear();
       this.layouts.set(signature, layout);
+      if (this.identity) {
+        this.provenances.set(layout, {
+          file: this.identity.file,
+          isKeyGuessed: layout.key.length > 0 && !options.keyColumn && !this.identity.hasOwnKeys,
+          fields: new Set(
+            (['title', 'tags', 'date', 'url'] as const).filter((field) => layout![field].length > 0),
+          ),
+          metadataNames: layout.metadata.map((position) => columns[position]),
+        });
+      }
       for (const [field, names] of Object.entries(this.found)) {
         for (const position of layout[field as Field])
           if (names.size < MOST_LAYOUTS) names.add(columns[position]);

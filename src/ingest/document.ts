@@ -56,12 +56,23 @@ export const documentInput = optionGroup('DocumentInput', 'A document. Only the 
   metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
 });
 
+/** What a file does and does not say about its documents. Rows with the same columns share one such object. */
+export interface Provenance {
+  /** The file's name, or its path within the folder that was imported. It is the same wherever the folder lies. */
+  file: string;
+  /** Whether the key comes from a column that looked like an id, which may be unique only within this file. */
+  isKeyGuessed: boolean;
+  /** The fields that the file has a column for. An empty cell there means "none"; of the others it says nothing. */
+  fields: ReadonlySet<'title' | 'tags' | 'date' | 'url'>;
+  /** Likewise, the names in the metadata that the file has a column for. */
+  metadataNames: readonly string[];
+}
+
 export type DocumentInput = z.output<typeof documentInput> & {
   /** The file and line that it was read from, for messages. */
   origin?: string;
+  /** Absent unless it was read from a file. */
+  provenance?: Provenance;
 };
 
-/** What models read of a document. */
-export function contentOf({ title, text }: { title?: string | null; text: string }): string {
-  return title ? `${title}\n${text}` : text;
-}
+export { contentOf } from '../content.js';

@@ -91,8 +91,9 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
     };
     const { head, bytes, close } = await peek(unpacked(capped(source.open(), limits.file)));
     try {
-      const converter = new Converter(source.name, this.options);
       const { format, encoding } = identify(source.name, head, this.options);
+      const identity = { file: source.path ?? source.name, hasOwnKeys: format === 'feed' };
+      const converter = new Converter(source.name, this.options, identity);
       this.current = { format, encoding, columns: converter.found };
       const file = { source, head, bytes, format, encoding, warn };
       let isEmpty = true;

@@ -17,7 +17,7 @@ export function readerOf(name, content, options = {}, chunkSize = 65_536) {
 }
 
 /** A document as plain JSON, without the fields that are empty. */
-export function compact({ origin, ...document }) {
+export function compact({ origin, provenance, ...document }) {
   const fields = Object.entries(JSON.parse(JSON.stringify(document)));
   return Object.fromEntries(
     fields.filter(([, value]) => !/^(null|""|\[\]|\{\})$/.test(JSON.stringify(value))),

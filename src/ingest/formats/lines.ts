@@ -1,3 +1,4 @@
+import { splitLines } from '../../split-lines.js';
 import type { Text } from '../decoding.js';
 import { inMegabytes, limits } from '../limits.js';
 import { FileFault, type Row } from '../rows.js';
@@ -15,13 +16,10 @@ export function checkRecordSize(size: number, line: number, remedy: string): voi
 
 /** One row for each line that is not blank. */
 export async function* readLines(text: Text, toRow = textRow): AsyncIterable<Row[]> {
-  let open = '';
   let line = 1;
-  for await (const piece of text) {
-    const lines = piece.split('\n');
-    lines[0] = open + lines[0];
-    checkRecordSize(lines[0].length, line, 'Put each document on a line of its own.');
-    open = lines.pop()!;
+  const checkLength = (length: number) =>
+    checkRecordSize(length, line, 'Put each document on a line of its own.');
+  for await (const lines of splitLines(text, checkLength)) {
     const rows: Row[] = [];
     for (const content of lines) {
       if (content.trim()) rows.push(toRow(content, line));
@@ -29,5 +27,4 @@ export async function* readLines(text: Text, toRow = textRow): AsyncIterable<Row
     }
     yield rows;
   }
-  if (open.trim()) yield [toRow(open, line)];
 }
