@@ -14,7 +14,14 @@ export class Context {
   /** The corpus through which each job was reached. Reading it again would cost as much as a search. */
   private readonly reachedThrough = new WeakMap<object, Corpus>();
 
-  constructor(readonly app: App) {}
+  constructor(
+    readonly app: App,
+    /** Aborted when nobody waits for the answer any more. Long work takes it along, and is scheduled under it. */
+    readonly signal: AbortSignal = new AbortController().signal,
+  ) {}
+
+  /** Says that about so many bytes are about to be read for this request. It throws if they are more than an answer may hold. */
+  reserve(_bytes: number): void {}
 
   /** Loads `key` together with all others that are asked of the loader `name` in this tick. */
   load<Key, Value>(

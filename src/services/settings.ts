@@ -1,9 +1,7 @@
-import { availableParallelism, totalmem } from 'node:os';
 import { z } from 'zod';
+import { totalMemory, usableCores } from '../machine.js';
 
-/** In megabytes, of the machine or of the container's limit. */
-const quarterOfMemory = () =>
-  Math.ceil(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 22);
+const quarterOfMemory = () => Math.ceil(totalMemory() / 4 / 2 ** 20);
 
 /** How a LatentQL process is set up. */
 export const appSettings = z.object({
@@ -16,7 +14,11 @@ export const appSettings = z.object({
   /** Modules whose default exports are plugins. */
   plugins: z.array(z.string()).default([]),
   /** The threads that one job may use. */
-  threads: z.int().min(1).max(256).default(availableParallelism),
+  threads: z
+    .int()
+    .min(1)
+    .max(256)
+    .default(() => usableCores()),
   /** How many jobs run at once in this process. With 0 it leaves them all to other workers. */
   jobs: z.int().min(0).max(256).default(2),
   /** How many jobs may be queued or running, in all processes together. */
