@@ -9,7 +9,7 @@ import type { Context } from '../schema/context.js';
 import { EvaluationScore, OfMetric, PerTopic } from '../schema/evaluation-types.js';
 import { Input } from '../schema/option-types.js';
 import { Evaluations, scoresOf } from '../services/evaluations/evaluations.js';
-import { evaluateInput, TopicEvaluations } from '../services/evaluations/topic-evaluations.js';
+import topics, { evaluateInput } from '../services/evaluations/topics.job.js';
 import { Jobs, waitOption } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { evaluationsField } from './evaluations-field.js';
@@ -19,6 +19,7 @@ const EvaluationId = () => Arg('id', () => ID, { description: 'The id of the eva
 @Resolver(() => Evaluation)
 export class EvaluationResolver extends Service {
   private readonly service = this.app.use(Evaluations);
+  private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => [EvaluationScore], {
     description: 'Its figures. There are none until it has succeeded.',
@@ -53,7 +54,7 @@ export class EvaluationResolver extends Service {
 
   @Query(() => Evaluation, { nullable: true, description: 'An evaluation by its id.' })
   evaluation(@EvaluationId() id: string) {
-    return this.app.use(Jobs).get(Evaluation, id);
+    return this.jobs.get(Evaluation, id);
   }
 
   @Mutation(() => Evaluation, {
@@ -63,7 +64,7 @@ export class EvaluationResolver extends Service {
     @Input('input', evaluateInput) input: z.output<typeof evaluateInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.app.use(TopicEvaluations).submit(input), wait);
+    return this.jobs.settle(await this.service.ofModel(topics, input), wait);
   }
 
   @Mutation(() => ID, { description: 'Deletes an evaluation. Returns its id.' })

@@ -125,6 +125,12 @@ export class JobQueue {
     await this.enqueue(woken, FIRST);
   }
 
+  async get(id: string): Promise<Job> {
+    const [job] = await this.database.select(Job, sql`SELECT * FROM jobs WHERE id = ${id}`);
+    if (!job) throw new LatentError('NOT_FOUND', `The job ${id} has been deleted.`);
+    return job;
+  }
+
   /** The job as it is once it has finished. */
   async finished<J extends Job>(job: J): Promise<J> {
     for await (const latest of this.follow(job.id, { progress: false }))
@@ -137,16 +143,11 @@ export class JobQueue {
     const changes = this.events.changes(id, options);
     try {
       while (!(await changes.next()).done) {
-        const found = await this.database
-          .select(Job, sql`SELECT * FROM jobs WHERE id = ${id}`)
-          .catch((error: unknown) => {
-            // The job outlives a restart of the database, and so does the wait for it.
-            if (explain(error).code !== 'UNAVAILABLE') throw error;
-          });
-        if (!found) continue;
-        const [job] = found;
-        if (!job) throw new LatentError('NOT_FOUND', `The job ${id} has been deleted.`);
-        yield job;
+        const job = await this.get(id).catch((error: unknown) => {
+          // The job outlives a restart of the database, and so does the wait for it.
+          if (explain(error).code !== 'UNAVAILABLE') throw error;
+        });
+        if (job) yield job;
       }
     } finally {
       await changes.return(undefined);

@@ -27,8 +27,9 @@ const LARGE_TASK_MS = 300;
 parentPort!.on('message', async ({ module, call }: TaskOrder) => {
   const started = performance.now();
   try {
-    const { default: task } = (await import(module)) as { default: Task<unknown> };
-    send({ output: call && (await task(call.input, context)) });
+    const { default: task } = (await import(module)) as { default: Task<unknown> | Task<unknown>['work'] };
+    const work = 'work' in task ? task.work : task;
+    send({ output: call && (await work(call.input, context)) });
   } catch (error) {
     const { code, message, cause } = explain(error);
     send({ failure: { code, message, cause: cause instanceof Error ? cause.stack : undefined } });

@@ -16,8 +16,18 @@ export interface TaskContext {
   progress(fraction: number, step?: TraceStep): void;
 }
 
-/** Heavy work: the default export of a module that a task thread loads. Input and output are copied across. */
-export type Task<Input = never, Output = unknown> = (input: Input, context: TaskContext) => Promise<Output>;
+/** Heavy work, which `threads.run` has a thread do. Input and output are copied across. */
+export interface Task<Input = never, Output = unknown> {
+  /** The URL of the module whose default export this is. */
+  readonly module: string;
+  readonly work: (input: Input, context: TaskContext) => Promise<Output>;
+}
+
+/** To be the default export of the file whose `import.meta.url` is `module`. */
+export const defineTask = <Input, Output>(
+  module: string,
+  work: Task<Input, Output>['work'],
+): Task<Input, Output> => ({ module, work });
 
 export interface ThreadSetup {
   readonly address: DatabaseAddress;

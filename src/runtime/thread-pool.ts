@@ -24,18 +24,20 @@ export class ThreadPool {
     private readonly setup: () => ThreadSetup,
   ) {}
 
-  /** Runs the default export of `module`, whose type is `T`. */
-  run<T extends Task>(
+  run<Input, Output>(task: Task<Input, Output>, input: Input, options?: TaskOptions): Promise<Output>;
+  /** @deprecated Use `defineTask`. */
+  run<T extends Task['work']>(
     module: URL,
     input: Parameters<T>[0],
-    options: TaskOptions = {},
-  ): Promise<Awaited<ReturnType<T>>> {
-    return this.send({ module: module.href, call: { input } }, options) as Promise<Awaited<ReturnType<T>>>;
+    options?: TaskOptions,
+  ): Promise<Awaited<ReturnType<T>>>;
+  run(task: Task | URL, input: unknown, options: TaskOptions = {}): Promise<unknown> {
+    return this.send({ module: task instanceof URL ? task.href : task.module, call: { input } }, options);
   }
 
   /** Starts a thread and loads `module` in it, so that the first task need not wait for that. */
-  async warm(module: URL): Promise<void> {
-    await this.send({ module: module.href }, {});
+  async warm(module: string): Promise<void> {
+    await this.send({ module }, {});
   }
 
   async close(): Promise<void> {

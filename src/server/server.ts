@@ -5,7 +5,6 @@ import { importAll } from '../discovery.js';
 import { parseOptions } from '../options.js';
 import { createSchema } from '../resolvers/index.js';
 import { App } from '../services/app.js';
-import { FIT_TASK } from '../services/models/fitting.js';
 import { appSettings } from '../services/settings.js';
 import type { DatabaseSource } from '../storage/source.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
@@ -70,7 +69,7 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
   const listener = new Listener(router);
   const url = `${await listener.listen(settings.host, settings.port)}/graphql`;
   const subscriptions = serveSubscriptions(app, schema, gate, listener.server);
-  if (app.worker) app.threads.warm(FIT_TASK).catch(() => {});
+  if (app.worker) app.warm().catch(() => {});
   app.advertise(url);
 
   const stop = async (graceMs: number) => {

@@ -1,7 +1,6 @@
 import express from 'express';
 import { parseOptions } from '../options.js';
 import { App } from '../services/app.js';
-import { FIT_TASK } from '../services/models/fitting.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
 import { Gate } from './gate.js';
 import { Listener } from './listener.js';
@@ -28,7 +27,7 @@ export async function startWorker(options: ServerOptions): Promise<RunningWorker
         router.get('/metrics', new Monitor(app).report).use(noSuchRoute, httpErrorHandler(app.log)),
       );
     }
-    await app.threads.warm(FIT_TASK);
+    await app.warm();
     return {
       url: await listener?.listen(settings.host, settings.port),
       app,

@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { importAll } from '../discovery.js';
+import { Evaluation } from '../entities/evaluation.js';
+import { Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import { ByteCache } from '../runtime/byte-cache.js';
 import { JobEvents } from '../runtime/events.js';
@@ -16,8 +18,8 @@ import { sql } from '../storage/sql.js';
 import { WriteLocks } from '../storage/write-locks.js';
 import { Keys } from './access/keys.js';
 import { Housekeeping } from './housekeeping.js';
+import type { JobKind } from './job-kind.js';
 import { openLog } from './log.js';
-import type { JobKind } from './service.js';
 import { appSettings, type AppOptions, type AppSettings } from './settings.js';
 
 /** Threads beyond those of the jobs, for heavy queries. */
@@ -75,15 +77,10 @@ export class App {
     try {
       const settings = parseOptions(appSettings, options, 'settings');
       const registry = await PluginRegistry.load(settings.plugins);
-      const modules = await importAll<{ default: JobKind }>(new URL('./', import.meta.url), '.job.js');
-      const kinds = modules.map((module) => module.default);
-      const entities = kinds.map(({ entity }) => entity);
-      app = new App(
-        settings,
-        registry,
-        new Database(await (opening ??= openSource(settings)), entities),
-        kinds,
-      );
+      const entities = await jobEntities();
+      const kinds = await jobKinds();
+      const database = new Database(await (opening ??= openSource(settings)), entities);
+      app = new App(settings, registry, database, kinds);
       await app.connect();
       return await setUp(app);
     } catch (error) {
@@ -97,9 +94,15 @@ export class App {
     }
   }
 
+  /** The one instance of a service. A class asks for those that it needs in its first fields, where a reader sees them. */
   use<T>(Type: new (app: App) => T): T {
     if (!this.services.has(Type)) this.services.set(Type, new Type(this));
     return this.services.get(Type) as T;
+  }
+
+  /** Starts a thread for jobs, so that the first fit need not wait for that. */
+  warm(): Promise<void> {
+    return this.threads.warm(new URL('./models/model.job.js', import.meta.url).href);
   }
 
   /** Lets in the commands that could open the database themselves. */
@@ -149,7 +152,11 @@ export class App {
   }
 
   private readonly runJob: JobHandler = (job, context) => {
-    const kind = this.jobKinds.find(({ entity }) => job instanceof entity);
+    const name =
+      job instanceof Evaluation ? job.evaluator : this.database.kindOf(job.constructor as JobClass);
+    const kind = this.jobKinds.find(
+      (known) => known.kind === name || ('entity' in known && known.entity === job.constructor),
+    );
     if (kind) return kind.run(job, context, this);
     throw new LatentError(
       'UNSUPPORTED_VERSION',
@@ -164,4 +171,18 @@ export class App {
     this.cache.clear();
     await this.database.close();
   }
+}
+
+async function jobEntities(): Promise<JobClass[]> {
+  const modules = await importAll<Record<string, JobClass>>(new URL('../entities/', import.meta.url), '.js');
+  return modules.flatMap(Object.values).filter((exported) => exported.prototype instanceof Job);
+}
+
+async function jobKinds(): Promise<JobKind[]> {
+  const services = new URL('./', import.meta.url);
+  const modules = [
+    ...(await importAll<{ default: JobKind }>(services, '.job.js')),
+    ...(await importAll<{ default: JobKind }>(services, '.evaluator.js')),
+  ];
+  return modules.map((module) => module.default);
 }

@@ -14,4 +14,5 @@ export interface JobKind<J extends Job = Job> {
   run(job: J, context: JobContext, app: App): Promise<J['result'] | typeof WAIT_FOR_CHILDREN>;
 }
 
+/** @deprecated Use `defineJob` of job-kind.ts. */
 export const defineJob = <J extends Job>(kind: JobKind<J>): JobKind<J> => kind;

@@ -1,12 +1,14 @@
 import { Evaluation } from '../../entities/evaluation.js';
 import { Job } from '../../entities/job.js';
+import { Model } from '../../entities/model.js';
 import type { EvaluationScore } from '../../evaluation/metrics.js';
-import type { Snapshot } from '../../storage/document-reader.js';
+import { snapshotOf, type Snapshot } from '../../storage/document-reader.js';
 import type { Listing } from '../../storage/paging.js';
 import { allOf, sql } from '../../storage/sql.js';
+import { Corpora } from '../corpora/corpora.js';
+import type { JobKind } from '../job-kind.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { Service } from '../service.js';
-import type { Evaluator } from './evaluator.js';
 
 /** The kind of an experiment's runs. Such an evaluation first fits its model, which then belongs to it. */
 export const RUN = 'EXPERIMENT_RUN';
@@ -21,9 +23,22 @@ export function scoresOf(
 }
 
 export class Evaluations extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly jobs = this.app.use(Jobs);
+
+  /** Queues an evaluation of a model on its corpus as that is now. */
+  async ofModel<Input extends { corpus: string; model: string }>(
+    kind: JobKind<Evaluation<Omit<Input, 'corpus' | 'model'>>>,
+    { corpus, model, ...options }: Input,
+  ): Promise<Evaluation> {
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
+    const subject = await this.jobs.named(Model, { corpusId: snapshot.corpusId, name: model });
+    return this.submit(kind, options, { subject, snapshot });
+  }
+
   /** Queues an evaluation of `subject`, if it is of a job, that reads `snapshot`, if it reads a corpus. */
   submit<Options>(
-    { kind }: Evaluator<Options>,
+    { kind }: JobKind<Evaluation<Options>>,
     options: Options,
     { subject, snapshot }: { subject?: Job; snapshot?: Snapshot },
   ): Promise<Evaluation> {
@@ -46,7 +61,7 @@ export class Evaluations extends Service {
       subject && sql`(parent_id = ${subject.id} OR id = ${subject.parentId})`,
       kind && sql`settings ->> 'kind' = ${kind}`,
     );
-    return this.app.use(Jobs).listing<Evaluation>(Evaluation, { corpusId, where, includeReplaced: true });
+    return this.jobs.listing<Evaluation>(Evaluation, { corpusId, where, includeReplaced: true });
   }
 
   /** What each evaluation scores: the job that it belongs to, or for a run the model that it has fitted. */
@@ -68,11 +83,10 @@ export class Evaluations extends Service {
 
   /** The model of an experiment's run outlives its scores, as any other model does. */
   async delete(id: string): Promise<string> {
-    const jobs = this.app.use(Jobs);
-    await jobs.get(Evaluation, id);
+    await this.jobs.get(Evaluation, id);
     await this.app.database.query(
       sql`UPDATE jobs SET parent_id = NULL WHERE parent_id = ${id} AND status = 'SUCCEEDED'`,
     );
-    return jobs.delete(id);
+    return this.jobs.delete(id);
   }
 }

@@ -2,6 +2,7 @@ import type { Evaluation } from '../../entities/evaluation.js';
 import type { EvaluationScore } from '../../evaluation/metrics.js';
 import type { JobContext, WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import type { App } from '../app.js';
+import type { JobKind } from '../job-kind.js';
 
 /** A kind of evaluation: the default export of a `*.evaluator.ts` file under `services`. */
 export interface Evaluator<Options = unknown> {
@@ -15,4 +16,14 @@ export interface Evaluator<Options = unknown> {
   ): Promise<readonly EvaluationScore[] | typeof WAIT_FOR_CHILDREN>;
 }
 
-export const defineEvaluator = <Options>(evaluator: Evaluator<Options>): Evaluator<Options> => evaluator;
+/** @deprecated Use `defineEvaluation`. */
+export const defineEvaluator = <Options>({
+  kind,
+  run,
+}: Evaluator<Options>): JobKind<Evaluation<Options>> => ({
+  kind,
+  async run(evaluation, context, app) {
+    const scores = await run(evaluation, context, app);
+    return typeof scores === 'symbol' ? scores : { scores };
+  },
+});

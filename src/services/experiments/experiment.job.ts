@@ -1,16 +1,16 @@
 import { Evaluation } from '../../entities/evaluation.js';
-import { Experiment } from '../../entities/experiment.js';
+import type { Experiment } from '../../entities/experiment.js';
 import { isFinished, JobStatus } from '../../entities/job.js';
 import { LatentError } from '../../errors.js';
 import { evaluationOf, planRuns } from '../../evaluation/grid.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { RUN } from '../evaluations/evaluations.js';
-import { defineJob } from '../service.js';
+import type { JobKind } from '../job-kind.js';
 import { startChildren } from './children.js';
 import { Experiments, type Run } from './experiments.js';
 
-export default defineJob({
-  entity: Experiment,
+export default {
+  kind: 'experiment',
   async run(experiment, _, app) {
     const [runs] = await app.use(Experiments).runsOf([experiment.id]);
     if (runs.length === 0) {
@@ -30,4 +30,4 @@ export default defineJob({
       `No run succeeded. ${failed?.error ?? 'All were cancelled.'}`,
     );
   },
-});
+} satisfies JobKind<Experiment>;

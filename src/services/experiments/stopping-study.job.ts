@@ -1,10 +1,27 @@
-import { StoppingStudy } from '../../entities/stopping-study.js';
-import { defineJob } from '../service.js';
-import type stoppingTask from './stopping-task.js';
+import type { StoppingStudy } from '../../entities/stopping-study.js';
+import { randomTrials, repeatedTrials, studyStopping } from '../../evaluation/stopping-study.js';
+import { fitCounts } from '../../model/fit.js';
+import { stoppingInput } from '../../plugins/stopping.js';
+import { corpusCounts } from '../corpora/corpus-counts.js';
+import { defineJob } from '../job-kind.js';
 
-const STOPPING_TASK = new URL('./stopping-task.js', import.meta.url);
+export default defineJob<StoppingStudy>('stopping-study', import.meta.url, async (study, context) => {
+  const { corpusId, revision, settings } = study;
+  const { registry, threads, progress } = context;
+  const plugin = registry.get(settings.plugin);
 
-export default defineJob({
-  entity: StoppingStudy,
-  run: (study, context, { threads }) => threads.run<typeof stoppingTask>(STOPPING_TASK, study, context),
+  async function corpusTrials(corpusId: string) {
+    const snapshot = { corpusId, revision: revision! };
+    const { counts } = await corpusCounts(context, snapshot, settings.pipeline.analysis);
+    // A fit of one iteration settles the matrix and the number of topics, with the checks of any other fit.
+    const stopping = stoppingInput.parse({ maxIterations: 1 });
+    const { model, matrix } = await fitCounts(counts, { ...settings, stopping }, plugin, { threads });
+    return repeatedTrials(settings.trials, { matrix, options: model.data.options });
+  }
+
+  const trials = corpusId ? await corpusTrials(corpusId) : randomTrials(settings.trials, settings.options);
+  return studyStopping(plugin, trials, settings, {
+    threads,
+    onTrial: (done) => progress(done / settings.trials),
+  });
 });

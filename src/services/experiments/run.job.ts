@@ -8,18 +8,17 @@ import { snapshotOf } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
 import { RUN } from '../evaluations/evaluations.js';
-import { defineEvaluator } from '../evaluations/evaluator.js';
-import type topicsTask from '../evaluations/topics-task.js';
-import { TOPICS_TASK } from '../evaluations/topics.evaluator.js';
+import topics from '../evaluations/topics.job.js';
+import type { JobKind } from '../job-kind.js';
 import { requireSuccess } from '../jobs.js';
 import { startChildren } from './children.js';
-import type { Run, RunOptions } from './experiments.js';
+import type { Run } from './experiments.js';
 
 /** One cell of a grid: it has its model fitted, holding no worker meanwhile, and then scores it. */
-export default defineEvaluator<RunOptions>({
+export default {
   kind: RUN,
   async run(run, context, app) {
-    const { model: planned, ...settings } = run.settings.options;
+    const { model: planned, ...options } = run.settings.options;
     const [model] = await app.database.select(Model, sql`SELECT * FROM jobs WHERE parent_id = ${run.id}`);
     if (!model) return startChildren(app, run, Model, [planned]);
     if (!isFinished(model)) return WAIT_FOR_CHILDREN;
@@ -28,9 +27,11 @@ export default defineEvaluator<RunOptions>({
     if (model.errorCode) throw new LatentError(model.errorCode, model.error!);
     requireSuccess(model);
     const snapshot = snapshotOf({ id: model.corpusId, revision: model.revision });
-    return app.threads.run<typeof topicsTask>(TOPICS_TASK, { model, snapshot, settings }, context);
+    return {
+      scores: await app.threads.run(topics, { id: run.id, subject: model, snapshot, options }, context),
+    };
   },
-});
+} satisfies JobKind<Run>;
 
 /** A waiting experiment has no worker to report its progress, so its runs do. One whose fit is over is mostly done. */
 async function advanceExperiment({ database }: App, { parentId }: Run): Promise<void> {
