@@ -1,17 +1,29 @@
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError, quote } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
-import { rowOf, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
+import { rowOf, type DenseMatrix, type Matrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { parseOptions } from '../options.js';
-import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
-import { scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
+import type {
+  CommonOptions,
+  Factors,
+  Need,
+  PluginInput,
+  RunContext,
+  Score,
+  SemanticPlugin,
+} from '../plugins/contract.js';
+import { isSigned, scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
-import { Vectorizer, type KnownCounts, type Vocabulary } from '../text/vectorizer.js';
+import type { Counts } from '../text/counter.js';
+import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
 import { countCorpus } from './counting.js';
+import { gathered, textsOf, type Documents } from './documents.js';
+import { readExtras } from './extras.js';
 import type { FitSettings } from './fit.js';
 import { topicLabels, type Labels } from './labels.js';
+import { storedMixtures } from './mixtures.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
 import { tokenTopics, type TopicToken } from './token-topics.js';
 import { TopicTerms } from './topic-terms.js';
@@ -61,6 +73,17 @@ export interface Mixture {
   readonly vector: Float32Array;
   /** The words that passed the pipeline but are not in the vocabulary. */
   readonly unknownTerms: string[];
+}
+
+export interface ReadDocuments {
+  /** Of every term that passes the pipeline, those pruned from the model's vocabulary too. */
+  readonly counts: Counts;
+  readonly input: PluginInput;
+  unknownTerms(row: number): string[];
+}
+
+export interface FoldedDocuments extends Pick<ReadDocuments, 'counts'> {
+  readonly mixtures: Matrix;
 }
 
 /** The `first` heaviest topics of a mixture, by magnitude. */
@@ -115,6 +138,11 @@ export class TopicModel {
     return this.plugin.capabilities.probabilistic;
   }
 
+  /** Whether its factors are directions, as LSA's, and not amounts. */
+  get signed(): boolean {
+    return isSigned(this.plugin);
+  }
+
   get trace(): Trace {
     return this.data.trace;
   }
@@ -150,16 +178,28 @@ export class TopicModel {
     return nearest.map(({ term, score }) => ({ term: this.data.vocabulary.words[term], score }));
   }
 
-  /** The mixture of each text. It is the same alone or in a batch. */
-  async transform(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Mixture[]> {
-    const { counts, unknownTerms } = await this.count(texts, withThreads(context));
+  /** The mixture of each document. It is the same alone or in a batch. */
+  async transform(documents: Documents, context: Partial<RunContext> = {}): Promise<Mixture[]> {
+    const { input, unknownTerms } = await this.read(documents, context);
     const mixtures: Mixture[] = [];
-    for await (const batch of this.project(this.vectorizer.weigh(counts), withThreads(context))) {
+    for await (const batch of this.project(input, withThreads(context))) {
       for (let row = 0; row < batch.rows; row++) {
         mixtures.push({ vector: rowOf(batch, row), unknownTerms: unknownTerms(mixtures.length) });
       }
     }
     return mixtures;
+  }
+
+  /** Counts all the terms of each document, and gives their mixtures in the form that an index stores. */
+  async foldIn(documents: Documents, context: Partial<RunContext> = {}): Promise<FoldedDocuments> {
+    const { counts, input } = await this.read(documents, context);
+    return { counts, mixtures: await this.mixturesOf(input, context) };
+  }
+
+  /** The plugin's own measure of how well it explains `documents`. */
+  async score(documents: Documents, context: Partial<RunContext> = {}): Promise<Score[]> {
+    const { input } = await this.read(documents, context);
+    return scorePlugin(this.plugin, this.data.state, input, withThreads(context));
   }
 
   /** Each token of a text, with its place and its likeliest topic. */
@@ -168,15 +208,52 @@ export class TopicModel {
     return (await tokenTopics(this, [{ text, vector }]))[0];
   }
 
-  /** The mixtures of documents that are already weighted, in batches. */
-  project(matrix: SparseMatrix, context: RunContext): AsyncIterable<DenseMatrix> {
-    return transformBatches(this.plugin, this.data.state, matrix, this.topicCount, context);
+  /** Whether the plugin asks for more than the matrix. */
+  needs(need: Need): boolean {
+    return this.plugin.needs?.includes(need) ?? false;
   }
 
-  /** The plugin's own measure of how well it explains `texts`. */
-  async score(texts: readonly string[], context: Partial<RunContext> = {}): Promise<Score[]> {
-    const { counts } = await this.count(texts, withThreads(context));
-    return scorePlugin(this.plugin, this.data.state, this.vectorizer.weigh(counts), withThreads(context));
+  /** Turns documents into the plugin's input. */
+  async read(documents: Documents, context: Partial<RunContext> = {}): Promise<ReadDocuments> {
+    const { vectorizer } = this;
+    const { needs = [] } = this.plugin;
+    const held = needs.length > 0 ? await gathered(documents) : undefined;
+    const counts = await countCorpus(
+      textsOf(held ?? documents),
+      vectorizer.pipeline.analysis,
+      withThreads(context),
+    );
+    const known = vectorizer.known(counts);
+    const extras = held && (await readExtras(held, needs, vectorizer, context.signal));
+    return {
+      counts,
+      input: { ...vectorizer.weigh(known.counts), ...extras },
+      unknownTerms: known.unknownTerms,
+    };
+  }
+
+  /** The mixtures of documents that have been read, in batches. */
+  project(input: PluginInput, context: RunContext): AsyncIterable<DenseMatrix> {
+    return transformBatches(this.plugin, this.data.state, input, this.topicCount, context);
+  }
+
+  /** The same in one matrix, as an index stores it. */
+  mixturesOf(input: PluginInput, context: Partial<RunContext> = {}): Promise<Matrix> {
+    return storedMixtures(this.project(input, withThreads(context)), input.rows, this);
+  }
+
+  /** The mixtures of rows of counts that are no texts, such as a tag's, in batches. */
+  projectCounts(
+    { terms, matrix }: Pick<Counts, 'terms' | 'matrix'>,
+    context: RunContext,
+  ): AsyncIterable<DenseMatrix> {
+    const { counts } = this.vectorizer.known({
+      terms,
+      matrix,
+      words: terms,
+      analysis: this.data.pipeline.analysis,
+    });
+    return this.project(this.vectorizer.weigh(counts), context);
   }
 
   /** The vocabulary columns of a term argument: a word as the model shows it, or what the pipeline makes of it. */
@@ -191,13 +268,9 @@ export class TopicModel {
     if (columns.length > 0) return columns;
     const reason =
       terms.length > 0
-        ? 'it is not in the corpus, or was pruned as too rare or common'
+        ? 'it was not in the documents that the model was fitted to, or was pruned as too rare or common. If it has been added since, fit again'
         : 'the pipeline drops it';
     throw new LatentError('UNKNOWN_TERM', `The model does not know ${quote(text)}: ${reason}.`);
-  }
-
-  private async count(texts: readonly string[], context: RunContext): Promise<KnownCounts> {
-    return this.vectorizer.known(await countCorpus(texts, this.data.pipeline.analysis, context));
   }
 
   checkTopic(index: number): void {

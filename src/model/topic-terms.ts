@@ -10,6 +10,9 @@ const LABEL_TERMS = 3;
 /** The λ of relevance at which people name topics best (Sievert and Shirley 2014). */
 export const LAMBDA = 0.6;
 
+/** What a term's weight in a topic is multiplied by to give its relevance, from its weight in all topics. */
+export const relevanceScale = (overall: number, lambda = LAMBDA): number => overall ** (lambda - 1);
+
 /** Ranks the terms of each topic by the magnitude of their weights, and names the topics by them. */
 export class TopicTerms {
   private leaders?: Leaders[];
@@ -40,7 +43,7 @@ export class TopicTerms {
     });
   }
 
-  /** The leading terms that speak for a topic, not against it, by weight/(weight in all topics)^(1 − λ). */
+  /** The leading terms that speak for a topic, not against it, most relevant first. */
   private byRelevance(topic: number): number[] {
     const { terms, strengths } = this.factors;
     const leading = this.top(topic, KEPT);
@@ -48,7 +51,7 @@ export class TopicTerms {
       const row = rowOf(terms, term);
       let overall = 0;
       for (let k = 0; k < row.length; k++) overall += Math.abs(row[k]) * strengths[k];
-      return row[topic] / overall ** (1 - LAMBDA);
+      return row[topic] * relevanceScale(overall);
     });
     return topIndices(scores, KEPT, (place) => scores[place] > 0).map((place) => leading[place]);
   }

@@ -7,9 +7,30 @@ export interface CommonOptions {
   readonly seed: number;
 }
 
+export type Metadata = Readonly<Record<string, unknown>>;
+
+/** What a plugin may ask for beside the matrix. */
+export interface Extras {
+  /** The columns of each document's terms in reading order: those from `offsets[d]` up to `offsets[d + 1]`. */
+  readonly tokens: { readonly offsets: Int32Array; readonly columns: Int32Array };
+  /** Each document's metadata. It is empty for a bare text. */
+  readonly metadata: readonly Metadata[];
+  /** Documents × dimensions, from the model's encoder. */
+  readonly vectors: DenseMatrix;
+}
+
+export type Need = keyof Extras;
+
+/** The weighted document-term matrix, with the extras that the plugin needs. */
+export type PluginInput<Needs extends Need = never> = SparseMatrix & Pick<Extras, Needs> & Partial<Extras>;
+
 export interface Capabilities {
-  /** Factors are probabilities and a mixture sums to 1. Otherwise they are signed coordinates. */
+  /** Factors are probabilities and a mixture sums to 1. Otherwise they are coordinates. */
   readonly probabilistic: boolean;
+  /** Factors and coordinates are never below zero, as NMF's. They count as amounts, and not as directions. */
+  readonly nonNegative?: boolean;
+  /** `fit` may make another number of topics than `options.topics`. The host reads it from the factors. */
+  readonly choosesTopics?: boolean;
   /** The matrix must hold whole counts. */
   readonly wholeCounts?: boolean;
   /** `fit` heeds `FitContext.start`, which gives it seed words and warm starts. */
@@ -71,7 +92,11 @@ export interface Shape {
  * A topic model. Matrices have one row per document and one column per term. `State` must be plain data, JSON
  * values and typed arrays, so that the host can store it.
  */
-export interface SemanticPlugin<Options extends z.ZodObject = z.ZodObject, State = unknown> {
+export interface SemanticPlugin<
+  Options extends z.ZodObject = z.ZodObject,
+  State = unknown,
+  Needs extends Need = Need,
+> {
   /** Its field under `algorithm`: a GraphQL name that starts in lower case. */
   readonly name: string;
   readonly description: string;
@@ -79,19 +104,25 @@ export interface SemanticPlugin<Options extends z.ZodObject = z.ZodObject, State
   readonly options: Options;
   readonly defaultWeighting: string;
   readonly capabilities: Capabilities;
-  fit(matrix: SparseMatrix, options: z.output<Options> & CommonOptions, context: FitContext): Promise<State>;
+  /** What `fit`, `transform` and `score` are to find on their matrix. */
+  readonly needs?: readonly Needs[];
+  fit(
+    matrix: PluginInput<Needs>,
+    options: z.output<Options> & CommonOptions,
+    context: FitContext,
+  ): Promise<State>;
   /** One row of coordinates per document, which depends on that document alone. The host calls it in batches. */
-  transform(state: State, matrix: SparseMatrix, context: RunContext): Promise<DenseMatrix>;
+  transform(state: State, matrix: PluginInput<Needs>, context: RunContext): Promise<DenseMatrix>;
   /** How well the model explains these documents. */
-  score(state: State, matrix: SparseMatrix, context: RunContext): Promise<Score[]>;
+  score(state: State, matrix: PluginInput<Needs>, context: RunContext): Promise<Score[]>;
   factors(state: State): Factors;
   /** The bytes that a fit needs, so that the host can refuse an impossible one before it starts. */
   memory?(shape: Shape, options: z.output<Options> & CommonOptions): number;
 }
 
 /** Returns `plugin`, with the types of its options and state inferred. */
-export function definePlugin<Options extends z.ZodObject, State>(
-  plugin: SemanticPlugin<Options, State>,
-): SemanticPlugin<Options, State> {
+export function definePlugin<Options extends z.ZodObject, State, Needs extends Need = never>(
+  plugin: SemanticPlugin<Options, State, Needs>,
+): SemanticPlugin<Options, State, Needs> {
   return plugin;
 }

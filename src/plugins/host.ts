@@ -12,7 +12,15 @@ import {
 } from '../math/matrix.js';
 import { WORKSPACE_BYTES } from '../math/workspace.js';
 import { pacer } from '../pacer.js';
-import type { CommonOptions, Factors, RunContext, Score, SemanticPlugin } from './contract.js';
+import type {
+  CommonOptions,
+  Extras,
+  Factors,
+  PluginInput,
+  RunContext,
+  Score,
+  SemanticPlugin,
+} from './contract.js';
 import type { Stopping } from './stopping.js';
 import { TraceRecorder, type Trace, type TraceStep } from './trace.js';
 
@@ -22,6 +30,10 @@ export interface FitRun extends RunContext {
   onStep?(step: TraceStep): void;
 }
 
+/** Whether a plugin's factors are directions, which can be negative, and not amounts. */
+export const isSigned = ({ capabilities }: SemanticPlugin): boolean =>
+  !capabilities.probabilistic && !capabilities.nonNegative;
+
 /** Threads that are not given are the machine's cores. */
 export const withThreads = ({
   threads = availableParallelism(),
@@ -30,7 +42,7 @@ export const withThreads = ({
 
 export async function fitPlugin(
   plugin: SemanticPlugin,
-  matrix: SparseMatrix,
+  matrix: PluginInput,
   options: CommonOptions & Record<string, unknown>,
   { stopping, onStep, ...context }: FitRun,
 ): Promise<{ state: unknown; trace: Trace }> {
@@ -39,7 +51,7 @@ export async function fitPlugin(
   const recorder = new TraceRecorder(stopping, options.topics, plugin.capabilities.window);
   const pace = pacer(context.signal);
   const state = await guarded(plugin, context, () =>
-    plugin.fit(matrix, options, {
+    plugin.fit(supplied(plugin, matrix), options, {
       ...context,
       maxIterations: stopping.maxIterations,
       async report(iteration) {
@@ -80,7 +92,7 @@ export async function checkedFactors(
 export async function* transformBatches(
   plugin: SemanticPlugin,
   state: unknown,
-  matrix: SparseMatrix,
+  matrix: PluginInput,
   topics: number,
   context: RunContext,
 ): AsyncGenerator<DenseMatrix> {
@@ -91,7 +103,7 @@ export async function* transformBatches(
     do to++;
     while (to < matrix.rows && matrix.offsets[to] - matrix.offsets[from] + 16 * (to - from) < budget);
     const batch = await guarded(plugin, context, () =>
-      plugin.transform(state, sliceRows(matrix, from, to), context),
+      plugin.transform(state, supplied(plugin, sliceInput(matrix, from, to)), context),
     );
     checkMatrix(plugin, 'coordinates', batch, to - from, topics);
     // Whatever a plugin makes of a text with no known term, it has no topics.
@@ -121,15 +133,44 @@ export async function joinBatches(
 export async function scorePlugin(
   plugin: SemanticPlugin,
   state: unknown,
-  matrix: SparseMatrix,
+  matrix: PluginInput,
   context: RunContext,
 ): Promise<Score[]> {
   const scores = await guarded(plugin, context, async () => [
-    ...(await plugin.score(state, matrix, context)),
+    ...(await plugin.score(state, supplied(plugin, matrix), context)),
   ]);
   const bad = scores.find(({ value }) => value !== null && !Number.isFinite(value));
   if (bad) throw failure(plugin, `gave ${bad.value} as its ${bad.metric}`);
   return scores;
+}
+
+/** The documents from `from` up to `to`, with their extras. */
+export function sliceInput(input: PluginInput, from: number, to: number): PluginInput {
+  const { tokens, metadata, vectors } = input;
+  return {
+    ...sliceRows(input, from, to),
+    tokens: tokens && {
+      offsets: tokens.offsets.slice(from, to + 1).map((offset) => offset - tokens.offsets[from]),
+      columns: tokens.columns.subarray(tokens.offsets[from], tokens.offsets[to]),
+    },
+    metadata: metadata?.slice(from, to),
+    vectors: vectors && {
+      rows: to - from,
+      columns: vectors.columns,
+      values: vectors.values.subarray(from * vectors.columns, to * vectors.columns),
+    },
+  };
+}
+
+/** Taggers and stopping studies fit on counts alone, which do not do for every plugin. */
+function supplied({ name, needs = [] }: SemanticPlugin, input: PluginInput): PluginInput & Extras {
+  const missing = needs.find((need) => !input[need]);
+  if (!missing) return input as PluginInput & Extras;
+  const remedy = missing === 'vectors' ? 'Name an encoder in the fit.' : 'Choose another plugin for this.';
+  throw new LatentError(
+    'NOT_APPLICABLE',
+    `${name} needs each document's ${missing}, and there are none here. ${remedy}`,
+  );
 }
 
 const failure = (plugin: SemanticPlugin, what: string, cause?: unknown) =>
@@ -160,7 +201,7 @@ function checkMatrix(
     throw failure(plugin, `gave ${what} that are not ${rows} × ${columns}`);
   }
   const { values } = matrix;
-  const least = plugin.capabilities.probabilistic ? 0 : -Number.MAX_VALUE;
+  const least = isSigned(plugin) ? -Number.MAX_VALUE : 0;
   for (let i = 0; i < length; i++) {
     if (!(values[i] >= least && values[i] < Infinity))
       throw failure(plugin, `gave ${values[i]} among its ${what}`);

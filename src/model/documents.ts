@@ -1,0 +1,40 @@
+/** Documents as a model takes them. */
+import { z } from 'zod';
+import { contentOf } from '../content.js';
+import type { Metadata } from '../plugins/contract.js';
+import type { Texts } from '../text/texts.js';
+
+/** A text, or a text with its title and metadata. Only a plugin that needs the metadata sees it. */
+export type ModelDocument =
+  string | { readonly title?: string | null; readonly text: string; readonly metadata?: Metadata | null };
+
+/** Documents at hand, or pages of them as they arrive. */
+export type Documents = readonly ModelDocument[] | AsyncIterable<readonly ModelDocument[]>;
+
+export const documentList = z.array(
+  z.union([z.string(), z.object({ title: z.string().nullish(), text: z.string() })], {
+    error: 'expected a string, or an object with a text',
+  }),
+);
+
+export const textOf = (document: ModelDocument): string =>
+  typeof document === 'string' ? document : contentOf(document);
+
+export const metadataOf = (document: ModelDocument): Metadata =>
+  (typeof document === 'string' ? undefined : document.metadata) ?? {};
+
+export const pagesOf = (
+  documents: Documents,
+): AsyncIterable<readonly ModelDocument[]> | (readonly ModelDocument[])[] =>
+  Symbol.asyncIterator in documents ? documents : [documents];
+
+export async function* textsOf(documents: Documents): Exclude<Texts, readonly string[]> {
+  for await (const page of pagesOf(documents)) yield page.map(textOf);
+}
+
+/** All the documents at once, for work that reads them twice. */
+export async function gathered(documents: Documents): Promise<readonly ModelDocument[]> {
+  const pages: (readonly ModelDocument[])[] = [];
+  for await (const page of pagesOf(documents)) pages.push(page);
+  return pages.flat();
+}

@@ -1,0 +1,42 @@
+/** What a plugin may need beside the matrix. `fit`, `transform` and `score` all get it from here. */
+import { withRoom } from '../math/sparse-builder.js';
+import type { Extras, Need } from '../plugins/contract.js';
+import { DROPPED } from '../text/analyzer.js';
+import { forEachText } from '../text/texts.js';
+import type { Vectorizer } from '../text/vectorizer.js';
+import { metadataOf, textsOf, type ModelDocument } from './documents.js';
+
+export async function readExtras(
+  documents: readonly ModelDocument[],
+  needs: readonly Need[],
+  vectorizer: Vectorizer,
+  signal?: AbortSignal,
+): Promise<Partial<Extras>> {
+  return {
+    ...(needs.includes('tokens') && { tokens: await knownTokens(documents, vectorizer, signal) }),
+    ...(needs.includes('metadata') && { metadata: documents.map(metadataOf) }),
+  };
+}
+
+async function knownTokens(
+  documents: readonly ModelDocument[],
+  vectorizer: Vectorizer,
+  signal?: AbortSignal,
+): Promise<Extras['tokens']> {
+  const analyzer = vectorizer.analyzer();
+  const offsets = [0];
+  let columns = new Int32Array(1024);
+  let size = 0;
+  const read = (text: string) => {
+    const { spellings, length } = analyzer.scan(text);
+    columns = withRoom(columns, size + length);
+    for (const spelling of spellings.subarray(0, length)) {
+      const term = analyzer.termOf[spelling];
+      const column = term === DROPPED ? -1 : vectorizer.columnOf(analyzer.terms[term]);
+      if (column >= 0) columns[size++] = column;
+    }
+    offsets.push(size);
+  };
+  await forEachText(textsOf(documents), read, signal);
+  return { offsets: Int32Array.from(offsets), columns: columns.subarray(0, size) };
+}
