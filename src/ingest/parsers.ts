@@ -1,0 +1,46 @@
+/** The parsers that take a whole file in one step, and so run on another thread under limits of time and memory. */
+import { LatentError, messageOf } from '../errors.js';
+import type { ResultRules } from './crawl/options.js';
+import type { ImportOptions } from './options.js';
+import { FileFault, type ParsedFile } from './rows.js';
+
+const ROWS_PER_BATCH = 1000;
+
+/** As JSON, a large file crosses to the other thread in one copy and is unpacked there a batch at a time. */
+function packed({ rows, warnings }: ParsedFile) {
+  const batches: string[] = [];
+  for (let start = 0; start < rows.length; start += ROWS_PER_BATCH) {
+    batches.push(JSON.stringify(rows.slice(start, start + ROWS_PER_BATCH)));
+  }
+  return { batches, warnings };
+}
+
+/** Each parser loads its own libraries, so that reading Markdown does not wait for a DOM. */
+export const parsers = {
+  markdown: async (text: string, options: ImportOptions) =>
+    (await import('./formats/markdown.js')).parseMarkdown(text, options),
+  page: async (html: string) => (await import('./formats/page.js')).parsePage(html),
+  feed: async (xml: string, base?: string) =>
+    packed((await import('./formats/feed.js')).parseFeed(xml, base)),
+  workbook: async (bytes: Uint8Array, options: ImportOptions) =>
+    packed(await (await import('./formats/workbook.js')).parseWorkbook(bytes, options)),
+  visit: async (html: string, url: string, rules?: ResultRules) =>
+    (await import('./crawl/visit.js')).visit(html, url, rules),
+};
+
+export type Parsers = typeof parsers;
+
+/** How many times its own size a parser's input unpacks to. Compressed formats hold about ten times their size. */
+export const expansionOf = (parser: string): number =>
+  /^(workbook|word|parquet|pdf)$/.test(parser) ? 10 : 1;
+
+export type PlainFault = Pick<FileFault, 'message' | 'place' | 'code'>;
+
+/** A parser's error as plain data, which can cross between threads. */
+export function faultOf(error: unknown): PlainFault {
+  if (error instanceof FileFault) return { message: error.message, place: error.place, code: error.code };
+  if (error instanceof LatentError) return { message: error.message, code: error.code };
+  return { message: `the file cannot be parsed (${messageOf(error)}).`, code: 'BAD_FILE' };
+}
+
+export const faultFrom = ({ message, place, code }: PlainFault) => new FileFault(message, place, code);
