@@ -3,7 +3,7 @@ import { decodeReferences } from './character-references.js';
 import { withFeatures } from './features.js';
 import { withGrammar, type Grammar } from './grammar.js';
 import { simplify } from './simplify.js';
-import { DROPPED, type Reader, type Span, type Tokens } from './tokens.js';
+import { DROPPED, type TokenSource, type Span, type Tokens } from './tokens.js';
 import { WordReader } from './word-reader.js';
 
 export { DROPPED };
@@ -26,7 +26,7 @@ export class Analyzer {
   readonly words: readonly string[];
   /** For each spelling, the number of its term, or `DROPPED`. */
   readonly termOf: readonly number[];
-  private readonly reader: Reader;
+  private readonly reader: TokenSource;
 
   constructor(
     private readonly options: Analysis,

@@ -1,6 +1,6 @@
 import type { Analysis } from './analysis.js';
 import { continuesPhrase, Rewriter } from './rewriter.js';
-import type { Reader } from './tokens.js';
+import type { TokenSource } from './tokens.js';
 
 /** The overlapping pieces of each term, with `_` at its ends: shell gives _sh, she, hel, ell and ll_. */
 class CharacterGrams extends Rewriter {
@@ -8,7 +8,7 @@ class CharacterGrams extends Rewriter {
   private readonly grams = new Map<number, number[]>();
 
   constructor(
-    source: Reader,
+    source: TokenSource,
     private readonly sizes: { min: number; max: number },
   ) {
     super(source);
@@ -41,7 +41,7 @@ class CharacterGrams extends Rewriter {
 /** Every sequence of so many terms. It passes over dropped words, but not over punctuation. */
 class WordGrams extends Rewriter {
   constructor(
-    source: Reader,
+    source: TokenSource,
     private readonly sizes: { min: number; max: number },
   ) {
     super(source);
@@ -93,7 +93,7 @@ function anyPhrase(words: number): Branch {
 /** Joins neighbouring terms into the longest phrase that it may, from left to right. */
 class Phrases extends Rewriter {
   constructor(
-    source: Reader,
+    source: TokenSource,
     private readonly root: Branch,
   ) {
     super(source);
@@ -142,7 +142,7 @@ export function gramSizes({ features, minGram, maxGram }: Analysis): { min: numb
 }
 
 /** The step that turns the words of `source` into the pipeline's features. */
-export function withFeatures(source: Reader, options: Analysis): Reader {
+export function withFeatures(source: TokenSource, options: Analysis): TokenSource {
   switch (options.features) {
     case 'CHARACTER_NGRAMS':
       return new CharacterGrams(source, gramSizes(options));

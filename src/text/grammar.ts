@@ -1,7 +1,7 @@
 import { LatentError } from '../errors.js';
 import type { Analysis } from './analysis.js';
 import { Rewriter } from './rewriter.js';
-import { IGNORED, type Reader, type Span } from './tokens.js';
+import { IGNORED, type TokenSource, type Span } from './tokens.js';
 
 /**
  * Finds the stretches of a text that pass the grammar options, in order and without overlap. A `whole` one is
@@ -15,7 +15,7 @@ export const usesGrammar = ({ partsOfSpeech, keepEntities, nounPhrases }: Analys
 /** Drops the words that lie outside the grammar's spans, and joins those within a whole one. */
 class GrammarFilter extends Rewriter {
   constructor(
-    source: Reader,
+    source: TokenSource,
     private readonly spansOf: (text: string) => ReturnType<Grammar>,
   ) {
     super(source);
@@ -47,7 +47,11 @@ class GrammarFilter extends Rewriter {
   }
 }
 
-export function withGrammar(source: Reader, options: Analysis, grammar: Grammar | undefined): Reader {
+export function withGrammar(
+  source: TokenSource,
+  options: Analysis,
+  grammar: Grammar | undefined,
+): TokenSource {
   if (!usesGrammar(options)) return source;
   if (grammar) return new GrammarFilter(source, (text) => grammar(text, options));
   throw new LatentError(

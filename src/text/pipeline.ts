@@ -9,7 +9,7 @@ import { smartLetters, weightingScheme } from './weighting.js';
 export type { Analysis, Selection };
 
 const preset = choice('PipelinePreset', 'A starting point for the other pipeline options.', {
-  STANDARD: 'Mixed English and Chinese: words in lower case, no stop words or noise, stems, and pruning.',
+  STANDARD: 'Words in lower case, read in their own language: no stop words or noise, stems, and pruning.',
   PRETOKENIZED: 'Splits on white space, and changes or drops nothing.',
   BLOG_PHRASES: 'The terms of Chen et al. (2015): phrases of Porter stems between stop words, not pruned.',
 });
@@ -34,7 +34,23 @@ export const pipelineInput = optionGroup(
 
 export type PipelineInput = z.input<typeof pipelineInput>;
 
+/** The options that a stored pipeline may lack, as it reads without them. */
+const absent = {
+  languages: [],
+  removeHandles: false,
+  repairText: false,
+  keepNames: false,
+  mergeIrregularPlurals: false,
+  strictNames: false,
+};
+
 const standard: Analysis & Selection = {
+  languages: null,
+  removeHandles: true,
+  repairText: true,
+  keepNames: true,
+  mergeIrregularPlurals: true,
+  strictNames: true,
   tokenizer: 'WORDS',
   normalize: true,
   removeMarkup: true,
@@ -74,6 +90,8 @@ const presets: Record<z.output<typeof preset>, Analysis & Selection> = {
   PRETOKENIZED: {
     ...standard,
     ...unpruned,
+    ...absent,
+    strictNames: true,
     tokenizer: 'WHITESPACE',
     normalize: false,
     removeMarkup: false,
@@ -91,6 +109,7 @@ const presets: Record<z.output<typeof preset>, Analysis & Selection> = {
     ...standard,
     ...unpruned,
     stemmer: 'PORTER',
+    mergeIrregularPlurals: false,
     features: 'STOP_WORD_PHRASES',
     maxPhraseWords: 20,
   },
@@ -103,6 +122,17 @@ export function resolvePipeline(input: PipelineInput = {}, defaultWeighting = 'n
   const analysis = analysisOptions.parse(options);
   checkConsistent(analysis, given);
   return { analysis, selection: selectionOptions.parse(options), weighting: smartLetters(weighting) };
+}
+
+/** The input that resolves to `pipeline`. What it learned is left out, since the same corpus teaches it again. */
+export function pipelineAsInput({ analysis, selection, weighting }: Pipeline): PipelineInput {
+  const { collocations, ...options } = analysisOptions.parse({ ...absent, ...analysis });
+  return {
+    ...options,
+    ...(options.features === 'COLLOCATIONS' && { collocations }),
+    ...selection,
+    weighting,
+  };
 }
 
 /** Refuses options that contradict each other, or that would silently do nothing. */

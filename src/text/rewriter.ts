@@ -1,6 +1,6 @@
 import { withRoom } from '../math/sparse-builder.js';
 import { KeyTable } from './key-table.js';
-import { DROPPED, IGNORED, Lexicon, Tokens, type Reader } from './tokens.js';
+import { DROPPED, IGNORED, Lexicon, Tokens, type TokenSource } from './tokens.js';
 
 /** White space within a paragraph, or a hyphen. Anything else between two words ends a phrase. */
 const PHRASE_GAP = /^(?:[^\S\n]*(?:\n[^\S\n]*)?|[-‐‑])$/;
@@ -12,7 +12,7 @@ export function continuesPhrase(text: string, { starts, ends }: Tokens, index: n
 }
 
 /** A step that makes its tokens from those of the step before. */
-export abstract class Rewriter implements Reader {
+export abstract class Rewriter implements TokenSource {
   readonly lexicon = new Lexicon();
   protected readonly output = new Tokens();
   protected input = this.output;
@@ -22,7 +22,7 @@ export abstract class Rewriter implements Reader {
   /** What each source spelling has become on its own, or 0. */
   private kept = new Int32Array(16);
 
-  constructor(protected readonly source: Reader) {}
+  constructor(protected readonly source: TokenSource) {}
 
   read(text: string): Tokens {
     this.input = this.source.read(text);

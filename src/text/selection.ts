@@ -25,8 +25,34 @@ export type Selection = z.output<typeof selectionOptions>;
 /** In a corpus smaller than this, a term's spread says too little to prune by. */
 const SMALL_CORPUS = 50;
 
+/** A selection whose limits on a term's spread are settled. */
+export type SettledSelection = Selection & { minDocuments: number; maxDocumentShare: number };
+
+/** Fills in the limits that were left to LatentQL, by the size of the corpus. */
+export function settleSelection(
+  statistics: TermStatistics,
+  documents: number,
+  selection: Selection,
+): SettledSelection {
+  const withLimits = (minDocuments: number, maxDocumentShare: number) => ({
+    ...selection,
+    minDocuments: selection.minDocuments ?? minDocuments,
+    maxDocumentShare: selection.maxDocumentShare ?? maxDocumentShare,
+  });
+  if (documents < SMALL_CORPUS) return withLimits(1, 1);
+  const pruned = withLimits(documents < 1000 ? 2 : documents < 10_000 ? 3 : 5, 0.8);
+  const { frequencies } = statistics;
+  const keptTokens = sum(withinSpread(statistics, documents, pruned).map((term) => frequencies[term]));
+  // Limits that nobody asked for must not take most of the text, as they would from a narrow vocabulary.
+  return keptTokens < 0.6 * sum(frequencies) ? withLimits(1, 1) : pruned;
+}
+
 /** The terms to keep, most frequent first. */
-export function selectTerms(statistics: TermStatistics, documents: number, selection: Selection): number[] {
+export function selectTerms(
+  statistics: TermStatistics,
+  documents: number,
+  selection: SettledSelection,
+): number[] {
   const { frequencies } = statistics;
   const scores = measureTerms(statistics, documents, selection.rankBy);
   const byFrequency = (a: number, b: number) => frequencies[b] - frequencies[a] || a - b;
@@ -38,22 +64,10 @@ export function selectTerms(statistics: TermStatistics, documents: number, selec
   return kept.sort(byFrequency);
 }
 
-function withinSpread(
-  { frequencies, documentFrequencies }: TermStatistics,
-  documents: number,
-  selection: Selection,
-) {
-  const within = (fallbackMin: number, fallbackShare: number) => {
-    const min = selection.minDocuments ?? fallbackMin;
-    const share = selection.maxDocumentShare ?? fallbackShare;
-    const kept: number[] = [];
-    documentFrequencies.forEach(
-      (count, term) => count >= min && count / documents <= share && kept.push(term),
-    );
-    return kept;
-  };
-  if (documents < SMALL_CORPUS) return within(1, 1);
-  const kept = within(documents < 1000 ? 2 : documents < 10_000 ? 3 : 5, 0.8);
-  // Limits that nobody asked for must not take most of the text, as they would from a narrow vocabulary.
-  return sum(kept.map((term) => frequencies[term])) < 0.6 * sum(frequencies) ? within(1, 1) : kept;
+function withinSpread({ documentFrequencies }: TermStatistics, documents: number, limits: SettledSelection) {
+  const kept: number[] = [];
+  documentFrequencies.forEach((count, term) => {
+    if (count >= limits.minDocuments && count / documents <= limits.maxDocumentShare) kept.push(term);
+  });
+  return kept;
 }

@@ -53,7 +53,7 @@ export class Lexicon {
 }
 
 /** One step of an analyzer. Its tokens refer to its own lexicon, and the next call overwrites them. */
-export interface Reader {
+export interface TokenSource {
   readonly lexicon: Lexicon;
   read(text: string): Tokens;
 }

@@ -3,7 +3,7 @@ import { Analyzer } from './analyzer.js';
 import { countTerms, type Counts, type Texts } from './counter.js';
 import { usesGrammar, type Grammar } from './grammar.js';
 import type { Pipeline } from './pipeline.js';
-import { selectTerms } from './selection.js';
+import { selectTerms, settleSelection } from './selection.js';
 import { statisticsOf, type TermStatistics } from './term-statistics.js';
 import { termWeights, weigh } from './weighting.js';
 
@@ -35,7 +35,7 @@ export class Vectorizer {
 
   /**
    * Learns a vocabulary. The counts that come back have its terms as columns. Store the vectorizer's own
-   * `pipeline`, which also holds the words and phrases that were learned while counting.
+   * `pipeline`, which also holds the languages, limits, words and phrases that the corpus settled.
    */
   static learn(
     { matrix, terms, words, analysis }: Counts,
@@ -43,7 +43,8 @@ export class Vectorizer {
     grammar?: Grammar,
   ): { vectorizer: Vectorizer; counts: SparseMatrix } {
     const statistics = statisticsOf(matrix);
-    const kept = selectTerms(statistics, matrix.rows, pipeline.selection);
+    const selection = settleSelection(statistics, matrix.rows, pipeline.selection);
+    const kept = selectTerms(statistics, matrix.rows, selection);
     const targets = new Int32Array(terms.length).fill(-1);
     kept.forEach((term, column) => (targets[term] = column));
     const counts = mapColumns(matrix, targets, kept.length);
@@ -56,7 +57,7 @@ export class Vectorizer {
       signalToNoise: Float64Array.from(kept, (term) => statistics.signalToNoise[term]),
       weights: termWeights(pipeline.weighting, documentFrequencies, counts.rows, counts),
     };
-    return { vectorizer: new Vectorizer({ ...pipeline, analysis }, vocabulary, grammar), counts };
+    return { vectorizer: new Vectorizer({ ...pipeline, analysis, selection }, vocabulary, grammar), counts };
   }
 
   /** A new analyzer that reads texts as the corpus was read. */

@@ -1,14 +1,14 @@
 import type { Analysis } from './analysis.js';
 import { findAddresses, findEncoded, findMarkup } from './noise.js';
 import { Scanner } from './scanner.js';
-import { IGNORED, Lexicon, Tokens, type Reader, type Span } from './tokens.js';
+import { IGNORED, Lexicon, Tokens, type TokenSource, type Span } from './tokens.js';
 import { WordRules } from './word-rules.js';
 
 /** Adds the spans that it finds in a text. */
 type Finder = (text: string, spans: Span[]) => void;
 
 /** The first step of every analyzer: a text as single words. */
-export class WordReader implements Reader {
+export class WordReader implements TokenSource {
   readonly lexicon = new Lexicon();
   private readonly tokens = new Tokens();
   private readonly scanner: Scanner;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bisect } from '../../math/ranking.js';
 import { choice, optionGroup } from '../../options.js';
 import { pacer } from '../../pacer.js';
 import { decodeCursor, encodeCursor, type Page, type PageRequest } from '../../storage/paging.js';
@@ -38,11 +39,7 @@ export async function pageOfTerms(
       direction *
         (Number(score) - scores[column] || compareWords(stringAt(table.words, column), word.join(' '))) >
       0;
-    for (let end = columns.length; start < end;) {
-      const middle = (start + end) >>> 1;
-      if (isBeyond(columnAt(middle))) end = middle;
-      else start = middle + 1;
-    }
+    start = bisect(0, columns.length, (place) => !isBeyond(columnAt(place)));
   }
 
   const edges = Array.from({ length: Math.min(first, columns.length - start) }, (_, i) => {
