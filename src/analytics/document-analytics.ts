@@ -8,6 +8,7 @@ import { pacer } from '../pacer.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Texts } from '../text/counter.js';
 import { checkPairable } from '../model/matching.js';
+import { Answers } from './answers.js';
 import { DocumentMap, indexOfLargest } from './document-map.js';
 import { rankRows, representativeRows, type RankingOptions, type ScoredRow } from './document-ranking.js';
 import {
@@ -20,9 +21,8 @@ import {
 } from './groups.js';
 import type { Point } from './layout.js';
 import { MixtureRows } from './mixture-rows.js';
-import { SharedRankings } from './shared-rankings.js';
-import { inverse, type Shares } from './shares.js';
-import { cosinesOf, nearestTopics, TopicAnalytics, type RelatedTopic } from './topic-analytics.js';
+import { inverse, Shares } from './shares.js';
+import { cosinesOf, nearestTopics, type RelatedTopic } from './topic-analytics.js';
 
 /** How much of each topic a group of documents holds. */
 export interface Prevalence {
@@ -46,20 +46,14 @@ const CORRELATED_WEIGHTS = 2 ** 23;
 
 /** What a model's topics say of a set of documents. A document is known by its row of `mixtures`. */
 export class DocumentAnalytics {
-  private readonly representatives: SharedRankings;
-  private shuffled?: Int32Array;
-  private correlations?: Promise<DenseMatrix>;
-  private documentMap?: Promise<DocumentMap>;
-
   /** `lengths` gives the length of each row's text, in any unit. */
   constructor(
     private readonly model: TopicModel,
     private readonly shares: Shares,
     readonly mixtures: MixtureRows,
     private readonly lengths: () => Promise<ArrayLike<number>>,
-  ) {
-    this.representatives = new SharedRankings(model.topicCount);
-  }
+    private readonly answers = new Answers(),
+  ) {}
 
   /** Folds in `texts`, which may or may not be those of the fit. Text `i` is row `i`. */
   static async of(model: TopicModel, texts: Texts, context: Partial<RunContext> = {}) {
@@ -68,7 +62,7 @@ export class DocumentAnalytics {
     const index = new MixtureIndex(mixtures, model.similarityScales);
     const rows = new MixtureRows([{ positions: range(counts.rows), index }]);
     const lengths = rowSums(counts);
-    return new DocumentAnalytics(model, (await TopicAnalytics.of(model)).shares, rows, async () => lengths);
+    return new DocumentAnalytics(model, await Shares.of(model), rows, async () => lengths);
   }
 
   /** The documents in order of their weight on a topic, and how many of them meet the conditions. */
@@ -80,8 +74,10 @@ export class DocumentAnalytics {
   /** The best examples of a topic: mostly about it, and long enough to show it. */
   async representative(topic: number, first = 5): Promise<ScoredRow[]> {
     this.model.checkTopic(topic);
-    const { rows, scores } = await this.representatives.get('', topic, first, async (topics, depth) =>
-      representativeRows(this.mixtures, this.shares, await this.lengths(), topics, depth),
+    const { rows, scores } = await this.answers.leaders(
+      { name: 'examples', topic, topicCount: this.model.topicCount, first },
+      async (topics, depth) =>
+        representativeRows(this.mixtures, this.shares, await this.lengths(), topics, depth),
     );
     return rows
       .slice(0, first)
@@ -131,7 +127,7 @@ export class DocumentAnalytics {
   async correlated(topic: number, first = 5): Promise<RelatedTopic[]> {
     this.model.checkTopic(topic);
     checkPairable(this.model);
-    return nearestTopics(await (this.correlations ??= this.correlate()), topic, first);
+    return nearestTopics(await this.answers.kept('correlations', () => this.correlate()), topic, first);
   }
 
   /**
@@ -139,7 +135,12 @@ export class DocumentAnalytics {
    * takes a fixed random sample. A document has the same place whichever others are asked for.
    */
   async map(first = Infinity, accept?: (row: number) => boolean): Promise<DocumentPoint[]> {
-    const map = await (this.documentMap ??= this.drawMap());
+    const map = await this.answers.kept(
+      'landmarks',
+      async () =>
+        DocumentMap.of(await this.sampleMatrix(MAP_SAMPLE, (row, shares) => this.toDirection(row, shares))),
+      ({ bytes }) => bytes,
+    );
     const points: DocumentPoint[] = [];
     await this.sample(first, accept, (row, shares) => {
       const topic = indexOfLargest(shares);
@@ -148,12 +149,6 @@ export class DocumentAnalytics {
       points.push({ row, topic, share, x, y });
     });
     return points.sort((a, b) => a.row - b.row);
-  }
-
-  private async drawMap(): Promise<DocumentMap> {
-    return DocumentMap.of(
-      await this.sampleMatrix(MAP_SAMPLE, (row, shares) => this.toDirection(row, shares)),
-    );
   }
 
   /** Turns shares into a unit vector, in place. Between such vectors, distance is Hellinger's, or the cosine's. */
@@ -189,13 +184,15 @@ export class DocumentAnalytics {
   }
 
   /** Visits up to `count` documents that have topics, in a fixed random order. */
-  private sample(
+  private async sample(
     count: number,
     accept: ((row: number) => boolean) | undefined,
     visit: (row: number, shares: Float32Array) => void,
   ): Promise<void> {
     const { mixtures } = this;
-    const order = (this.shuffled ??= permutation(mixtures.rows, seededRandom(1)));
+    const order = await this.answers.kept('shuffled', async () =>
+      permutation(mixtures.rows, seededRandom(1)),
+    );
     const shares = new Float32Array(mixtures.columns);
     return inRowBlocks({ rows: mixtures.rows, columns: Math.max(128, mixtures.columns) }, (from, to) => {
       for (let i = from; i < to && count > 0; i++) {

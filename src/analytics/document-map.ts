@@ -24,6 +24,10 @@ export class DocumentMap {
     this.frame = framing(places);
   }
 
+  get bytes(): number {
+    return this.landmarks.bytes;
+  }
+
   /** `sample` holds the unit vectors of documents, in random order. */
   static async of(sample: DenseMatrix): Promise<DocumentMap> {
     const count = Math.min(LANDMARKS, sample.rows);
@@ -41,7 +45,9 @@ export class DocumentMap {
     const cosines = this.landmarks.dot(vector);
     const anchors = topIndices(cosines, ANCHORS);
     const home = this.places[anchors[0]];
-    let [x, y, total] = [0, 0, 0];
+    let x = 0;
+    let y = 0;
+    let total = 0;
     for (const anchor of anchors) {
       const place = this.places[anchor];
       // A landmark across the map has little say, or it would drag the document among strangers halfway there.

@@ -1,5 +1,5 @@
 /** Lays a few hundred points out on a plane by exact t-SNE (van der Maaten and Hinton 2008). */
-import { dot, rowOf, sum, type DenseMatrix } from '../math/matrix.js';
+import { rowOf, type DenseMatrix } from '../math/matrix.js';
 import { seededRandom } from '../math/random.js';
 import { pacer } from '../pacer.js';
 
@@ -10,7 +10,10 @@ export interface Point {
 
 const STEPS = 200;
 /** For the first steps neighbours attract each other more, so that clusters form before they spread. */
-const [EARLY_STEPS, EXAGGERATION] = [50, 4];
+const EARLY_STEPS = 50;
+const EXAGGERATION = 4;
+/** The start comes from the cosines with this many of the points, which keeps its cost linear in their number. */
+const PIVOTS = 48;
 
 /**
  * Places unit vectors, given their cosines, so that neighbours stay neighbours. A distance of 1 in the result is
@@ -21,8 +24,9 @@ export async function layOut(cosines: DenseMatrix): Promise<Point[]> {
   if (count < 3) return Array.from({ length: count }, (_, i) => ({ x: i, y: 0 }));
   const pace = pacer();
   const attraction = await affinities(cosines, Math.min(12, Math.max(1.5, (count - 1) / 4)), pace);
-  const positions = await principalPlane(cosines, pace);
-  const [gradient, velocity] = [0, 0].map(() => new Float64Array(2 * count));
+  const positions = await principalPlane(cosines);
+  const gradient = new Float64Array(2 * count);
+  const velocity = new Float64Array(2 * count);
   const rate = Math.max(count / EXAGGERATION, 4);
   for (let step = 0; step < STEPS; step++) {
     const early = step < EARLY_STEPS;
@@ -38,7 +42,8 @@ export async function layOut(cosines: DenseMatrix): Promise<Point[]> {
 export function framing(points: readonly Point[]): (point: Point) => Point {
   const [across, up] = (['x', 'y'] as const).map((axis) => {
     const values = points.map((point) => point[axis]);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const low = Math.min(...values);
+    const high = Math.max(...values);
     return { middle: (low + high) / 2, reach: (high - low) / 2 };
   });
   const reach = Math.max(across.reach, up.reach) || 1;
@@ -102,26 +107,14 @@ async function affinities(cosines: DenseMatrix, perplexity: number, pace: () => 
   return joint;
 }
 
-/** The two leading principal coordinates, by power iteration on the centred cosines, at a small scale. */
-async function principalPlane(cosines: DenseMatrix, pace: () => Promise<void>): Promise<Float64Array> {
-  const count = cosines.rows;
+/** The two leading principal components of the points' cosines with some pivots, at a small scale. */
+async function principalPlane({ rows, values }: DenseMatrix): Promise<Float64Array> {
+  const { Matrix, SVD } = await import('ml-matrix');
+  const count = Math.min(PIVOTS, rows);
+  const pivots = Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+  const centred = Matrix.from1DArray(rows, rows, values).subMatrixColumn(pivots).center('column');
+  const axes = new SVD(centred, { computeRightSingularVectors: false }).leftSingularVectors;
   const random = seededRandom(1);
-  const axes = [new Float64Array(count).fill(count ** -0.5)];
-  while (axes.length < 3) {
-    let axis = new Float64Array(count).map(random);
-    for (let step = 0; step < 20; step++) {
-      const last = axis;
-      axis = last.map((_, i) => dot(rowOf(cosines, i), last));
-      for (const other of axes) {
-        const overlap = dot(axis, other);
-        axis = axis.map((value, i) => value - overlap * other[i]);
-      }
-      const length = Math.sqrt(sum(axis.map((value) => value * value))) || 1;
-      axis = axis.map((value) => value / length);
-      await pace();
-    }
-    axes.push(axis);
-  }
   // Points that start in one place would never part.
-  return new Float64Array(2 * count).map((_, i) => 0.1 * axes[1 + (i % 2)][i >> 1] + 1e-4 * random());
+  return new Float64Array(2 * rows).map((_, i) => 0.1 * axes.get(i >> 1, i % 2) + 1e-4 * random());
 }

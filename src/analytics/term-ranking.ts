@@ -4,7 +4,7 @@ import { inRowBlocks } from '../math/row-blocks.js';
 import type { TopicModel, WeightedTerm } from '../model/topic-model.js';
 import { LAMBDA } from '../model/topic-terms.js';
 import { choice } from '../options.js';
-import { SharedRankings } from './shared-rankings.js';
+import type { Answers } from './answers.js';
 import type { Shares } from './shares.js';
 
 const termRanking = choice('TermRanking', "How a topic's terms are ordered.", {
@@ -41,24 +41,18 @@ export interface RankedTerm extends WeightedTerm {
 const NOISE = 1e-14;
 
 export class TermRankings {
-  private readonly made: SharedRankings;
-  private evenTotals?: Promise<Float64Array>;
-  private overall?: Promise<Float64Array>;
-
   constructor(
     private readonly model: TopicModel,
     private readonly shares: Shares,
-  ) {
-    this.made = new SharedRankings(model.topicCount);
-  }
+    private readonly answers: Answers,
+  ) {}
 
   async top(topic: number, options: z.output<typeof termOptions>): Promise<RankedTerm[]> {
     const { ranking, first, exclusivity } = options;
     const lambda = { PROBABILITY: 1, RELEVANCE: options.lambda, LIFT: 0, FREX: null }[ranking];
-    const { rows, scores } = await this.made.get(
-      String(lambda ?? `FREX ${exclusivity}`),
-      topic,
-      first,
+    const name = `terms ${lambda ?? `FREX ${exclusivity}`}`;
+    const { rows, scores } = await this.answers.leaders(
+      { name, topic, topicCount: this.model.topicCount, first },
       (topics, depth) =>
         lambda === null ? this.byFrex(exclusivity, topics, depth) : this.byRelevance(lambda, topics, depth),
     );
@@ -67,7 +61,8 @@ export class TermRankings {
     const { columns, values } = this.model.factors.terms;
     return rows.slice(0, first).flatMap((row, place) => {
       const weight = values[row * columns + topic];
-      const [share, overallShare] = [this.shares.ofTerm(weight, topic), overall[row]];
+      const share = this.shares.ofTerm(weight, topic);
+      const overallShare = overall[row];
       // Lift and its logarithm need a term that is there.
       if (ranking !== 'PROBABILITY' && !(scores[place] > 0 && share > 0)) return [];
       const score = {
@@ -81,7 +76,9 @@ export class TermRankings {
   }
 
   private overallShares(): Promise<Float64Array> {
-    return (this.overall ??= this.shares.termTotals(this.model.factors.terms, this.shares.topics));
+    return this.answers.kept('term shares', () =>
+      this.shares.termTotals(this.model.factors.terms, this.shares.topics),
+    );
   }
 
   /** Relevance is the logarithm of p(w|z)/p(w)^(1 − λ), so one scale for each term orders every topic. */
@@ -96,14 +93,14 @@ export class TermRankings {
    */
   private async byFrex(exclusivity: number, topics: Int32Array, depth: number): Promise<Leaders[]> {
     const { terms } = this.model.factors;
-    this.evenTotals ??= this.shares.termTotals(terms, new Float64Array(terms.columns).fill(1));
-    const scales = this.divisors(await this.evenTotals, 1);
+    const scales = this.divisors(
+      await this.shares.termTotals(terms, new Float64Array(terms.columns).fill(1)),
+      1,
+    );
     const results = new Array<Leaders | undefined>(terms.columns);
     for (let open = topics, length = 12 * depth; open.length > 0; length *= 4) {
-      const [frequent, exclusive] = [
-        await this.leaders(open, length),
-        await this.leaders(open, length, scales),
-      ];
+      const frequent = await this.leaders(open, length);
+      const exclusive = await this.leaders(open, length, scales);
       await inRowBlocks({ rows: open.length, columns: 16 * length }, (from, to) => {
         for (let i = from; i < to; i++)
           results[open[i]] = frexLeaders(frequent[i], exclusive[i], terms.rows, exclusivity, depth);
@@ -150,7 +147,8 @@ function frexLeaders(
 ): Leaders | undefined {
   const frex = (frequency: number, exclusivity: number) =>
     1 / (weight / exclusivity + (1 - weight) / frequency);
-  const [frequencies, exclusivities] = [quantiles(frequent, terms), quantiles(exclusive, terms)];
+  const frequencies = quantiles(frequent, terms);
+  const exclusivities = quantiles(exclusive, terms);
   const places = new Map<number, number>();
   exclusive.rows.forEach((row, place) => places.set(row, place));
   const found: { row: number; score: number }[] = [];

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { crossProducts } from '../math/cross-products.js';
 import { denseMatrix, rowOf, sum, type DenseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
@@ -6,6 +5,7 @@ import { range } from '../math/row-blocks.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import { checkPairable } from '../model/matching.js';
+import { Answers } from './answers.js';
 import { wardMerges } from './hierarchy.js';
 import { framing, layOut, type Point } from './layout.js';
 import { inverse, Shares } from './shares.js';
@@ -29,46 +29,22 @@ export interface TopicCluster {
   readonly label: string;
 }
 
-const opened = new WeakMap<TopicModel, Promise<TopicAnalytics>>();
-
-/** What the topics of a model say, apart from any documents. Answers are kept for as long as the model is. */
+/** What the topics of a model say, apart from any documents. */
 export class TopicAnalytics {
-  /** Dashboards ask for the same lists of every topic again and again. */
-  private readonly termLists = new LRUCache<string, readonly RankedTerm[]>({
-    maxSize: 25_000,
-    sizeCalculation: ({ length }) => length + 1,
-  });
-  private readonly rankings: TermRankings;
-  private overlaps?: Promise<DenseMatrix>;
-  private clusters?: Promise<TopicCluster[]>;
-  private points?: Promise<Point[]>;
-
   private constructor(
     readonly model: TopicModel,
     readonly shares: Shares,
-  ) {
-    this.rankings = new TermRankings(model, shares);
-  }
+    private readonly answers: Answers,
+  ) {}
 
-  static of(model: TopicModel): Promise<TopicAnalytics> {
-    if (!opened.has(model))
-      opened.set(
-        model,
-        Shares.of(model).then((shares) => new TopicAnalytics(model, shares)),
-      );
-    return opened.get(model)!;
+  static async of(model: TopicModel, answers = new Answers()): Promise<TopicAnalytics> {
+    return new TopicAnalytics(model, await answers.kept('shares', () => Shares.of(model)), answers);
   }
 
   async terms(topic: number, options: TermOptions = {}): Promise<readonly RankedTerm[]> {
-    const key = `${topic} ${JSON.stringify(options)}`;
-    let terms = this.termLists.get(key);
-    if (terms) return terms;
     this.model.checkTopic(topic);
-    this.termLists.set(
-      key,
-      (terms = await this.rankings.top(topic, parseOptions(termOptions, options, 'terms'))),
-    );
-    return terms;
+    const rankings = new TermRankings(this.model, this.shares, this.answers);
+    return rankings.top(topic, parseOptions(termOptions, options, 'terms'));
   }
 
   /** The topics whose terms overlap most with this one's, by the Bhattacharyya coefficient Σ √(p·q). */
@@ -79,14 +55,15 @@ export class TopicAnalytics {
 
   /** The topics merged two by two, by Ward's method on their Hellinger distances. */
   hierarchy(): Promise<readonly TopicCluster[]> {
-    return (this.clusters ??= this.cluster());
+    return this.answers.kept('hierarchy', () => this.cluster());
   }
 
   /** A place for each topic, between −1 and 1, with related topics near each other. */
   map(): Promise<readonly Point[]> {
-    return (this.points ??= this.similarities()
-      .then(layOut)
-      .then((points) => points.map(framing(points))));
+    return this.answers.kept('topic map', async () => {
+      const points = await layOut(await this.similarities());
+      return points.map(framing(points));
+    });
   }
 
   private similarities(): Promise<DenseMatrix> {
@@ -97,7 +74,9 @@ export class TopicAnalytics {
       rows: range(terms.rows),
       adjust: this.shares.signed ? magnitudes : squareRoots,
     };
-    return (this.overlaps ??= crossProducts(roots, roots).then((gram) => cosinesOf(gram, terms.columns)));
+    return this.answers.kept('overlaps', async () =>
+      cosinesOf(await crossProducts(roots, roots), terms.columns),
+    );
   }
 
   private async cluster(): Promise<TopicCluster[]> {

@@ -1,12 +1,11 @@
 import { z } from 'zod';
+import type { Answers } from '../../analytics/answers.js';
 import { DocumentAnalytics, type Prevalence } from '../../analytics/document-analytics.js';
 import type { RankingOptions, ScoredRow } from '../../analytics/document-ranking.js';
 import type { Group, TimeInterval } from '../../analytics/groups.js';
-import { MixtureRows, type MixturePart } from '../../analytics/mixture-rows.js';
+import type { MixtureRows } from '../../analytics/mixture-rows.js';
 import type { TopicAnalytics } from '../../analytics/topic-analytics.js';
-import { ByteCache } from '../../runtime/byte-cache.js';
 import { parseOptions } from '../../options.js';
-import { pacer } from '../../pacer.js';
 import { matching, visibleIn, type DocumentFilter, type Snapshot } from '../../storage/document-reader.js';
 import { decodeCursor, encodeCursor, type PageRequest } from '../../storage/paging.js';
 import { query, sql, type Connection, type Sql } from '../../storage/sql.js';
@@ -18,29 +17,21 @@ export interface TopicListing
 
 /** A statement reads this many positions, so that the embedded database is soon free for others. */
 const SPAN = 8192;
-const KEPT_BYTES = 32 * 2 ** 20;
 
 /** One model's view of one revision of its corpus. The row of a document is its position. */
 export class CorpusAnalytics {
   readonly documents: DocumentAnalytics;
-  /** Apart from the app's cache, where a stream of new filters would push models out. */
-  private readonly answers = new ByteCache(KEPT_BYTES);
-  /** A request may rank the documents for every topic. The rankings take turns, with pauses between them. */
-  private turn = Promise.resolve();
-  private readonly pace = pacer();
 
   constructor(
     private readonly connection: Connection,
     private readonly snapshot: Snapshot,
     { model, shares }: TopicAnalytics,
-    parts: readonly MixturePart[],
+    mixtures: MixtureRows,
+    private readonly answers: Answers,
   ) {
-    this.documents = new DocumentAnalytics(model, shares, new MixtureRows(parts), () =>
-      this.kept('lengths', async () => {
-        const lengths = await this.column<number>(sql`octet_length(text) + coalesce(octet_length(title), 0)`);
-        return new Int32Array(lengths);
-      }),
-    );
+    const length = sql`octet_length(text) + coalesce(octet_length(title), 0)`;
+    const lengths = () => this.kept('lengths', async () => new Int32Array(await this.column<number>(length)));
+    this.documents = new DocumentAnalytics(model, shares, mixtures, lengths, answers);
   }
 
   async overall(filter?: DocumentFilter): Promise<Group & Prevalence> {
@@ -82,13 +73,9 @@ export class CorpusAnalytics {
     const order = `topic ${topic} ${options.ascending ? 'up' : 'down'}`;
     const last = after === undefined ? undefined : scoredRowAt(after, order);
     const accept = await this.acceptor(filter);
-    await (this.turn = this.turn.then(this.pace));
-    const { documents, total } = this.documents.ranked(topic, {
-      ...options,
-      first: first + 1,
-      after: last,
-      accept,
-    });
+    const { documents, total } = await this.answers.inTurn(() =>
+      this.documents.ranked(topic, { ...options, first: first + 1, after: last, accept }),
+    );
     const hits = documents.slice(0, first).map(({ row, score }) => ({
       position: row,
       score,
@@ -120,9 +107,8 @@ export class CorpusAnalytics {
     return column;
   }
 
-  /** The fields of all topics in a request, and later requests, share one answer. */
   private kept<Value extends object>(key: unknown, work: () => Promise<Value>): Promise<Value> {
-    return this.answers.get(JSON.stringify(key), work);
+    return this.answers.kept(JSON.stringify(key), work);
   }
 }
 
