@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ColumnLeaders, type Leaders } from '../math/column-leaders.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import type { TopicModel, WeightedTerm } from '../model/topic-model.js';
-import { LAMBDA } from '../model/topic-terms.js';
+import { LAMBDA, relevanceScale } from '../model/topic-terms.js';
 import { choice } from '../options.js';
 import type { Answers } from './answers.js';
 import type { Shares } from './shares.js';
@@ -67,7 +67,7 @@ export class TermRankings {
       if (ranking !== 'PROBABILITY' && !(scores[place] > 0 && share > 0)) return [];
       const score = {
         PROBABILITY: share,
-        RELEVANCE: Math.log(share) - (1 - options.lambda) * Math.log(overallShare),
+        RELEVANCE: Math.log(share * relevanceScale(overallShare, options.lambda)),
         LIFT: share / overallShare,
         FREX: scores[place],
       }[ranking];
@@ -83,7 +83,7 @@ export class TermRankings {
 
   /** Relevance is the logarithm of p(w|z)/p(w)^(1 − λ), so one scale for each term orders every topic. */
   private async byRelevance(lambda: number, topics: Int32Array, depth: number): Promise<Leaders[]> {
-    const scales = lambda === 1 ? undefined : this.divisors(await this.overallShares(), 1 - lambda);
+    const scales = lambda === 1 ? undefined : this.scales(await this.overallShares(), lambda);
     return this.leaders(topics, depth, scales);
   }
 
@@ -93,10 +93,8 @@ export class TermRankings {
    */
   private async byFrex(exclusivity: number, topics: Int32Array, depth: number): Promise<Leaders[]> {
     const { terms } = this.model.factors;
-    const scales = this.divisors(
-      await this.shares.termTotals(terms, new Float64Array(terms.columns).fill(1)),
-      1,
-    );
+    const evenly = new Float64Array(terms.columns).fill(1);
+    const scales = this.scales(await this.shares.termTotals(terms, evenly), 0);
     const results = new Array<Leaders | undefined>(terms.columns);
     for (let open = topics, length = 12 * depth; open.length > 0; length *= 4) {
       const frequent = await this.leaders(open, length);
@@ -110,11 +108,11 @@ export class TermRankings {
     return Array.from(topics, (topic) => results[topic]!);
   }
 
-  /** The scales that order weights as their shares divided by totals^power would be ordered. */
-  private divisors(totals: Float64Array, power: number): Float64Array {
+  /** The scales that order weights by the relevance of their shares, which in a signed model are squares. */
+  private scales(totals: Float64Array, lambda: number): Float64Array {
     const noise = NOISE * totals.reduce((largest, total) => Math.max(largest, total), 0);
-    const exponent = this.shares.signed ? -power / 2 : -power;
-    return totals.map((total) => (total > noise ? total ** exponent : 0));
+    const exponent = this.shares.signed ? 0.5 : 1;
+    return totals.map((total) => (total > noise ? relevanceScale(total, lambda) ** exponent : 0));
   }
 
   private async leaders(topics: Int32Array, count: number, scales?: Float64Array): Promise<Leaders[]> {

@@ -2,7 +2,6 @@ import { Ctx, FieldResolver, Float, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
 import { termOptions, type TermOptions } from '../analytics/term-ranking.js';
-import { TopicAnalytics } from '../analytics/topic-analytics.js';
 import { choice } from '../options.js';
 import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';
@@ -21,6 +20,7 @@ const topicRelation = choice('TopicRelation', 'What makes two topics related.', 
 
 @Resolver(() => Model)
 export class ModelTopicsResolver extends Service {
+  private readonly analytics = this.app.use(Analytics);
   private readonly models = this.app.use(Models);
 
   @FieldResolver(() => [Topic], { nullable: true, description: 'Its topics, in order of index.' })
@@ -46,7 +46,7 @@ export class ModelTopicsResolver extends Service {
   })
   async hierarchy(@Root() model: Model) {
     const fitted = await this.models.load(model);
-    const clusters = await (await TopicAnalytics.of(fitted)).hierarchy();
+    const clusters = await (await this.analytics.ofTopics(model)).hierarchy();
     return clusters.map((cluster) => new TopicCluster({ model, fitted }, cluster));
   }
 
@@ -59,13 +59,15 @@ export class ModelTopicsResolver extends Service {
     @Input('model', z.string().describe('The other model, by its name in this corpus or by its id.'))
     other: string,
   ) {
-    const { sides, comparison } = await this.app.use(Analytics).compare(model, other);
+    const { sides, comparison } = await this.analytics.compare(model, other);
     return new ModelComparison(sides, comparison);
   }
 }
 
 @Resolver(() => Topic)
 export class TopicResolver extends Service {
+  private readonly analytics = this.app.use(Analytics);
+
   @FieldResolver(() => [TopicTerm], { description: 'Its leading terms.' })
   async terms(
     @Root() { of, index }: Topic,
@@ -74,14 +76,14 @@ export class TopicResolver extends Service {
     @Input('lambda', termOptions.shape.lambda) lambda: number,
     @Input('exclusivity', termOptions.shape.exclusivity) exclusivity: number,
   ) {
-    return (await TopicAnalytics.of(of.fitted)).terms(index, { first, ranking, lambda, exclusivity });
+    return (await this.analytics.ofTopics(of.model)).terms(index, { first, ranking, lambda, exclusivity });
   }
 
   @FieldResolver(() => Float, {
     description: "Its part of the whole model: p(z), or for LSA its part of the model's sum of squares.",
   })
   async share(@Root() { of, index }: Topic) {
-    return (await TopicAnalytics.of(of.fitted)).shares.topics[index];
+    return (await this.analytics.ofTopics(of.model)).shares.topics[index];
   }
 
   @FieldResolver(() => Point, {
@@ -89,7 +91,7 @@ export class TopicResolver extends Service {
     description: 'Its place on a map where related topics lie near each other.',
   })
   async position(@Root() { of, index }: Topic) {
-    return (await (await TopicAnalytics.of(of.fitted)).map())[index];
+    return (await (await this.analytics.ofTopics(of.model)).map())[index];
   }
 
   @FieldResolver(() => [RelatedTopic], { nullable: true, description: 'The topics most like it.' })
@@ -101,7 +103,7 @@ export class TopicResolver extends Service {
   ) {
     const related =
       by === 'TERMS'
-        ? await (await TopicAnalytics.of(of.fitted)).related(index, first)
+        ? await (await this.analytics.ofTopics(of.model)).related(index, first)
         : await (await corpusAnalytics(context, of.model)).documents.correlated(index, first);
     return related.map(({ index, similarity }) => ({ topic: new Topic(of, index), similarity }));
   }
