@@ -1,11 +1,16 @@
 import { unfinished } from '../runtime/queue.js';
-import { DocumentWriter, inBatches } from '../storage/document-writer.js';
+import { purgeDerived } from '../storage/derived.js';
+import { documentBytes, erased } from '../storage/document-reader.js';
+import { DocumentWriter } from '../storage/document-writer.js';
+import { deleteVectors } from '../storage/encoder-vectors.js';
 import { reclaimSpace, vacuumEmbedded } from '../storage/space.js';
-import { query, sql } from '../storage/sql.js';
+import { inBatches, joinSql, query, sql, Sql } from '../storage/sql.js';
 import { Keys } from './access/keys.js';
 import { Service } from './service.js';
 
-const [KEYS_MS, RECOVER_MS, SWEEP_MS] = [5000, 10_000, 600_000];
+const KEYS_MS = 5000;
+const RECOVER_MS = 10_000;
+const SWEEP_MS = 600_000;
 /** Exports and other readers that are not jobs have this long to finish reading a revision that has been replaced. */
 const GRACE = '1 hour';
 
@@ -35,9 +40,12 @@ export class Housekeeping extends Service {
   async clearCorpus(id: string): Promise<void> {
     await this.app.queue.delete(sql`corpus_id = ${id}`);
     await this.app.locks.hold(id, async (connection) => {
-      await inBatches(connection, sql`DELETE FROM documents`, sql`corpus_id = ${id}`);
+      const where = sql`corpus_id = ${id}`;
+      await inBatches(connection, { table: sql`encoder_vectors`, where });
+      await inBatches(connection, { table: sql`documents`, where, bytes: documentBytes });
       await query(connection, sql`DELETE FROM corpora WHERE id = ${id}`);
     });
+    await purgeDerived(this.app.database.pool);
     await reclaimSpace(this.app.database);
   }
 
@@ -50,6 +58,7 @@ export class Housekeeping extends Service {
     for (const { id } of interrupted)
       if (!(await locks.isHeld(id)))
         await locks.hold(id, (connection) => DocumentWriter.begin(connection, id));
+    await purgeDerived(database.pool);
     await database.betweenBackups(async () => {
       await this.purgeOldVersions();
       await this.purgeArtifacts();
@@ -57,18 +66,22 @@ export class Housekeeping extends Service {
     await vacuumEmbedded(database);
   }
 
-  /** An old version that a finished job was built on stays as an empty row, from which indexes learn that it has gone. */
+  /** An old version that a job or derived data was built on stays as an empty row, from which indexes learn that it has gone. */
   private async purgeOldVersions(): Promise<void> {
     const { pool } = this.app.database;
-    const readers = sql`SELECT FROM jobs WHERE jobs.corpus_id = documents.corpus_id AND jobs.revision < removed_in`;
+    const builtOn = (table: Sql) =>
+      sql`SELECT FROM ${table} WHERE ${table}.corpus_id = documents.corpus_id AND ${table}.revision < removed_in`;
     const dead = sql`removed_in IS NOT NULL AND removed_at < now() - ${GRACE}::interval
-      AND removed_in <= (SELECT revision FROM corpora WHERE id = corpus_id)`;
-    await inBatches(pool, sql`DELETE FROM documents`, sql`${dead} AND NOT EXISTS (${readers})`);
-    await inBatches(
-      pool,
-      sql`UPDATE documents SET key = '', hash = '', title = NULL, text = '', tags = '{}', date = NULL, url = NULL, metadata = '{}'`,
-      sql`${dead} AND hash <> '' AND NOT EXISTS (${readers} AND ${unfinished})`,
-    );
+      AND removed_in <= (SELECT revision FROM corpora WHERE id = documents.corpus_id)`;
+    const unread = sql`${dead} AND hash <> '' AND NOT EXISTS (${builtOn(sql`jobs`)} AND ${unfinished})`;
+    const documents = { table: sql`documents`, bytes: documentBytes };
+    const erasures = Object.entries(erased).map(([column, value]) => sql`${new Sql([column])} = ${value}`);
+    await deleteVectors(pool, unread);
+    await inBatches(pool, {
+      ...documents,
+      where: sql`${dead} AND NOT EXISTS (${builtOn(sql`jobs`)}) AND NOT EXISTS (${builtOn(sql`derived`)})`,
+    });
+    await inBatches(pool, { ...documents, set: joinSql(erasures, ','), where: unread });
   }
 
   /** An upload counts as failed, but not as finished, while its artifacts are being stored. */

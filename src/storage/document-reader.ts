@@ -19,6 +19,24 @@ export function visibleIn({ corpusId, revision }: Snapshot): Sql {
   return sql`corpus_id = ${corpusId} AND added_in <= ${revision} AND (removed_in IS NULL OR removed_in > ${revision})`;
 }
 
+/** About how many bytes a row of `documents` has. It reads none of them. */
+export const documentBytes = sql`(octet_length(text) + coalesce(octet_length(title), 0) + coalesce(octet_length(url), 0)
+  + pg_column_size(tags) + pg_column_size(metadata))`;
+
+/** What is left in the columns of a version once its content has been erased. */
+export const erased: Readonly<Record<string, Sql>> = {
+  key: sql`''`,
+  hash: sql`''`,
+  title: sql`NULL`,
+  text: sql`''`,
+  tags: sql`'{}'`,
+  date: sql`NULL`,
+  url: sql`NULL`,
+  metadata: sql`'{}'`,
+  file: sql`NULL`,
+  row_hash: sql`NULL`,
+};
+
 export const documentFilter = optionGroup('DocumentFilter', 'Documents that meet all the conditions given.', {
   keys: z.array(z.string()).optional().describe('Has one of these keys.'),
   tag: z.string().optional().describe('Has this tag.'),

@@ -3,7 +3,8 @@ import { LatentError, quote } from '../errors.js';
 import type { DocumentInput } from '../ingest/document.js';
 import { setting } from '../ingest/options.js';
 import { KeyFilter } from './key-filter.js';
-import { query, sql, type Connection, type Sql } from './sql.js';
+import { documentBytes } from './document-reader.js';
+import { inBatches, query, sql, type Connection, type Sql } from './sql.js';
 
 export interface WriteCounts {
   added: number;
@@ -79,12 +80,11 @@ export class DocumentWriter {
 
   /** Deletes the documents that meet a condition. */
   async remove(condition: Sql): Promise<void> {
-    const retire = sql`UPDATE documents SET removed_in = ${this.revision}, removed_at = now()`;
-    this.counts.deleted += await inBatches(
-      this.connection,
-      retire,
-      sql`corpus_id = ${this.corpusId} AND removed_in IS NULL AND ${condition}`,
-    );
+    this.counts.deleted += await inBatches(this.connection, {
+      table: sql`documents`,
+      set: sql`removed_in = ${this.revision}, removed_at = now()`,
+      where: sql`corpus_id = ${this.corpusId} AND removed_in IS NULL AND ${condition}`,
+    });
   }
 
   async publish(): Promise<void> {
@@ -109,12 +109,13 @@ export class DocumentWriter {
     const published = sql`(SELECT revision FROM corpora WHERE id = ${corpusId})`;
     const unpublished = (column: Sql) =>
       sql`corpus_id = ${corpusId} AND ${column} = ${this.revision} AND ${this.revision} > ${published}`;
-    await inBatches(connection, sql`DELETE FROM documents`, unpublished(sql`added_in`));
-    await inBatches(
-      connection,
-      sql`UPDATE documents SET removed_in = NULL, removed_at = NULL`,
-      unpublished(sql`removed_in`),
-    );
+    const table = sql`documents`;
+    await inBatches(connection, { table, where: unpublished(sql`added_in`), bytes: documentBytes });
+    await inBatches(connection, {
+      table,
+      set: sql`removed_in = NULL, removed_at = NULL`,
+      where: unpublished(sql`removed_in`),
+    });
   }
 
   private async putBatch(documents: readonly DocumentInput[]): Promise<void> {
@@ -210,19 +211,6 @@ function duplicateKey(key: string, origin?: string): LatentError {
     'BAD_FILE',
     `${origin}: an earlier, different document also has the key ${quote(key)}. ${remedy}`,
   );
-}
-
-/** Applies an UPDATE or DELETE to the documents that meet a condition, which it must make false. Returns their number. */
-export async function inBatches(connection: Connection, change: Sql, condition: Sql): Promise<number> {
-  const batch = sql`ctid = ANY(ARRAY(SELECT ctid FROM documents WHERE ${condition} LIMIT ${5 * BATCH_ROWS}))`;
-  for (let total = 0; ;) {
-    const [{ count }] = await query(
-      connection,
-      sql`WITH changed AS (${change} WHERE ${batch} RETURNING 1) SELECT count(*) FROM changed`,
-    );
-    total += Number(count);
-    if (Number(count) < 5 * BATCH_ROWS) return total;
-  }
 }
 
 const corpusDeleted = () =>

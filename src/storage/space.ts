@@ -9,6 +9,8 @@ const MIN_GAIN_BYTES = 2 ** 20;
 const liveBytes = {
   documents: sql`SELECT sum(400 + octet_length(text) + pg_column_size(metadata)) FROM (SELECT * FROM documents LIMIT ${MAX_REWRITE_BYTES / 256}) AS live`,
   artifact_chunks: sql`SELECT sum(length(bytes)) FROM artifact_chunks`,
+  derived_chunks: sql`SELECT sum(length(bytes)) FROM derived_chunks`,
+  encoder_vectors: sql`SELECT sum(150 + length(bytes)) FROM (SELECT * FROM encoder_vectors LIMIT ${MAX_REWRITE_BYTES / 256}) AS live`,
 };
 
 /** Frees the space of deleted documents and artifacts, and hands it back to the system where that is quick. */

@@ -39,3 +39,37 @@ export async function query<Row = Record<string, unknown>>(
   const parameters: unknown[] = [];
   return (await connection.query(statement.render(parameters), parameters)).rows as Row[];
 }
+
+export interface BulkChange {
+  readonly table: Sql;
+  /** The assignments of an UPDATE, which must make `where` false. Without them the rows are deleted. */
+  readonly set?: Sql;
+  readonly where: Sql;
+  /** How many rows one statement changes. */
+  readonly rows?: number;
+  /** About how many bytes changing a row touches, where rows may be large. */
+  readonly bytes?: Sql;
+}
+
+/** A statement of either size holds the embedded database for some tens of milliseconds. */
+const BULK_ROWS = 2000;
+const BULK_BYTES = 8 * 2 ** 20;
+
+/** Changes many rows in statements short enough to leave the database to others. Returns their number. */
+export async function inBatches(connection: Connection, change: BulkChange): Promise<number> {
+  const { table, set, where, rows = BULK_ROWS, bytes = sql`0` } = change;
+  const verb = set ? sql`UPDATE ${table} SET ${set}` : sql`DELETE FROM ${table}`;
+  for (let total = 0; ;) {
+    const [{ changed, more }] = await query<{ changed: number; more: boolean }>(
+      connection,
+      sql`WITH next AS (
+            SELECT ctid, sum(${bytes}) OVER (ROWS UNBOUNDED PRECEDING) - ${bytes} < ${BULK_BYTES} AS fits
+            FROM ${table} WHERE ${where} LIMIT ${rows}),
+          changed AS (${verb} WHERE ctid = ANY(ARRAY(SELECT ctid FROM next WHERE fits)) RETURNING 1)
+          SELECT (SELECT count(*)::integer FROM changed) AS changed,
+            (SELECT count(*) = ${rows} OR bool_or(NOT fits) FROM next) AS more`,
+    );
+    total += changed;
+    if (!more) return total;
+  }
+}

@@ -1,23 +1,25 @@
 /**
  * A backup is gzipped JSON Lines, so gzip's CRC-32 guards all of it:
  *
- *   {"format":"latentql-backup","version":1}
+ *   {"format":"latentql-backup","version":2}
  *   ["corpora",[ rows ]]     any number of pages, each of one table, with parents before their children
  *   {"complete":true}
+ *
+ * Version 1 lacks a table and some nullable columns, and is read in the same way.
  */
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip, createGzip } from 'node:zlib';
 import { LatentError, messageOf } from '../../errors.js';
+import { splitLines } from '../../split-lines.js';
 import { codeOf } from '../../storage/failures.js';
 
-const BACKUP_VERSION = 1;
-export const TABLES = ['api_keys', 'corpora', 'jobs', 'documents', 'artifact_chunks', 'trace_steps'] as const;
+const BACKUP_VERSION = 2;
+export const TABLES = ['api_keys', 'corpora', 'jobs', 'documents', 'encoder_vectors', 'artifact_chunks', 'trace_steps'] as const;
 
 export type Table = (typeof TABLES)[number];
 export type Page = readonly [table: Table, rows: string];
 
 const END = '{"complete":true}';
-const NEWLINE = 10;
 const CHUNK_BYTES = 2 ** 18;
 
 export function packArchive(pages: AsyncIterable<Page>): Readable {
@@ -38,13 +40,14 @@ export async function* unpackArchive(bytes: Readable): AsyncGenerator<Page> {
   bytes.on('error', (error) => gunzip.destroy(error)).pipe(gunzip);
   let state: 'header' | 'pages' | 'complete' = 'header';
   try {
-    for await (const line of linesOf(gunzip)) {
+    for await (const lines of splitLines(gunzip.setEncoding('utf8'))) {
+for (const line of lines) {
       const table = TABLES.find((name) => line.startsWith(`["${name}",`));
       if (state === 'header') state = (checkHeader(line), 'pages');
       else if (state === 'pages' && line === END) state = 'complete';
       else if (state === 'pages' && table) yield [table, line.slice(table.length + 4, -1)];
       else throw badArchive('it has a line that belongs to no table');
-    }
+}}
   } catch (error) {
     throw codeOf(error).startsWith('Z_') ? badArchive(messageOf(error)) : error;
   } finally {
@@ -56,19 +59,9 @@ export async function* unpackArchive(bytes: Readable): AsyncGenerator<Page> {
 function checkHeader(line: string): void {
   const version = /^\{"format":"latentql-backup","version":(\d+)/.exec(line)?.[1];
   if (!version) throw badArchive('it has no header');
-  if (Number(version) === BACKUP_VERSION) return;
-  const message = `The backup has format ${version}, and this LatentQL reads format ${BACKUP_VERSION}. Upgrade LatentQL.`;
+  if (Number(version) <= BACKUP_VERSION) return;
+  const message = `The backup has format ${version}, and this LatentQL reads up to format ${BACKUP_VERSION}. Upgrade LatentQL.`;
   throw new LatentError('UNSUPPORTED_VERSION', message);
-}
-
-/** `readline` would read a thousand lines ahead, and these are megabytes long. */
-async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  const pieces: Buffer[] = [];
-  for await (let chunk of chunks) {
-    for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1))
-      yield Buffer.concat([...pieces.splice(0), chunk.subarray(0, end)]).toString();
-    pieces.push(chunk);
-  }
 }
 
 export const badArchive = (reason: string) =>
