@@ -1,6 +1,6 @@
 import { unfinished } from '../runtime/queue.js';
 import { purgeDerived } from '../storage/derived.js';
-import { documentBytes, erased } from '../storage/document-reader.js';
+import { documentBytes, erased } from '../storage/snapshot.js';
 import { DocumentWriter } from '../storage/document-writer.js';
 import { deleteVectors } from '../storage/encoder-vectors.js';
 import { reclaimSpace, vacuumEmbedded } from '../storage/space.js';

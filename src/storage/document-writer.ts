@@ -3,7 +3,7 @@ import { LatentError, quote } from '../errors.js';
 import type { DocumentInput } from '../ingest/document.js';
 import { setting } from '../ingest/options.js';
 import { KeyFilter } from './key-filter.js';
-import { documentBytes } from './document-reader.js';
+import { documentBytes, type Snapshot } from './snapshot.js';
 import { inBatches, query, sql, type Connection, type Sql } from './sql.js';
 
 export interface WriteCounts {
@@ -87,9 +87,10 @@ export class DocumentWriter {
     });
   }
 
-  async publish(): Promise<void> {
+  /** Returns the new revision, unless nothing has changed. */
+  async publish(): Promise<Snapshot | undefined> {
     const { added, updated, deleted } = this.counts;
-    if (added + updated + deleted === 0) return;
+    if (added + updated + deleted === 0) return undefined;
     // The planner needs to know of many new rows, and the embedded database never looks by itself.
     if (added > Math.max(BATCH_ROWS, this.firstPosition / 10)) {
       await query(this.connection, sql`ANALYZE documents (corpus_id, position, added_in, removed_in)`);
@@ -101,6 +102,7 @@ export class DocumentWriter {
           WHERE id = ${this.corpusId} AND name IS NOT NULL RETURNING id`,
     );
     if (published.length === 0) throw corpusDeleted();
+    return { corpusId: this.corpusId, revision: this.revision };
   }
 
   /** Undoes all that is unpublished. */

@@ -49,7 +49,7 @@ test.each([
   ['is empty', () => Buffer.alloc(0), 'BAD_FILE'],
   [
     'is of a later version',
-    () => edited((text) => text.replace('"version":1', '"version":2')),
+    () => edited((text) => text.replace('"version":2', '"version":3')),
     'UNSUPPORTED_VERSION',
   ],
 ])('an archive that %s restores nothing', async (_, bytes, code) => {

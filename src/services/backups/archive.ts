@@ -14,7 +14,15 @@ import { splitLines } from '../../split-lines.js';
 import { codeOf } from '../../storage/failures.js';
 
 const BACKUP_VERSION = 2;
-export const TABLES = ['api_keys', 'corpora', 'jobs', 'documents', 'encoder_vectors', 'artifact_chunks', 'trace_steps'] as const;
+export const TABLES = [
+  'api_keys',
+  'corpora',
+  'jobs',
+  'documents',
+  'encoder_vectors',
+  'artifact_chunks',
+  'trace_steps',
+] as const;
 
 export type Table = (typeof TABLES)[number];
 export type Page = readonly [table: Table, rows: string];
@@ -41,13 +49,14 @@ export async function* unpackArchive(bytes: Readable): AsyncGenerator<Page> {
   let state: 'header' | 'pages' | 'complete' = 'header';
   try {
     for await (const lines of splitLines(gunzip.setEncoding('utf8'))) {
-for (const line of lines) {
-      const table = TABLES.find((name) => line.startsWith(`["${name}",`));
-      if (state === 'header') state = (checkHeader(line), 'pages');
-      else if (state === 'pages' && line === END) state = 'complete';
-      else if (state === 'pages' && table) yield [table, line.slice(table.length + 4, -1)];
-      else throw badArchive('it has a line that belongs to no table');
-}}
+      for (const line of lines) {
+        const table = TABLES.find((name) => line.startsWith(`["${name}",`));
+        if (state === 'header') state = (checkHeader(line), 'pages');
+        else if (state === 'pages' && line === END) state = 'complete';
+        else if (state === 'pages' && table) yield [table, line.slice(table.length + 4, -1)];
+        else throw badArchive('it has a line that belongs to no table');
+      }
+    }
   } catch (error) {
     throw codeOf(error).startsWith('Z_') ? badArchive(messageOf(error)) : error;
   } finally {

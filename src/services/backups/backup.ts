@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { isFinished, JobStatus, type Job } from '../../entities/job.js';
 import { INPUT_ATTEMPT } from '../../storage/artifacts.js';
-import { documentBytes, erased, visibleIn } from '../../storage/document-reader.js';
+import { documentBytes, erased, visibleIn } from '../../storage/snapshot.js';
 import { ofDocuments } from '../../storage/encoder-vectors.js';
 import { joinSql, query, sql, type Connection } from '../../storage/sql.js';
 import { columnsOf, dumpRows, type Column, type Selection } from '../../storage/table-dump.js';
@@ -65,7 +65,10 @@ async function readCatalog(connection: Connection, columns: Columns): Promise<Ca
   return {
     pages,
     corpora: await query(connection, sql`SELECT id, revision FROM (${liveCorpora}) AS live`),
-    jobs: await query(connection, sql`SELECT id, attempt, status, corpus_id AS "corpusId", revision FROM (${liveJobs}) AS live`),
+    jobs: await query(
+      connection,
+      sql`SELECT id, attempt, status, corpus_id AS "corpusId", revision FROM (${liveJobs}) AS live`,
+    ),
   };
 }
 
@@ -80,18 +83,26 @@ function* largeTables({ documents }: Columns, { corpora, jobs }: Catalog): Gener
     // Versions that are gone are needed only by jobs that will start again. The others go in as empty rows.
     const unfinished = jobs.filter((job) => job.corpusId === id && !isFinished(job));
     const revisions = new Set([revision, ...unfinished.flatMap((job) => job.revision ?? [])]);
-    const isRead = joinSql([...revisions].map((read) => visibleIn({ corpusId: id, revision: read })), 'OR');
+    const isRead = joinSql(
+      [...revisions].map((read) => visibleIn({ corpusId: id, revision: read })),
+      'OR',
+    );
     const fields = documents.map(({ name }) => {
       const column = name.render([]);
-      if (column in erased) return sql`CASE WHEN ${isRead} THEN ${name} ELSE ${erased[column]} END AS ${name}`;
+      if (column in erased)
+        return sql`CASE WHEN ${isRead} THEN ${name} ELSE ${erased[column]} END AS ${name}`;
       // A version that was replaced after this revision is still the current one in the backup.
-      if (column.startsWith('removed_')) return sql`CASE WHEN removed_in <= ${revision} THEN ${name} END AS ${name}`;
+      if (column.startsWith('removed_'))
+        return sql`CASE WHEN removed_in <= ${revision} THEN ${name} END AS ${name}`;
       return name;
     });
     const rows = sql`SELECT ${joinSql(fields, ',')} FROM documents WHERE corpus_id = ${id} AND added_in <= ${revision}`;
     yield ['documents', { rows, key: sql`position, added_in`, bytes: documentBytes }];
     const vectors = sql`SELECT * FROM encoder_vectors WHERE corpus_id = ${id} AND ${ofDocuments(sql`(${isRead})`)}`;
-    yield ['encoder_vectors', { rows: vectors, key: sql`position, hash, encoder`, bytes: sql`length(bytes)` }];
+    yield [
+      'encoder_vectors',
+      { rows: vectors, key: sql`position, hash, encoder`, bytes: sql`length(bytes)` },
+    ];
   }
   // A job that has not finished will start again, so it needs only its input.
   for (const job of jobs) {

@@ -1,10 +1,18 @@
+import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { Corpus } from '../../entities/corpus.js';
 import { Document } from '../../entities/document.js';
 import { LatentError, quote } from '../../errors.js';
 import { documentInput, metadataInput, type DocumentInput } from '../../ingest/document.js';
 import { choice, optionGroup } from '../../options.js';
-import { matching, snapshotOf, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
+import {
+  matching,
+  snapshotOf,
+  visibleIn,
+  type DocumentFilter,
+  type Snapshot,
+} from '../../storage/document-reader.js';
+import { selectPositions } from '../../storage/document-selection.js';
 import { DocumentWriter, type WriteCounts } from '../../storage/document-writer.js';
 import type { Listing } from '../../storage/paging.js';
 import { query, sql, type Sql } from '../../storage/sql.js';
@@ -53,13 +61,23 @@ export interface DocumentPlace {
 const published = sql`added_in <= corpora.revision AND (removed_in IS NULL OR removed_in > corpora.revision) AND name IS NOT NULL`;
 
 export class Documents extends Service {
+  /** Tells of each revision that this process publishes. */
+  readonly events = new EventEmitter<{ published: [Snapshot] }>();
+  private readonly source = { connection: this.app.database.pool, cache: this.app.cache };
+
+  /** The positions of the documents that meet a filter, in ascending order. */
+  select(snapshot: Snapshot, filter?: DocumentFilter, signal?: AbortSignal): Promise<Int32Array> {
+    return selectPositions(this.source, snapshot, filter, signal);
+  }
+
   /** Runs `change` as one revision of the corpus: all of it is stored, or none. */
   write({ id }: Corpus, change: (writer: DocumentWriter) => Promise<void>): Promise<WriteCounts> {
     return this.app.locks.hold(id, async (connection) => {
       const writer = await DocumentWriter.begin(connection, id);
       try {
         await change(writer);
-        await writer.publish();
+        const published = await writer.publish();
+        if (published) this.events.emit('published', published);
         return writer.counts;
       } catch (error) {
         // What cannot be undone now is invisible, and the next writer undoes it.

@@ -1,0 +1,81 @@
+/** Turns a filter into the positions that meet it, in steps that leave the database and the event loop to others. */
+import { hash } from 'node:crypto';
+import { foldTag } from '../fold-tag.js';
+import { requireFields, tagsOf } from './catalog.js';
+import { fieldsNamedIn, tagConditions, valueConditions, type DocumentFilter } from './document-filter.js';
+import { documentSteps, type StepOptions } from './document-steps.js';
+import { labelBytes } from './metadata.js';
+import { visibleIn, type DocumentSource, type Snapshot } from './snapshot.js';
+import { allOf, query, sql, type Connection, type Sql } from './sql.js';
+import { scanText } from './text-scan.js';
+
+export { requireFields };
+
+const KEYS_PER_STEP = 1000;
+
+/** The positions of the documents that meet a filter, in ascending order. Callers share the array, and must not change it. */
+export function selectPositions(
+  source: DocumentSource,
+  snapshot: Snapshot,
+  filter: DocumentFilter = {},
+  signal?: AbortSignal,
+): Promise<Int32Array> {
+  const { connection, cache } = source;
+  const key = `${snapshot.corpusId} selection ${hash('sha256', JSON.stringify(filter))}`;
+  return cache.atRevision(key, snapshot.revision, async () => {
+    await requireFields(source, snapshot, fieldsNamedIn(filter), signal);
+    const conditions = [...valueConditions(filter), ...(await onTags(source, snapshot, filter, signal))];
+    let only = filter.keys && (await withKeys(connection, snapshot, filter.keys, signal));
+    if (conditions.length > 0)
+      only = await meeting(connection, snapshot, allOf(...conditions), { only, signal });
+    if (filter.text) only = await scanText(source, snapshot, filter.text, { only, signal });
+    return only ?? meeting(connection, snapshot, sql`TRUE`, { signal });
+  });
+}
+
+async function onTags(
+  source: DocumentSource,
+  snapshot: Snapshot,
+  filter: DocumentFilter,
+  signal?: AbortSignal,
+) {
+  if ((filter.tag ?? filter.anyTags ?? filter.allTags ?? filter.withoutTags) === undefined) return [];
+  const tags = await tagsOf(source, snapshot, signal);
+  const spellings = new Map(tags.map(({ tag, spellings }) => [foldTag(tag), spellings]));
+  return tagConditions(filter, (tag) => spellings.get(foldTag(tag)) ?? []);
+}
+
+async function withKeys(
+  connection: Connection,
+  snapshot: Snapshot,
+  keys: readonly string[],
+  signal?: AbortSignal,
+): Promise<Int32Array> {
+  const found = new Set<number>();
+  for (let start = 0; start < keys.length; start += KEYS_PER_STEP) {
+    signal?.throwIfAborted();
+    const rows = await query<{ position: number }>(
+      connection,
+      sql`SELECT position FROM documents WHERE ${visibleIn(snapshot)} AND key = ANY(${keys.slice(start, start + KEYS_PER_STEP)})`,
+    );
+    for (const { position } of rows) found.add(position);
+  }
+  return Int32Array.from(found).sort();
+}
+
+async function meeting(
+  connection: Connection,
+  snapshot: Snapshot,
+  condition: Sql,
+  options: StepOptions,
+): Promise<Int32Array> {
+  const found: number[] = [];
+  for await (const { rows } of documentSteps(connection, snapshot, { ...options, bytes: labelBytes })) {
+    const [{ positions }] = await query<{ positions: number[] | null }>(
+      connection,
+      sql`SELECT json_agg(position ORDER BY position) AS positions ${rows} AND ${condition}`,
+    );
+    found.push(...(positions ?? []));
+  }
+  return Int32Array.from(found);
+}
