@@ -1,7 +1,6 @@
 /** Look-ups in a user's lists of names and senses. */
-import type { Mention } from './entities.js';
 import type { Rules } from './rules.js';
-import { excerptOf, type Excerpt, type Sentence, type Word } from './words.js';
+import { excerptOf, type Excerpt, type Mention, type Sentence, type Word } from './words.js';
 
 export interface WordSense extends Excerpt {
   readonly sense: string;

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Model, WinkMethods } from 'wink-nlp';
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
-import { givenNames, knownType, titles } from './gazetteer.js';
+import { givenNames, knownType, titles } from './names/gazetteer.js';
 import type { TaggedToken } from './words.js';
 
 /** A table of wink's core model. Those with an `intrinsicSize` grow with each unknown word. */

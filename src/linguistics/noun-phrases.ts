@@ -10,7 +10,7 @@ const determinerLike = wordSet(`
   best first second last next main major numerous specific given present proposed new novel 主要 不同 重要 一定 相关 新
 `);
 
-const prepositionLike = wordSet(
+export const prepositionLike = wordSet(
   'using including involving containing having following according regarding concerning',
 );
 
@@ -36,7 +36,7 @@ function isModifier(words: readonly Word[], index: number, opens: boolean): bool
 }
 
 /** A verb in -ing that ends a phrase and takes no object: "decision making in hospitals". */
-const isGerund = (words: readonly Word[], index: number) =>
+export const isGerund = (words: readonly Word[], index: number) =>
   words[index].normal.endsWith('ing') &&
   isContent(words[index]) &&
   !prepositionLike.has(words[index].normal) &&

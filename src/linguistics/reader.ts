@@ -1,17 +1,25 @@
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import { partOfSpeech, type PartOfSpeech } from '../text/parts-of-speech.js';
-import { builtInPatterns } from './built-in-patterns.js';
+import { builtInPatterns } from './facts/built-in-patterns.js';
 import { nameFinder, senseFinder, type WordSense } from './dictionaries.js';
-import { findMentions, type Mention } from './entities.js';
+import { withNames } from './entities.js';
 import { KeywordRanker, type Keyword } from './keywords.js';
 import { findNounPhrases } from './noun-phrases.js';
-import { factFinder, type Fact, type ParsedSentence } from './patterns.js';
+import { factFinder, type Fact } from './facts/patterns.js';
 import { rulesInput, type Rules, type RulesInput } from './rules.js';
 import { readSentences } from './sentences.js';
 import { Lexicon } from './sentiment/lexicon.js';
 import { findOpinions, verdictOf, type Opinion, type Verdict } from './sentiment/scoring.js';
-import { excerptOf, overlay, type Excerpt, type Sentence, type Word } from './words.js';
+import {
+  excerptOf,
+  overlay,
+  type Excerpt,
+  type Mention,
+  type ParsedSentence,
+  type Sentence,
+  type Word,
+} from './words.js';
 
 export interface LabelProbability {
   readonly label: string;
@@ -119,7 +127,7 @@ export class Reader {
       }
       for (const mention of mentions)
         found.entities.push({ type: mention.type, ...excerptOf(sentence, mention) });
-      const own = findOpinions(sentence, this.lexicon, things);
+      const own = findOpinions(sentence, this.lexicon);
       opinions.push(...own);
       verdicts.push({ text: read.text, start: read.start, end: read.end, ...verdictOf(own) });
       judge?.add(read);
@@ -133,16 +141,22 @@ export class Reader {
     return { ...found, keywords: ranker.rank(), sentiment };
   }
 
+  private tagged(sentence: Sentence): Sentence {
+    const labels = this.skills.tag?.(sentence.words.map(({ text }) => text));
+    if (!labels) return sentence;
+    const words = sentence.words.map((word, i) => {
+      const label = labels[i];
+      return { ...word, label, partOfSpeech: isPartOfSpeech(label) ? label : word.partOfSpeech };
+    });
+    return { ...sentence, words };
+  }
+
   private parse(read: Sentence): ParsedSentence {
-    const labels = this.skills.tag?.(read.words.map(({ text }) => text));
-    const words = labels
-      ? read.words.map((word, i) => {
-          const label = labels[i];
-          return { ...word, label, partOfSpeech: isPartOfSpeech(label) ? label : word.partOfSpeech };
-        })
-      : read.words;
-    const sentence = { text: read.text, start: read.start, end: read.end, words };
-    const mentions = overlay(this.findNames(sentence), (this.skills.findMentions ?? findMentions)(sentence));
+    const sentence = this.skills.findMentions ? this.tagged(read) : withNames(this.tagged(read));
+    const found =
+      'mentions' in sentence ? (sentence as ParsedSentence).mentions : this.skills.findMentions!(sentence);
+    const { words } = sentence;
+    const mentions = overlay(this.findNames(sentence), found);
     return { ...sentence, mentions, things: overlay(mentions, findNounPhrases(words)) };
   }
 }

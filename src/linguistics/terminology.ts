@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { choice } from '../options.js';
 import { builtInStopWords } from '../text/stop-words.js';
+import { isGerund, prepositionLike } from './noun-phrases.js';
 import { readSentences } from './sentences.js';
 import { isChinese, isNoun, joinWords, type Word } from './words.js';
 
@@ -27,10 +28,25 @@ const MAX_SEQUENCES = 3_000_000;
 /** χ² with one degree of freedom at p = 0.01. */
 const SIGNIFICANT = 6.63;
 
-const isContent = (word: Word) =>
-  (isNoun(word) || word.partOfSpeech === 'ADJ' || (isChinese(word) && word.partOfSpeech === 'VERB')) &&
-  /\p{L}/u.test(word.normal) &&
-  !builtInStopWords.has(word.normal);
+/**
+ * Whether a word can be part of a term. The tagger takes the last word of "machine learning" or "flow control" for a
+ * verb more often than not, so such a verb counts. A run becomes a term only if it ends a phrase at least once.
+ */
+function isContent(word: Word, index: number, words: readonly Word[]): boolean {
+  if (!/\p{L}/u.test(word.normal) || builtInStopWords.has(word.normal)) return false;
+  if (word.partOfSpeech !== 'VERB') return isNoun(word) || word.partOfSpeech === 'ADJ';
+  if (isChinese(word)) return true;
+  const mayBeNoun = word.normal.endsWith('ing')
+    ? !prepositionLike.has(word.normal)
+    : word.normal === word.lemma;
+  return mayBeNoun && (isNoun(words[index - 1]) || words[index - 1]?.partOfSpeech === 'ADJ');
+}
+
+/** Whether the word at `index` is seen to end a noun phrase: it is a noun, or a verb in -ing that takes no object. */
+function endsPhrase(words: readonly Word[], index: number): boolean {
+  const word = words[index];
+  return isNoun(word) || (isChinese(word) ? word.normal.length > 1 : isGerund(words, index));
+}
 
 /** Finds the runs of content words that occur together in a corpus more often than chance allows. */
 export class Terminology {
@@ -53,7 +69,7 @@ export class Terminology {
           let entry = this.sequences.get(key);
           if (!entry) this.sequences.set(key, (entry = { count: 0, nominal: false }));
           entry.count++;
-          entry.nominal ||= isNoun(words[i]) || (isChinese(words[i]) && words[i].normal.length > 1);
+          entry.nominal ||= endsPhrase(words, i);
         }
       }
     }

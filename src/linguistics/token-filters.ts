@@ -1,5 +1,5 @@
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
-import { findMentions } from './entities.js';
+import { withNames, withNamesByTag } from './entities.js';
 import { findNounPhrases } from './noun-phrases.js';
 import { readSentences } from './sentences.js';
 import { overlay, type Range, type Span } from './words.js';
@@ -9,6 +9,8 @@ export interface TokenFilters {
   readonly partsOfSpeech?: readonly PartOfSpeech[] | null;
   /** Make each entity one term. */
   readonly keepEntities?: boolean;
+  /** Find entities by the rules of `annotate`, and not by jieba's tags alone. */
+  readonly strictNames?: boolean;
   /** Make each noun phrase one term, and drop other words unless `partsOfSpeech` names their class. */
   readonly nounPhrases?: boolean;
 }
@@ -21,16 +23,14 @@ export interface KeptSpan extends Span {
 /** The stretches of `text` that pass the filters, in order and without overlap. */
 export function keptSpans(
   text: string,
-  { partsOfSpeech, keepEntities, nounPhrases }: TokenFilters,
+  { partsOfSpeech, keepEntities, nounPhrases, strictNames }: TokenFilters,
 ): KeptSpan[] {
   const spans: { start: number; end: number; whole: boolean }[] = [];
   let open = false;
+  const findNames = strictNames ? withNames : withNamesByTag;
   for (const sentence of readSentences(text)) {
-    const { words } = sentence;
-    const wholes = overlay<Range>(
-      keepEntities ? findMentions(sentence) : [],
-      nounPhrases ? findNounPhrases(words) : [],
-    );
+    const { words, mentions } = keepEntities ? findNames(sentence) : { ...sentence, mentions: [] };
+    const wholes = overlay<Range>(mentions, nounPhrases ? findNounPhrases(words) : []);
     const ends = new Map(wholes.map(({ from, to }) => [from, to]));
 
     for (let i = 0; i < words.length; i++) {

@@ -39,8 +39,24 @@ export interface Range {
   readonly to: number;
 }
 
+/** An entity among the words of a sentence. The built-in rules give `NAME` to one whose type they cannot tell. */
+export interface Mention extends Range {
+  readonly type: string;
+}
+
+/** A sentence with its entities, in order and without overlap. */
+export interface NamedSentence extends Sentence {
+  readonly mentions: readonly Mention[];
+}
+
+/** A sentence with its names and noun phrases together as `things`. */
+export interface ParsedSentence extends NamedSentence {
+  readonly things: readonly Range[];
+}
+
 export function excerptOf({ text, start: offset, words }: Sentence, { from, to }: Range): Excerpt {
-  const [start, end] = [words[from].start, words[to - 1].end];
+  const { start } = words[from];
+  const { end } = words[to - 1];
   return { text: text.slice(start - offset, end - offset), start, end };
 }
 

@@ -2,7 +2,7 @@ import { LatentError } from '../../errors.js';
 import { builtInStopWords } from '../../text/stop-words.js';
 import { readSentences } from '../sentences.js';
 import { Lexicon } from './lexicon.js';
-import { findOpinions } from './scoring.js';
+import { sentenceScore } from './scoring.js';
 
 export interface GrownWord {
   readonly word: string;
@@ -33,10 +33,11 @@ export class LexiconGrower {
   }
 
   add(text: string): void {
-    let [score, sentences] = [0, 0];
+    let score = 0;
+    let sentences = 0;
     const passage = new Set<string>();
     for (const sentence of readSentences(text)) {
-      for (const opinion of findOpinions(sentence, this.lexicon)) score += opinion.score;
+      score += sentenceScore(sentence, this.lexicon);
       const cues = this.lexicon.cues(sentence.words).filter(({ kind }) => kind !== 'INERT');
       sentence.words.forEach(({ lemma, partOfSpeech }, i) => {
         const isCue = cues.some(({ from, to, kind }) => from <= i && i < to + Number(kind === 'NEGATION'));

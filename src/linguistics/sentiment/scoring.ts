@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { choice } from '../../options.js';
-import { excerptOf, isNoun, type Excerpt, type Range, type Sentence, type Word } from '../words.js';
+import { excerptOf, type Excerpt, type ParsedSentence, type Sentence, type Word } from '../words.js';
 import type { Cue, Lexicon } from './lexicon.js';
+import { Parties } from './parties.js';
 
 export const sentimentLevel = choice('SentimentLevel', 'The four levels of sentiment.', {
   MALIGNANT: 'A score of −10 or less, with at least three times as much blame as praise.',
@@ -20,6 +21,8 @@ export interface Opinion extends Excerpt {
   readonly negated: boolean;
   /** What it is said of. */
   readonly target: Excerpt | null;
+  /** Whose opinion it is, where the sentence tells. */
+  readonly holder: Excerpt | null;
 }
 
 export interface Verdict {
@@ -31,7 +34,8 @@ export interface Verdict {
 
 /** Sums scores. One middling word's worth of doubt keeps the polarity of a text with few of them away from ±1. */
 export function verdictOf(opinions: Iterable<{ score: number }>): Verdict {
-  let [praise, blame] = [0, 0];
+  let praise = 0;
+  let blame = 0;
   for (const { score } of opinions) {
     if (score > 0) praise += score;
     else blame -= score;
@@ -49,34 +53,49 @@ function clausesOf(words: readonly Word[], cues: readonly Cue[]): number[] {
   return words.map(({ normal }, i) => (turns.has(i) || /^([,;:、—]|--)$/.test(normal) ? ++clause : clause));
 }
 
-/**
- * What the word at `cue` is said of: the thing it stands before ("great food", "love this phone"), or else the
- * nearest thing before it ("the food was great"), or else the nearest one after it.
- */
-function targetOf(words: readonly Word[], cue: Range, things: readonly Range[]): Range | undefined {
-  const holder = things.find(({ from, to }) => from <= cue.from && cue.to < to);
-  if (holder) return { from: cue.to, to: holder.to };
-  const before = things.findLast(({ to }) => to <= cue.from);
-  const after = things.find(({ from }) => from >= cue.to);
-  const leadsTo = (word: Word) => /^(DET|ADJ|PRON)$/.test(word.partOfSpeech) || /^(的|of)$/.test(word.normal);
-  const governs = after && after.from - cue.to <= 2 && words.slice(cue.to, after.from).every(leadsTo);
-  return governs ? after : (before ?? (isNoun(words[cue.from]) ? undefined : after));
+/** A sentiment word with its score in its sentence. */
+interface ScoredCue {
+  readonly cue: Cue;
+  /** Its place among all the cues of the sentence. */
+  readonly order: number;
+  score: number;
+  negated: boolean;
 }
 
+/** What a negation that only adds force multiplies a score by: the same as "very". */
+const EMPHASIS = 1.5;
+
 /**
- * The sentiment words of a sentence after the three passes. Degree adverbs and negations act within their clause.
- * `things` are the names and noun phrases, in order, that an opinion can be about.
+ * Whether a negation says that no more is possible: "can't recommend it enough", "couldn't be happier", "never
+ * been better", 不能更满意, 没有比这更差的. `rest` is the rest of its clause.
  */
-export function findOpinions(sentence: Sentence, lexicon: Lexicon, things: readonly Range[] = []): Opinion[] {
-  const { words } = sentence;
-  const cues = lexicon.cues(words);
+function isEmphatic(words: readonly Word[], negation: Cue, rest: readonly Word[], cue: Cue): boolean {
+  const { normal } = words[negation.from];
+  const lead = words
+    .slice(negation.to, cue.to)
+    .map((word) => word.normal)
+    .join('');
+  if (/^(不能|没有|没|不)$/.test(normal))
+    return /^(能?(更|再)|比.*更)/.test(lead) && (normal !== '不' || lead[0] === '能');
+  const isUnable = normal === 'cannot' || /^(can|ca|could)$/.test(words[negation.from - 1]?.normal);
+  const word = words[cue.from];
+  const isComparative =
+    words[cue.from - 1].normal === 'more' ||
+    /^(better|worse|\w+ier)$/.test(word.normal) ||
+    (word.normal.endsWith('er') && word.lemma !== word.normal);
+  return isUnable
+    ? isComparative || rest.some((next) => next.normal === 'enough')
+    : normal === 'never' && isComparative;
+}
+
+/** The three passes. Degree adverbs and negations act within their clause. */
+function scoreCues(words: readonly Word[], cues: readonly Cue[], clauses: readonly number[]): ScoredCue[] {
   const polar = cues
     .map((cue, order) => ({ cue, order, score: cue.value, negated: false }))
     .filter(({ cue }) => cue.kind === 'POLAR' && cue.value !== 0);
-  if (polar.length === 0) return [];
-  const clauses = clausesOf(words, cues);
 
-  cues.forEach(({ kind, value, from, to }, order) => {
+  cues.forEach((operator, order) => {
+    const { kind, value, from, to } = operator;
     if (kind === 'POLAR' || kind === 'INERT') return;
     const near = polar.filter(({ cue }) => clauses[cue.from] === clauses[from]);
     const next = near.find((word) => word.order > order);
@@ -85,7 +104,11 @@ export function findOpinions(sentence: Sentence, lexicon: Lexicon, things: reado
       const nearest = next && (!last || next.cue.from - to <= from - last.cue.to) ? next : last;
       if (nearest) nearest.score *= value;
     } else if (kind === 'NEGATION') {
-      if (next) [next.score, next.negated] = [-next.score, !next.negated];
+      if (!next) return;
+      const rest = words.filter((_, i) => i >= to && clauses[i] === clauses[from]);
+      const emphatic = next.cue.from > from && isEmphatic(words, operator, rest, next.cue);
+      next.score *= emphatic ? EMPHASIS : -1;
+      if (!emphatic) next.negated = !next.negated;
     } else {
       // A concession ends with its clause. What follows "but" counts more up to the next turn.
       const end = cues.findIndex((cue, i) => i > order && cue.kind === 'TURN');
@@ -93,23 +116,45 @@ export function findOpinions(sentence: Sentence, lexicon: Lexicon, things: reado
         if (word.order > order && (end < 0 || word.order < end)) word.score *= value;
     }
   });
+  return polar;
+}
 
-  return polar.map(({ cue, score, negated }) => {
-    let { text, start, end } = excerptOf(sentence, cue);
-    if (cue.part) {
-      start += cue.part.offset;
-      end = start + cue.part.text.length;
-      text = text.substr(cue.part.offset, end - start);
-    }
-    const target = targetOf(words, cue, things);
+/** The sum of a sentence's sentiment words. */
+export function sentenceScore({ words }: Sentence, lexicon: Lexicon): number {
+  const cues = lexicon.cues(words);
+  return scoreCues(words, cues, clausesOf(words, cues)).reduce((sum, { score }) => sum + score, 0);
+}
+
+/** Some characters of the Chinese word at `cue`. */
+function partOf(sentence: Sentence, cue: Cue, from: number, to: number): Excerpt {
+  const { text, start } = excerptOf(sentence, cue);
+  return { text: text.slice(from, to), start: start + from, end: start + to };
+}
+
+/** The sentiment words of a sentence, with their scores, targets and holders. */
+export function findOpinions(sentence: ParsedSentence, lexicon: Lexicon): Opinion[] {
+  const { words } = sentence;
+  const cues = lexicon.cues(words);
+  if (!cues.some(({ kind }) => kind === 'POLAR')) return [];
+  const clauses = clausesOf(words, cues);
+  const parties = new Parties(sentence, clauses, cues);
+
+  return scoreCues(words, cues, clauses).map(({ cue, score, negated }) => {
+    const { part } = cue;
+    const holder = parties.holderOf(cue);
+    const target = parties.targetOf(cue, holder);
+    // The segmenter makes one word of 态度恶劣, whose target is the part before its first cue.
+    const topicLength = cues.find(({ from }) => from === cue.from)!.part?.offset ?? 0;
     return {
-      text,
-      start,
-      end,
+      ...(part
+        ? partOf(sentence, cue, part.offset, part.offset + part.text.length)
+        : excerptOf(sentence, cue)),
       baseScore: cue.value,
       score,
       negated,
-      target: target ? excerptOf(sentence, target) : null,
+      target:
+        topicLength > 1 ? partOf(sentence, cue, 0, topicLength) : target ? excerptOf(sentence, target) : null,
+      holder: holder ? excerptOf(sentence, holder) : null,
     };
   });
 }

@@ -1,6 +1,6 @@
 /** What the entity tagger's classifier is told of each token. Stored weights depend on all of it. */
 import { tagChinese } from '../chinese.js';
-import { surnames } from '../gazetteer.js';
+import { surnames } from '../names/gazetteer.js';
 import { hash, mix } from './maxent.js';
 import { shapeOf, spellingFeatures } from './spelling.js';
 

@@ -1,5 +1,5 @@
 /** How a label for each token marks the entities of a sentence. */
-import type { Mention } from '../entities.js';
+import type { Mention } from '../words.js';
 import { expect } from './hmm.js';
 
 /** The entities that labels mark, in IOB1, IOB2, BIOES or BMES. */

@@ -1,8 +1,7 @@
 /** Entities by maximum entropy (Borthwick 1999): a classifier labels each token, and a beam keeps the labels consistent. */
 import { z } from 'zod';
 import { optionGroup } from '../../options.js';
-import type { Mention } from '../entities.js';
-import { isChinese, type Sentence } from '../words.js';
+import { isChinese, type Mention, type Sentence } from '../words.js';
 import { hasLabelPerToken, label, tokens } from './data.js';
 import { attributesOf, featuresOf } from './entity-features.js';
 import { canFollow, mentionsOf, toBioes, wellFormed } from './entity-labels.js';

@@ -4,7 +4,7 @@ import { topIndices } from '../../math/ranking.js';
 import { optionGroup } from '../../options.js';
 import { readSentences } from '../sentences.js';
 import { Lexicon } from '../sentiment/lexicon.js';
-import { findOpinions } from '../sentiment/scoring.js';
+import { sentenceScore } from '../sentiment/scoring.js';
 import { isChinese, type Sentence } from '../words.js';
 import { accuracyOf, annotatorKind, epochs, seed } from './kind.js';
 import { classify, hash, mix, trainOnCases, type Case, type Maxent } from './maxent.js';
@@ -32,7 +32,7 @@ class FeatureSet {
         [lastCharacter, lastPair] = [single, pair];
       }
     }
-    for (const { score } of findOpinions(sentence, this.lexicon)) this.score += score;
+    this.score += sentenceScore(sentence, this.lexicon);
   }
 
   features(): number[] {

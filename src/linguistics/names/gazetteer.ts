@@ -1,5 +1,5 @@
 /** What the built-in entity rules know about names. The lists are model-labelled. */
-import { wordSet, wordTable } from './words.js';
+import { wordSet, wordTable } from '../words.js';
 
 export type NameType = 'PERSON' | 'PLACE' | 'ORGANIZATION';
 
