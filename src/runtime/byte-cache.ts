@@ -1,4 +1,11 @@
 import { LRUCache } from 'lru-cache';
+import { turn } from '../pacer.js';
+import { Abandoned } from './abandoned.js';
+
+/** A value that is not plain data may have kernels, which reserve address space whatever its size. */
+const MAX_WITH_KERNELS = 500;
+/** About what a key and its place in the cache take. */
+const ENTRY_BYTES = 200;
 
 /**
  * Keeps the most recently used values that fit in a number of bytes, and loads each only once at a time. A value
@@ -9,9 +16,7 @@ export class ByteCache {
   private readonly loading = new Map<string, Promise<object>>();
 
   constructor(private readonly capacity: number) {
-    // Kernels reserve address space for each value, whatever its size, so their number is bounded too.
     this.values = new LRUCache({
-      max: 500,
       maxSize: capacity,
       dispose: (value: { close?(): void }) => value.close?.(),
     });
@@ -27,8 +32,17 @@ export class ByteCache {
     load: () => Promise<Value>,
     sizeOf: (value: Value) => number = bytesIn,
   ): Promise<Value> {
-    const known = this.values.get(key) ?? this.loading.get(key);
-    if (known) return known as Value | Promise<Value>;
+    const known = this.values.get(key);
+    if (known) return known as Value;
+    const shared = this.loading.get(key);
+    if (shared) {
+      const value = await shared.catch((error: unknown) => {
+        if (!(error instanceof Abandoned)) throw error;
+      });
+      // Those who have waited go on one by one, since each may have work to do with the value.
+      await turn(shared);
+      return (value as Value | undefined) ?? this.get(key, load, sizeOf);
+    }
     const loaded = load();
     this.loading.set(key, loaded);
     try {
@@ -52,7 +66,9 @@ export class ByteCache {
 
   /** No value counts for more than half the cache, or a huge index and its model would push each other out in turn. */
   set(key: string, value: object, bytes: number): void {
-    this.values.set(key, value, { size: Math.min(Math.ceil(bytes) + 1, Math.ceil(this.capacity / 2)) });
+    const isPlain = Array.isArray(value) || ArrayBuffer.isView(value) || value.constructor === Object;
+    const size = Math.max(bytes + ENTRY_BYTES, isPlain ? 0 : this.capacity / MAX_WITH_KERNELS);
+    this.values.set(key, value, { size: Math.ceil(Math.min(size, this.capacity / 2)) });
   }
 
   clear(): void {
