@@ -48,7 +48,9 @@ async function giveTurns(): Promise<void> {
       await setImmediate();
       sliceStart = performance.now();
     }
-    const lane = [...waiting].reduce((least, other) => (other.milliseconds < least.milliseconds ? other : least));
+    const lane = [...waiting].reduce((least, other) =>
+      other.milliseconds < least.milliseconds ? other : least,
+    );
     const resume = lane.next();
     if (!resume) {
       waiting.delete(lane);

@@ -1,8 +1,9 @@
-/** Counts the batches of texts that it is sent, and answers null with its tally. */
-import { parentPort, workerData } from 'node:worker_threads';
+/** Counts the batches of texts that it is sent. */
+import { workerData } from 'node:worker_threads';
 import { Analyzer } from '../text/analyzer.js';
 import { usesGrammar } from '../text/grammar.js';
 import { TermCounter } from '../text/term-counter.js';
+import { serve } from '../threads.js';
 import type { HelperSetup } from './counting.js';
 
 /** It takes no more than this many batches ahead, so nobody waits long for it at the end. */
@@ -16,12 +17,18 @@ const counter = new TermCounter(new Analyzer(analysis, grammar));
 new Analyzer(analysis, grammar).scan(sample);
 Atomics.store(room, 0, BACKLOG);
 
-parentPort!.on('message', (batch: string[] | null) => {
-  if (batch) {
+const moved: ArrayBuffer[] = [];
+const counting = {
+  add(batch: string[]): void {
     for (const text of batch) counter.add(text);
     Atomics.add(room, 0, 1);
-    return;
-  }
-  const tally = counter.tally();
-  parentPort!.postMessage(tally, [tally.matrix.indices.buffer, tally.matrix.values.buffer] as ArrayBuffer[]);
-});
+  },
+  tally() {
+    const tally = counter.tally();
+    moved.push(tally.matrix.indices.buffer as ArrayBuffer, tally.matrix.values.buffer as ArrayBuffer);
+    return tally;
+  },
+};
+
+export type Counting = typeof counting;
+serve(counting, moved);

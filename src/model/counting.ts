@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { keptSpans } from '../linguistics/token-filters.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Analysis } from '../text/analysis.js';
@@ -7,9 +5,12 @@ import { Analyzer } from '../text/analyzer.js';
 import { countTerms, type Counter, type Counts, type Texts } from '../text/counter.js';
 import { mergeTallies, type Tally } from '../text/tally.js';
 import { TermCounter } from '../text/term-counter.js';
+import { Thread } from '../threads.js';
+import type { Counting } from './counting-thread.js';
 
 /** A helper has to compile the code and learn the words anew, so none joins a short job, and they join one by one. */
-const [FIRST_HELPER_MS, NEXT_HELPER_MS] = [1000, 250];
+const FIRST_HELPER_MS = 1000;
+const NEXT_HELPER_MS = 250;
 const BATCH_CHARACTERS = 50_000;
 
 export interface HelperSetup {
@@ -88,15 +89,12 @@ class CountingTeam implements Counter {
 /** A counter in a thread of its own. One that cannot start never has room, so the others do its share. */
 class Helper implements Counter {
   private readonly room = new Int32Array(new SharedArrayBuffer(4));
-  private readonly thread: Worker;
-  private readonly answer: Promise<unknown[]>;
+  private readonly thread: Thread<Counting>;
   private batch: string[] = [];
 
   constructor(analysis: Analysis, sample: string) {
     const workerData: HelperSetup = { analysis, sample, room: this.room };
-    this.thread = new Worker(new URL('./counting-thread.js', import.meta.url), { workerData, execArgv: [] });
-    this.answer = once(this.thread, 'message');
-    this.answer.catch(() => {});
+    this.thread = new Thread(new URL('./counting-thread.js', import.meta.url), { workerData });
   }
 
   get hasRoom(): boolean {
@@ -109,17 +107,17 @@ class Helper implements Counter {
 
   send(): void {
     Atomics.sub(this.room, 0, 1);
-    this.thread.postMessage(this.batch);
+    // A batch that fails ends the thread, so that the tally fails too.
+    this.thread.call('add', [this.batch]).catch((error: unknown) => this.thread.close(error));
     this.batch = [];
   }
 
-  async tally(): Promise<Tally> {
+  tally(): Promise<Tally> {
     this.send();
-    this.thread.postMessage(null);
-    return (await this.answer)[0] as Tally;
+    return this.thread.call('tally', []);
   }
 
   close(): void {
-    void this.thread.terminate();
+    void this.thread.close();
   }
 }

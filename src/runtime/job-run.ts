@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Job } from '../entities/job.js';
 import type { LatentError } from '../errors.js';
 import type { TraceStep } from '../plugins/trace.js';
@@ -16,7 +17,7 @@ export class JobRun {
   private fraction = 0;
   private steps: TraceStep[] = [];
   private timer?: NodeJS.Timeout;
-  private flushed: Promise<unknown> = Promise.resolve();
+  private readonly inOrder = pLimit(1);
 
   private constructor(
     private readonly database: Database,
@@ -73,10 +74,8 @@ export class JobRun {
 
   private async end(changes: Sql): Promise<Ticket[]> {
     if (this.timer) await this.flush();
-    await this.flushed;
-    return this.database.query<Ticket>(
-      sql`UPDATE jobs SET ${changes} WHERE ${this.owned} RETURNING id, round, ${announce('ended')}`,
-    );
+    const statement = sql`UPDATE jobs SET ${changes} WHERE ${this.owned} RETURNING id, round, ${announce('ended')}`;
+    return this.inOrder(() => this.database.query<Ticket>(statement));
   }
 
   private flush(): Promise<unknown> {
@@ -93,6 +92,6 @@ export class JobRun {
       if (owned.length === 0) this.controller.abort();
     };
     // Progress is only news: losing some must not fail the job.
-    return (this.flushed = this.flushed.then(write).catch(() => {}));
+    return this.inOrder(write).catch(() => {});
   }
 }

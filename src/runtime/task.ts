@@ -1,5 +1,4 @@
 import type { Pool } from 'pg';
-import type { ErrorCode } from '../errors.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import type { TraceStep } from '../plugins/trace.js';
 import type { DatabaseAddress } from '../storage/address.js';
@@ -36,13 +35,7 @@ export interface ThreadSetup {
   readonly cacheBytes: number;
 }
 
-export interface TaskOrder {
-  readonly module: string;
-  /** Without it, the module is only loaded. */
-  readonly call?: { readonly input: unknown };
+export interface Progress {
+  readonly fraction: number;
+  readonly step?: TraceStep;
 }
-
-export type TaskMessage =
-  | { readonly progress: number; readonly step?: TraceStep }
-  | { readonly output: unknown }
-  | { readonly failure: { readonly code: ErrorCode; readonly message: string; readonly cause?: string } };

@@ -10,8 +10,9 @@ import { explain } from '../storage/failures.js';
 import { sql } from '../storage/sql.js';
 import type { JobEvents } from './events.js';
 import { JobRun } from './job-run.js';
+import { logFault } from './log.js';
 import { QUEUE_NAME, type JobQueue, type Ticket } from './queue.js';
-import type { TaskOptions } from './thread-pool.js';
+import type { TaskOptions } from './task-runner.js';
 
 /** What a handler returns to be run again once the job's children have all finished. */
 export const WAIT_FOR_CHILDREN = Symbol('wait for children');
@@ -116,6 +117,7 @@ export class JobWorker extends EventEmitter<{ run: [RunReport] }> {
       }
       const result = await this.handler(run.job, {
         signal,
+        forJob: true,
         onProgress: (fraction, step) => run.progress(fraction, step),
       });
       await this.persistently(run, () => (result === WAIT_FOR_CHILDREN ? run.wait() : run.succeed(result)));
@@ -127,7 +129,7 @@ export class JobWorker extends EventEmitter<{ run: [RunReport] }> {
         await queue.enqueue(await this.persistently(run, () => run.requeue()));
         return 'interrupted';
       }
-      if (error.code === 'INTERNAL') log.error({ err: error.cause, job: run.job.id }, 'a job failed');
+      logFault(log.child({ job: run.job.id }), error, 'a job failed');
       // The server that accepted the job had the plugin, so users need to hear which process has not.
       if (error.code === 'UNKNOWN_PLUGIN') {
         error.message = `The worker on ${hostname()} lacks a plugin. ${error.message}`;

@@ -3,11 +3,12 @@ import type { ErrorRequestHandler, RequestHandler } from 'express';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import type { Logger } from 'pino';
 import { LatentError, messageOf, quote, type ErrorCode } from '../errors.js';
+import { logFault } from '../runtime/log.js';
 import { explain } from '../storage/failures.js';
 
 function reported(thrown: unknown, log: Logger): LatentError {
   const error = explain(thrown);
-  if (error.code === 'INTERNAL') log.error({ err: error.cause }, 'a request failed');
+  logFault(log, error, 'a request failed');
   return error;
 }
 

@@ -7,8 +7,9 @@ import { Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import { ByteCache } from '../runtime/byte-cache.js';
 import { JobEvents } from '../runtime/events.js';
+import { openLog } from '../runtime/log.js';
 import { JobQueue } from '../runtime/queue.js';
-import { ThreadPool } from '../runtime/thread-pool.js';
+import { TaskRunner } from '../runtime/task-runner.js';
 import { JobWorker, type JobHandler } from '../runtime/worker.js';
 import { parseOptions } from '../options.js';
 import { PluginRegistry } from '../plugins/registry.js';
@@ -19,11 +20,8 @@ import { WriteLocks } from '../storage/write-locks.js';
 import { Keys } from './access/keys.js';
 import { Housekeeping } from './housekeeping.js';
 import type { JobKind } from './job-kind.js';
-import { openLog } from './log.js';
 import { appSettings, type AppOptions, type AppSettings } from './settings.js';
 
-/** Threads beyond those of the jobs, for heavy queries. */
-const QUERY_THREADS = 2;
 const PROBE_MS = 2000;
 
 /** One LatentQL process, without its HTTP server: the database, the queue, the threads and the services. */
@@ -31,7 +29,7 @@ export class App {
   readonly log: Logger;
   readonly events: JobEvents;
   readonly queue: JobQueue;
-  readonly threads: ThreadPool;
+  readonly threads: TaskRunner;
   readonly locks: WriteLocks;
   /** Loaded models and whatever derives from them. */
   readonly cache: ByteCache;
@@ -54,7 +52,7 @@ export class App {
     this.queue = new JobQueue(database, this.events, settings.maxQueuedJobs);
     this.locks = new WriteLocks(database.address);
     this.cache = new ByteCache(cacheBytes);
-    this.threads = new ThreadPool(settings.jobs + QUERY_THREADS, () => ({
+    this.threads = new TaskRunner(settings.jobs, () => ({
       address: database.share(),
       pluginFiles,
       threads: settings.threads,

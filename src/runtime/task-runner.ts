@@ -1,0 +1,63 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { LatentError } from '../errors.js';
+import type { TraceStep } from '../plugins/trace.js';
+import { Thread, ThreadPool } from '../threads.js';
+import type { TaskFunctions } from './task-thread.js';
+import type { Progress, Task, ThreadSetup } from './task.js';
+
+/** With two, and one at most to a request, no single request can make another wait for a thread. */
+const QUERY_THREADS = 2;
+
+export interface TaskOptions {
+  /** Ends the task's thread, whatever it is doing. Tasks under one signal belong to one request. */
+  readonly signal?: AbortSignal;
+  /** Whether it is a job's work, for which threads are kept that requests cannot take. */
+  readonly forJob?: boolean;
+  onProgress?(fraction: number, step?: TraceStep): void;
+}
+
+/** Runs tasks off the request thread. Jobs have threads of their own, and requests take turns on the others. */
+export class TaskRunner {
+  private readonly pool: ThreadPool<TaskFunctions, Progress>;
+  private readonly forJobs: LimitFunction;
+  private readonly forQueries = pLimit(QUERY_THREADS);
+  private readonly ofRequest = new WeakMap<AbortSignal, LimitFunction>();
+  private closing?: LatentError;
+
+  constructor(jobs: number, setup: () => ThreadSetup) {
+    this.forJobs = pLimit(Math.max(jobs, 1));
+    this.pool = new ThreadPool(() => {
+      if (this.closing) throw this.closing;
+      const workerData = setup();
+      const transferList = 'port' in workerData.address ? [workerData.address.port] : [];
+      return new Thread(new URL('./task-thread.js', import.meta.url), { workerData, transferList });
+    });
+  }
+
+  run<Input, Output>(task: Task<Input, Output>, input: Input, options?: TaskOptions): Promise<Output>;
+  /** @deprecated Use `defineTask`. */
+  run<T extends Task['work']>(
+    module: URL,
+    input: Parameters<T>[0],
+    options?: TaskOptions,
+  ): Promise<Awaited<ReturnType<T>>>;
+  run(task: Task | URL, input: unknown, { signal, forJob, onProgress }: TaskOptions = {}): Promise<unknown> {
+    const onNews = ({ fraction, step }: Progress) => onProgress?.(fraction, step);
+    const call = () =>
+      this.pool.call('run', [task instanceof URL ? task.href : task.module, input], { signal, onNews });
+    if (forJob) return this.forJobs(call);
+    if (!signal) return this.forQueries(call);
+    if (!this.ofRequest.has(signal)) this.ofRequest.set(signal, pLimit(1));
+    return this.ofRequest.get(signal)!(() => this.forQueries(call));
+  }
+
+  /** Starts a thread and loads `module` in it, so that the first task need not wait for that. */
+  warm(module: string): Promise<void> {
+    return this.pool.call('load', [module]);
+  }
+
+  close(): Promise<void> {
+    this.closing = new LatentError('UNAVAILABLE', 'The server is shutting down. Try again shortly.');
+    return this.pool.close(this.closing);
+  }
+}
