@@ -101,15 +101,28 @@ export function transposeInto(
   values: Float32Array,
 ): Int32Array {
   const offsets = offsetsOf(columnCounts(matrix));
-  const next = offsets.slice();
+  placeByColumn(matrix, 0, offsets.slice(), indices, values);
+  return offsets;
+}
+
+/**
+ * The step of a transposition: writes each entry at the `next` free place of its column. A large matrix can be given
+ * in consecutive slices, each with the number of its `firstRow`.
+ */
+export function placeByColumn(
+  matrix: SparseMatrix,
+  firstRow: number,
+  next: Int32Array,
+  indices: Int32Array | Uint16Array,
+  values: Float32Array,
+): void {
   for (let row = 0; row < matrix.rows; row++) {
     for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++) {
       const place = next[matrix.indices[i]]++;
-      indices[place] = row;
+      indices[place] = firstRow + row;
       values[place] = matrix.values[i];
     }
   }
-  return offsets;
 }
 
 /** The rows from `from` up to `to`, sharing their entries with `matrix`. */
