@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 /** The folders of `src`, lowest first. Each may import only those before it. */
 const library = [
   ...['math', 'text', 'linguistics', 'encoders', 'plugins', 'model'],
-  ...['vectors', 'search', 'tagging', 'analytics', 'evaluation', 'ingest'],
+  ...['vectors', 'search', 'tagging', 'analytics', 'editing', 'evaluation', 'ingest'],
 ];
 const backend = ['entities', 'storage', 'runtime', 'services', 'schema', 'resolvers', 'server', 'cli'];
 const layers = [...library, ...backend];
@@ -24,6 +24,11 @@ const downwardImports = layers.map((layer, level) => {
   const patterns = library.includes(layer) ? [upward, serving] : [upward];
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
+
+const outsideTheKit = {
+  regex: '^(?!\\./|\\.\\./\\.\\./plugin\\.js$)',
+  message: "A built-in plugin imports only its own files and the kit, as anyone's does.",
+};
 
 const kernels = ['src/**/*.kernel.ts', 'src/**/assembly/**'];
 
@@ -54,4 +59,9 @@ export default defineConfig(
   { files: ['test/**'], languageOptions: { globals: globals.jest } },
   { files: ['web/**', 'checks/explorer.js'], languageOptions: { globals: globals.browser } },
   downwardImports,
+  {
+    files: ['src/plugins/{lsa,plsa,lda,clusters}/**'],
+    ignores: kernels,
+    rules: { 'no-restricted-imports': ['error', { patterns: [outsideTheKit] }] },
+  },
 );

@@ -10,8 +10,9 @@ export * from './plugins/contract.js';
 export * from './math/matrix.js';
 export { multiply } from './math/products.js';
 export * from './math/random.js';
-export { topIndices } from './math/ranking.js';
+export { bisect, topIndices } from './math/ranking.js';
 export { SparseBuilder, sparseMatrix } from './math/sparse-builder.js';
+export { truncatedSvd } from './math/svd/svd.js';
 
 // For models in which a document is a mixture of distributions over the terms.
 export { foldIn, type MixtureModel } from './plugins/mixture/fold-in.js';

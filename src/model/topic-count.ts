@@ -2,7 +2,7 @@ import { columnSums, mapColumns, rowSums, sum, type SparseMatrix } from '../math
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { pacer } from '../pacer.js';
 import type { Capabilities, RunContext } from '../plugins/contract.js';
-import { truncatedSvd } from '../plugins/lsa/svd.js';
+import { truncatedSvd } from '../math/svd/svd.js';
 import { permutation, seededRandom } from '../math/random.js';
 
 const MOST_TOPICS = 100;
@@ -51,9 +51,8 @@ async function evidentTopicCount(counts: SparseMatrix, context: RunContext): Pro
   }
   const pace = pacer(context.signal);
   const report = () => pace().then(() => true);
-  const { strengths } = await truncatedSvd({ ...matrix, values }, most + 1, 1, {
+  const { values: strengths } = await truncatedSvd({ ...matrix, values }, most + 1, 1, {
     ...context,
-    maxIterations: 1,
     report,
   });
   const edge = (Math.sqrt(rows) + Math.sqrt(columns)) / Math.sqrt(sum(lengths));

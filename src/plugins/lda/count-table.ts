@@ -1,7 +1,4 @@
-import { offsetsOf, shardRows, type SparseMatrix } from '../../math/matrix.js';
-import { shardCount } from '../../math/products.js';
-import { SparseBuilder } from '../../math/sparse-builder.js';
-import { padded } from '../../math/workspace.js';
+import { offsetsOf, padded, shardCount, shardRows, SparseBuilder, type SparseMatrix } from '../../plugin.js';
 import type { Space } from './kernel.js';
 
 /** The topic counts of documents or of terms, laid out as the kernel's `CountTable`. */

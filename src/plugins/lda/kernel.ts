@@ -1,4 +1,4 @@
-import { Kernel, type Workspace } from '../../math/workspace.js';
+import { Kernel, type Workspace } from '../../plugin.js';
 
 type Step = 'countTile' | 'sampleTile' | 'tabulate' | 'sumRises' | 'sumTotalRises';
 export type Space = Workspace<Step>;

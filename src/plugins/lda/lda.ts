@@ -1,18 +1,19 @@
-import { z } from 'zod';
-import { LatentError } from '../../errors.js';
 import {
   columnSums,
+  definePlugin,
   denseMatrix,
+  foldIn,
+  LatentError,
+  perplexity,
   rowSums,
+  seededRandom,
   sum,
+  threadsFor,
+  z,
   type DenseMatrix,
+  type MixtureModel,
   type SparseMatrix,
-} from '../../math/matrix.js';
-import { seededRandom } from '../../math/random.js';
-import { threadsFor } from '../../math/workspace.js';
-import { definePlugin } from '../contract.js';
-import { foldIn, type MixtureModel } from '../mixture/fold-in.js';
-import { perplexity } from '../mixture/perplexity.js';
+} from '../../plugin.js';
 import { kernel } from './kernel.js';
 import { meanCounts } from './mean-counts.js';
 import { Likelihood, type Priors } from './priors.js';

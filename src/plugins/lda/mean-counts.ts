@@ -1,5 +1,4 @@
-import { columnSums, type SparseMatrix } from '../../math/matrix.js';
-import { SparseBuilder } from '../../math/sparse-builder.js';
+import { columnSums, SparseBuilder, type SparseMatrix } from '../../plugin.js';
 
 /** A topic that has kept less than this share of its terms' counts has become another. */
 const SAME_TOPIC = 0.5;

@@ -1,4 +1,4 @@
-import { sum } from '../../math/matrix.js';
+import { sum } from '../../plugin.js';
 import type { CountTable } from './count-table.js';
 import type { Space } from './kernel.js';
 import type { Sampler } from './sampler.js';

@@ -1,13 +1,14 @@
 import {
+  bisect,
   columnSums,
+  padded,
   rowSums,
   sum,
   transpose,
   type DenseMatrix,
+  type Random,
   type SparseMatrix,
-} from '../../math/matrix.js';
-import type { Random } from '../../math/random.js';
-import { padded } from '../../math/workspace.js';
+} from '../../plugin.js';
 import { CountTable } from './count-table.js';
 import type { Space } from './kernel.js';
 import type { Priors } from './priors.js';
@@ -131,12 +132,6 @@ function topicChooser(topics: number, random: Random, start?: DenseMatrix): (ter
     const [first, last] = [term * topics, (term + 1) * topics - 1];
     if (running[last] === 0) return (random() * topics) | 0;
     const point = random() * running[last];
-    let [low, high] = [first, last];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (running[middle] > point) high = middle;
-      else low = middle + 1;
-    }
-    return low - first;
+    return bisect(first, last, (place) => running[place] <= point) - first;
   };
 }

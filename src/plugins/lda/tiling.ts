@@ -2,7 +2,7 @@
  * Documents and terms are each cut into blocks with equally many tokens. A tile is the tokens of one document
  * block and one term block, so tiles in different blocks of both can be sampled at the same time.
  */
-import { offsetsOf, sum, type SparseMatrix } from '../../math/matrix.js';
+import { offsetsOf, sum, type SparseMatrix } from '../../plugin.js';
 
 /**
  * Tiles do not see each other's changes to the topic totals until their round ends. That is harmless on a large

@@ -1,8 +1,4 @@
-import { z } from 'zod';
-import { dot } from '../../math/matrix.js';
-import { multiply } from '../../math/products.js';
-import { definePlugin } from '../contract.js';
-import { truncatedSvd } from './svd.js';
+import { definePlugin, dot, multiply, truncatedSvd, z, type Factors } from '../../plugin.js';
 
 export const lsa = definePlugin({
   name: 'lsa',
@@ -11,7 +7,10 @@ export const lsa = definePlugin({
   defaultWeighting: 'ltc',
   capabilities: { probabilistic: false },
 
-  fit: (matrix, { topics, seed }, context) => truncatedSvd(matrix, topics, seed, context),
+  async fit(matrix, { topics, seed }, context): Promise<Factors> {
+    const { left, values, right } = await truncatedSvd(matrix, topics, seed, context);
+    return { documents: left, strengths: values, terms: right };
+  },
 
   /** The fold-in d̂ = dᵀUΣ⁻¹. */
   async transform({ terms, strengths }, matrix, { threads }) {

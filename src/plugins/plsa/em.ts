@@ -1,6 +1,14 @@
-import { columnSums, rowSums, sum, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
-import { unpadRows } from '../../math/products.js';
-import { Kernel, padded, type Workspace } from '../../math/workspace.js';
+import {
+  columnSums,
+  Kernel,
+  padded,
+  rowSums,
+  sum,
+  unpadRows,
+  type DenseMatrix,
+  type SparseMatrix,
+  type Workspace,
+} from '../../plugin.js';
 import { layOut, type Tiles } from './tiles.js';
 
 type Step = 'expect' | 'updateDocuments' | 'updateTerms' | 'temper';

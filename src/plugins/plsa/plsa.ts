@@ -1,10 +1,15 @@
-import { z } from 'zod';
-import { rowSums, sum, type DenseMatrix } from '../../math/matrix.js';
-import { seededRandom } from '../../math/random.js';
-import { threadsFor } from '../../math/workspace.js';
-import { definePlugin, type Factors } from '../contract.js';
-import { foldIn } from '../mixture/fold-in.js';
-import { perplexity } from '../mixture/perplexity.js';
+import {
+  definePlugin,
+  foldIn,
+  perplexity,
+  rowSums,
+  seededRandom,
+  sum,
+  threadsFor,
+  z,
+  type DenseMatrix,
+  type Factors,
+} from '../../plugin.js';
 import { Em, kernel } from './em.js';
 import { blockCount } from './tiles.js';
 

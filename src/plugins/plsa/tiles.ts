@@ -6,8 +6,14 @@
  *
  * A term's last quad in a block is filled up with weights of zero.
  */
-import { columnCounts, offsetsOf, shardRows, sliceRows, type SparseMatrix } from '../../math/matrix.js';
-import type { Workspace } from '../../math/workspace.js';
+import {
+  columnCounts,
+  offsetsOf,
+  shardRows,
+  sliceRows,
+  type SparseMatrix,
+  type Workspace,
+} from '../../plugin.js';
 
 const QUAD = 9;
 /** No two threads work on one band, or on one block. */

@@ -1,12 +1,25 @@
-import type { DenseMatrix, SparseMatrix } from '../../math/matrix.js';
-import { seededRandom, type Random } from '../../math/random.js';
-import { threadsFor } from '../../math/workspace.js';
-import type { Factors, FitContext } from '../contract.js';
+import type { DenseMatrix, SparseMatrix } from '../matrix.js';
+import { seededRandom, type Random } from '../random.js';
+import { threadsFor } from '../workspace.js';
 import { Blocks, kernel } from './blocks.js';
 import { Lanczos, TOLERANCE, type RitzPair } from './lanczos.js';
 
 /** A singular value below this share of the largest is zero as far as single precision can tell. */
 const RANK_TOLERANCE = 2e-6;
+const LEAKAGE_MARGIN = 10;
+
+/** A matrix as the product left × values × rightᵀ. */
+export interface Svd {
+  readonly left: DenseMatrix;
+  readonly values: Float64Array;
+  readonly right: DenseMatrix;
+}
+
+export interface SvdRun {
+  readonly threads: number;
+  /** Hears how far the wanted values are from converged, each time that is tested. */
+  report(progress: { residual: number }): Promise<unknown>;
+}
 
 /** Eigenvectors of the Gram matrix, as blocks, with their eigenvalues. */
 interface Round {
@@ -15,27 +28,19 @@ interface Round {
 }
 
 /** The `count` leading singular triplets. Past the matrix's rank, values and vectors are zero. */
-export function truncatedSvd(
-  matrix: SparseMatrix,
-  count: number,
-  seed: number,
-  context: FitContext,
-): Promise<Factors> {
-  const work = count * (6 * matrix.values.length + 12 * count * Math.min(matrix.rows, matrix.columns));
-  return kernel.borrow(threadsFor(work, context.threads), async (space) => {
+export function truncatedSvd(matrix: SparseMatrix, count: number, seed: number, run: SvdRun): Promise<Svd> {
+  return kernel.borrow(threadsOf(matrix, count, run), async (space) => {
     const blocks = new Blocks(space, matrix);
     const random = seededRandom(seed);
     const lanczos = new Lanczos(blocks, random, count);
-    lanczos.thorough = count * blocks.dimension < 50_000;
     for (;;) {
-      const rounds = await findEigenvectors(blocks, lanczos, count, context);
+      const rounds = await findEigenvectors(blocks, lanczos, count, run);
       const error = errorOf(blocks, rounds, random);
       if (error <= TOLERANCE) {
         blocks.recycle(lanczos.basis);
-        const { documents, strengths, terms } = completeTriplets(blocks, rounds, count);
+        const { left, values, right } = completeTriplets(blocks, rounds, count);
         await space.dismissHelpers();
-        const copied = (matrix: DenseMatrix) => ({ ...matrix, values: matrix.values.slice() });
-        return { documents: copied(documents), strengths, terms: copied(terms) };
+        return { left: copied(left), values, right: copied(right) };
       }
       if (lanczos.thorough)
         throw new Error(`the decomposition failed its own check, by ${error.toPrecision(2)}`);
@@ -45,6 +50,34 @@ export function truncatedSvd(
 }
 
 /**
+ * About the `count` leading eigenpairs of AᵀA, from one short run, for a matrix with no fewer rows than columns. The
+ * first are accurate and the last are blurred, which does for finding the space that they span.
+ */
+export function roughEigenvectors(
+  matrix: SparseMatrix,
+  count: number,
+  seed: number,
+  run: SvdRun,
+): Promise<{ values: number[]; vectors: DenseMatrix }> {
+  return kernel.borrow(threadsOf(matrix, count, run), async (space) => {
+    const blocks = new Blocks(space, matrix);
+    const lanczos = new Lanczos(blocks, seededRandom(seed), count, Infinity);
+    const pairs = await lanczos.run(count, [], (residual) => run.report({ residual }));
+    const vectors = lanczos.vectors(pairs);
+    const lanes = pairs.map((_, k) => ({ lane: blocks.slice(vectors, k >> 2).subarray(k % 4), scale: 1 }));
+    return {
+      values: pairs.map(({ value }) => value),
+      vectors: copied(blocks.gather(lanes, blocks.dimension, lanes.length)),
+    };
+  });
+}
+
+const threadsOf = ({ rows, columns, values }: SparseMatrix, count: number, { threads }: SvdRun) =>
+  threadsFor(count * (6 * values.length + 12 * count * Math.min(rows, columns)), threads);
+
+const copied = (matrix: DenseMatrix): DenseMatrix => ({ ...matrix, values: matrix.values.slice() });
+
+/**
  * One run usually finds everything. It can miss values far below the largest, and all but four copies of a
  * repeated value, so in those cases further runs search the space that the vectors found so far leave.
  */
@@ -52,13 +85,13 @@ async function findEigenvectors(
   blocks: Blocks,
   lanczos: Lanczos,
   count: number,
-  context: FitContext,
+  run: SvdRun,
 ): Promise<Round[]> {
   const rounds: Round[] = [];
   const found: number[] = [];
   for (let wanted = count, doubtful = false, noise = 0; ;) {
     const locked = rounds.map(({ vectors }) => vectors);
-    const pairs = await lanczos.run(wanted, locked, (residual) => context.report({ residual }));
+    const pairs = await lanczos.run(wanted, locked, (residual) => run.report({ residual }));
     const bar = Math.max((found[count - 1] ?? 0) * (1 + 1e-4), noise);
     const gained = pairs.filter(({ value }) => value > bar);
     if (gained.length === 0) return rounds;
@@ -70,7 +103,9 @@ async function findEigenvectors(
     doubtful ||= hasFourCopies(gained, found[count - 1] ?? 0);
     if (found.length >= blocks.dimension || (found.length >= count && !doubtful)) return rounds;
     wanted = Math.max(count - found.length, Math.min(2 * gained.length, 16));
-    noise += 10 * leakage(blocks, rounds.at(-1)!) + values[0] * RANK_TOLERANCE ** 2;
+    // What a later run finds below this is no eigenvalue: it is the error of these vectors, with a margin, or rounding.
+    const rounding = values[0] * RANK_TOLERANCE ** 2;
+    noise += LEAKAGE_MARGIN * leakage(blocks, rounds.at(-1)!) + rounding;
   }
 }
 
@@ -96,7 +131,7 @@ function hasFourCopies(pairs: readonly RitzPair[], least: number): boolean {
 }
 
 /** From each eigenvector v: σ = ‖Av‖ and u = Av/σ. The matrices lie in the workspace. */
-function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: number) {
+function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: number): Svd {
   const triplets = rounds.flatMap(({ vectors, values }) =>
     Array.from({ length: vectors.length / blocks.size }, (_, b) => {
       const block = blocks.slice(vectors, b);
@@ -126,8 +161,9 @@ function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: numbe
     blocks.otherDimension,
     count,
   );
-  const [documents, terms] = blocks.transposed ? [near, far] : [far, near];
-  return { documents, strengths, terms };
+  return blocks.transposed
+    ? { left: near, values: strengths, right: far }
+    : { left: far, values: strengths, right: near };
 }
 
 /** The sign of a column's largest entry. Making it positive settles which way a topic points. */

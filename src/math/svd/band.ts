@@ -1,5 +1,5 @@
-import { dot } from '../../math/matrix.js';
-import type { Random } from '../../math/random.js';
+import { dot } from '../matrix.js';
+import type { Random } from '../random.js';
 
 /** Row i keeps the five entries (i, i) to (i + 4, i). */
 const WIDTH = 5;

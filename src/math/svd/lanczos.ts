@@ -1,4 +1,4 @@
-import type { Random } from '../../math/random.js';
+import type { Random } from '../random.js';
 import { bandOf, BandEigensolver } from './band.js';
 import type { Blocks } from './blocks.js';
 import { cholesky, identity, product } from './cholesky.js';
@@ -31,13 +31,15 @@ export class Lanczos {
   /** How many blocks, from the first, odd steps are kept orthogonal to. */
   private prefix = 0;
   /** Whether every step reorthogonalises against the whole basis, which takes twice as long. */
-  thorough = false;
+  thorough: boolean;
 
   constructor(
     private readonly blocks: Blocks,
     private readonly random: Random,
     expected: number,
+    private readonly tolerance = TOLERANCE,
   ) {
+    this.thorough = expected * blocks.dimension < 50_000;
     // Pages that are never touched cost nothing, so the estimate is generous.
     this.basis = blocks.allocate(Math.min(expected + 80, Math.ceil(blocks.dimension / 4) + 2));
     this.work = blocks.allocate(1);
@@ -70,9 +72,9 @@ export class Lanczos {
         Math.max(0, ...pairs.map(({ residual, value }) => residual / value));
       // The last pairs converge last, so the others are worked out only once these pass.
       let pairs = this.pairs(solver, Math.max(0, count - 4), count);
-      if (worst(pairs) <= TOLERANCE || exhausted) pairs = this.pairs(solver, 0, count);
+      if (worst(pairs) <= this.tolerance || exhausted) pairs = this.pairs(solver, 0, count);
       await report(worst(pairs));
-      if (worst(pairs) <= TOLERANCE || exhausted) return pairs;
+      if (worst(pairs) <= this.tolerance || exhausted) return pairs;
       // Residuals fall slowly at first, and a test costs as much as a step.
       nextTest = size * (worst(pairs) > 30 * TOLERANCE ? 1.12 : 1.025);
     }

@@ -1,9 +1,9 @@
-import { shardRows, transposeInto, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
-import { shardCount } from '../../math/products.js';
-import { Kernel, type Workspace } from '../../math/workspace.js';
+import { shardRows, transposeInto, type DenseMatrix, type SparseMatrix } from '../matrix.js';
+import { shardCount } from '../products.js';
+import { Kernel, type Workspace } from '../workspace.js';
 
 type Step = 'multiply' | 'multiplyShort' | 'project' | 'combine' | 'gram' | 'gather';
-export const kernel = new Kernel<Step>(new URL('./lsa.wasm', import.meta.url));
+export const kernel = new Kernel<Step>(new URL('./blocks.wasm', import.meta.url));
 
 /** A shard of a block fits the first-level cache. */
 const SHARD_ROWS = 1024;
@@ -167,7 +167,12 @@ export class Blocks {
 }
 
 /** Which entry of some 4 × 4 matrices by rows stands at `place` when they are stored by diagonals. */
-const entryAt = (place: number) => (place & ~15) + 4 * (place & 3) + ((place + (place >> 2)) & 3);
+function entryAt(place: number): number {
+  const first = place - (place % 16);
+  const diagonal = (place % 16) >> 2;
+  const row = place % 4;
+  return first + 4 * row + ((row + diagonal) % 4);
+}
 
 function sumShares(shares: Float32Array | Float64Array, shards: number, length: number): Float64Array {
   const sums = new Float64Array(length);

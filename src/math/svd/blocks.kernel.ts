@@ -1,8 +1,8 @@
 // Block Lanczos arithmetic. A block is four vectors of length n, interleaved, so that each of its rows is one
 // SIMD vector. Blocks of a basis follow each other in memory, and are worked on in pairs. A 4 × 4 matrix of
 // coefficients is stored by diagonals, (i, i + r mod 4) for r from 0 to 3, so a product only has to turn whole rows.
-import { Doubles, Floats, Ints, Numbers, Shorts } from '../../math/assembly/arrays';
-import { addProduct, zero } from '../../math/assembly/simd';
+import { Doubles, Floats, Ints, Numbers, Shorts } from '../assembly/arrays';
+import { addProduct, zero } from '../assembly/simd';
 
 /** The length of a vector. */
 export let n: i32;
