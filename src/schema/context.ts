@@ -3,6 +3,7 @@ import type { Corpus } from '../entities/corpus.js';
 import type { Document } from '../entities/document.js';
 import type { Job, JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
+import { turn } from '../pacer.js';
 import type { App } from '../services/app.js';
 import { Corpora } from '../services/corpora/corpora.js';
 import { Documents, type DocumentPlace } from '../services/corpora/documents.js';
@@ -20,19 +21,18 @@ export class Context {
     readonly signal: AbortSignal = new AbortController().signal,
   ) {}
 
-  /** Says that about so many bytes are about to be read for this request. It throws if they are more than an answer may hold. */
-  reserve(_bytes: number): void {}
-
-  /** Loads `key` together with all others that are asked of the loader `name` in this tick. */
-  load<Key, Value>(
+  /** Loads `key` together with all others that are asked of the loader `name` before the request has to wait. */
+  async load<Key, Value>(
     name: string,
     key: Key,
     batch: (keys: readonly Key[]) => Promise<(Value | Error)[]>,
   ): Promise<Value> {
-    // Nothing is cached, so what follows a mutation sees what it did.
-    if (!this.loaders.has(name))
-      this.loaders.set(name, new DataLoader(batch, { cache: false, maxBatchSize: 1000 }));
-    return this.loaders.get(name)!.load(key as never) as Promise<Value>;
+    if (!this.loaders.has(name)) this.loaders.set(name, this.loaderOf(batch));
+    const value = await this.loaders.get(name)!.load(key as never);
+    // A batch ends the wait of many fields at once, and each may have work to do.
+    await turn(this.signal);
+    this.signal.throwIfAborted();
+    return value as Value;
   }
 
   findCorpus(id: string): Promise<Corpus | undefined> {
@@ -75,5 +75,19 @@ export class Context {
       hits.map(({ position }) => this.findDocument({ corpusId, position })),
     );
     return hits.flatMap((hit, i) => (documents[i] ? { ...hit, document: documents[i] } : []));
+  }
+
+  private loaderOf<Key, Value>(batch: (keys: readonly Key[]) => Promise<(Value | Error)[]>) {
+    const { signal } = this;
+    const unlessStopped = async (keys: readonly Key[]) => {
+      signal.throwIfAborted();
+      return batch(keys);
+    };
+    return new DataLoader<Key, Value>(unlessStopped, {
+      // Nothing is cached, so what follows a mutation sees what it did.
+      cache: false,
+      maxBatchSize: 1000,
+      batchScheduleFn: (dispatch) => void turn(signal, { last: true }).then(dispatch),
+    });
   }
 }

@@ -16,6 +16,7 @@ function reported(thrown: unknown, log: Logger): LatentError {
 function refusalIn(thrown: unknown): LatentError | undefined {
   if (!(thrown instanceof GraphQLError)) return undefined;
   if (thrown.originalError instanceof LatentError) return thrown.originalError;
+  // The parser's errors have no codes, and Apollo keeps only their text.
   const tokens = /^Syntax Error: Document contains more tha\w (\d+) tokens/.exec(thrown.message)?.[1];
   if (tokens)
     return new LatentError(

@@ -5,7 +5,8 @@ import { LatentError } from '../errors.js';
 import { Context } from '../schema/context.js';
 import { requireRole, type Caller } from '../services/access/roles.js';
 import type { App } from '../services/app.js';
-import { checkCost, type Metered, type Variables } from './query-cost.js';
+import type { Meter } from './meter.js';
+import { checkCost, type Variables } from './query-cost.js';
 import { shapeRule } from './query-shape.js';
 
 /** Enough for some ten thousand documents written into the query itself. */
@@ -14,14 +15,13 @@ export const parseOptions = { maxTokens: 200_000 };
 /** To run beside the standard rules. */
 export const validationRules = [shapeRule];
 
-export class GuardedContext extends Context implements Metered {
-  values = 0;
-
+export class GuardedContext extends Context {
   constructor(
     app: App,
     readonly caller: Caller,
+    readonly meter: Meter,
   ) {
-    super(app);
+    super(app, meter.signal);
   }
 }
 
@@ -41,7 +41,13 @@ export function admit(
   checkCost(schema, document, operation, variables ?? {});
 }
 
-export const admission: ApolloServerPlugin<GuardedContext> = {
+/** What a request has built by the time that it is stopped is arbitrary, so none of it is sent. */
+export function stoppedAnswer({ reason }: AbortSignal) {
+  const { message, code } = reason as LatentError;
+  return { data: null, errors: [{ message, extensions: { code } }] };
+}
+
+export const guards: ApolloServerPlugin<GuardedContext> = {
   requestDidStart: async () => ({
     async didResolveOperation({ schema, document, operation, contextValue, request }) {
       try {
@@ -51,6 +57,9 @@ export const admission: ApolloServerPlugin<GuardedContext> = {
         const http = { status: error.code === 'FORBIDDEN' ? 403 : 400 };
         throw new GraphQLError(error.message, { originalError: error, extensions: { http } });
       }
+    },
+    async willSendResponse({ contextValue: { signal }, response }) {
+      if (signal.aborted) response.body = { kind: 'single', singleResult: stoppedAnswer(signal) };
     },
   }),
 };

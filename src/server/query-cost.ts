@@ -1,9 +1,8 @@
 /**
  * A query's cost is the number of values in its answer. It is estimated from the request, so that an absurd one is
- * refused unrun, and counted as lists resolve, since only the data knows how long some of them are.
+ * refused unrun. The meter counts it again as the answer is built, since only the data knows how long some lists are.
  */
 import {
-  defaultFieldResolver,
   getNamedType,
   getNullableType,
   isInterfaceType,
@@ -13,21 +12,16 @@ import {
   valueFromASTUntyped,
   type DocumentNode,
   type FieldNode,
-  type GraphQLFieldResolver,
   type GraphQLNamedType,
   type GraphQLSchema,
   type OperationDefinitionNode,
   type SelectionSetNode,
 } from 'graphql';
 import { LatentError } from '../errors.js';
-import { MAX_PAGE_SIZE } from '../schema/arguments.js';
 
 const MAX_ESTIMATE = 1_000_000;
-const MAX_VALUES = 5_000_000;
 /** What a list counts for if the request does not give its length. */
 const ASSUMED_LENGTH = 4;
-/** A page is read from the database whole, whichever of its fields are wanted. Each row asked for counts this much. */
-const ROW_VALUES = 50;
 
 export type Variables = Readonly<Record<string, unknown>>;
 type Estimate = (variables: Variables) => number;
@@ -56,9 +50,9 @@ function estimatorOf(
 ): Estimate {
   const fragments = definitions.filter((node) => node.kind === Kind.FRAGMENT_DEFINITION);
 
-  /** What `first` or `texts` says of a field's length. */
+  /** What `first`, `last` or `texts` says of a field's length. */
   const lengthOf = (field: FieldNode): Estimate | undefined => {
-    const value = field.arguments?.find(({ name }) => /^(first|texts)$/.test(name.value))?.value;
+    const value = field.arguments?.find(({ name }) => /^(first|last|texts)$/.test(name.value))?.value;
     if (!value) return undefined;
     const name = value.kind === Kind.VARIABLE ? value.name.value : undefined;
     const declared = operation.variableDefinitions?.find(({ variable }) => variable.name.value === name);
@@ -90,45 +84,4 @@ function estimatorOf(
     return (variables) => parts.reduce((total, part) => total + part(variables), 0);
   };
   return sumOf(operation.selectionSet, schema.getRootType(operation.operation));
-}
-
-export interface Metered {
-  /** How many values the lists of this answer have held so far. */
-  values: number;
-}
-
-/** Makes every list of the schema count itself in the request's context, and fail once the answer is too large. */
-export function meterLists(schema: GraphQLSchema): void {
-  for (const type of Object.values(schema.getTypeMap())) {
-    if (!isObjectType(type) || type.name.startsWith('__')) continue;
-    for (const field of Object.values(type.getFields())) {
-      const isList = isListType(getNullableType(field.type));
-      const isPage = !isList && field.args.some(({ name }) => name === 'after');
-      if (isList || isPage) field.resolve = metered(field.resolve ?? defaultFieldResolver, isPage);
-    }
-  }
-}
-
-type Resolver = GraphQLFieldResolver<unknown, Metered>;
-
-const tooLarge = new LatentError(
-  'LIMIT_EXCEEDED',
-  `The limit on the cost of an answer is ${MAX_VALUES} values. Lower \`first\`, or nest fewer lists.`,
-);
-
-/** The resolver has yet to refuse a `first` that is out of range, or to fill in a null. */
-const rowsAskedBy = (first?: number | null) => Math.min(Math.max(first ?? 50, 0), MAX_PAGE_SIZE);
-
-function metered(resolve: Resolver, isPage: boolean): Resolver {
-  return (source, args, context, info) => {
-    const count = (items: unknown) => {
-      const width = info.fieldNodes[0].selectionSet?.selections.length ?? 1;
-      if (Array.isArray(items) && (context.values += width * items.length) > MAX_VALUES) throw tooLarge;
-      return items;
-    };
-    if (isPage) context.values += ROW_VALUES * rowsAskedBy(args.first);
-    if (context.values > MAX_VALUES) throw tooLarge;
-    const items = resolve(source, args, context, info);
-    return items instanceof Promise ? items.then(count) : count(items);
-  };
 }

@@ -1,4 +1,3 @@
-import { expressMiddleware } from '@as-integrations/express5';
 import express, { type Router } from 'express';
 import { z } from 'zod';
 import { importAll } from '../discovery.js';
@@ -8,13 +7,12 @@ import { App } from '../services/app.js';
 import { appSettings } from '../services/settings.js';
 import type { DatabaseSource } from '../storage/source.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
-import { callerOf, Gate } from './gate.js';
+import { Gate } from './gate.js';
 import { startApollo } from './graphql.js';
-import { GuardedContext } from './guards.js';
 import { dropStalled, Listener } from './listener.js';
+import { meterFields } from './meter.js';
 import { Monitor, probes } from './monitoring.js';
 import { pages } from './pages.js';
-import { meterLists } from './query-cost.js';
 import { serverSettings, type ServerOptions, type ServerSettings } from './settings.js';
 import { serveSubscriptions } from './subscriptions.js';
 
@@ -29,8 +27,8 @@ export interface RunningServer {
   close(graceMs?: number): Promise<void>;
 }
 
-/** Time for the requests that wait on a job to say that the server is going. */
-const FAREWELL_MS = 1000;
+/** Time for requests to say that the server is going: first those that wait on a job, and then any others. */
+const FAREWELL_MS = 500;
 
 const knownOptions = z.strictObject({ ...appSettings.shape, ...serverSettings.shape });
 
@@ -51,16 +49,13 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
   const gate = new Gate(app, settings);
   const monitor = new Monitor(app);
   const schema = await createSchema(app.registry);
-  meterLists(schema);
-  const apollo = await startApollo(app, schema);
+  meterFields(schema);
+  const maxBytes = settings.maxBodyMegabytes * 2 ** 20;
+  const apollo = await startApollo(app, schema, maxBytes);
 
   const router = express().disable('x-powered-by').disable('etag');
   router.use(monitor.observe, gate.sources(), pages(), probes(app), gate.callers());
-  router.use(
-    '/graphql',
-    express.json({ limit: settings.maxBodyMegabytes * 2 ** 20 }),
-    expressMiddleware(apollo, { context: async ({ res }) => new GuardedContext(app, callerOf(res)) }),
-  );
+  router.use('/graphql', express.json({ limit: maxBytes }), apollo.handle);
   router.use(gate.methods(), dropStalled).get('/metrics', monitor.report);
   for (const route of await importAll<{ default: Route }>(new URL('./routes/', import.meta.url), '.route.js'))
     route.default(router, app);
@@ -68,7 +63,7 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
 
   const listener = new Listener(router);
   const url = `${await listener.listen(settings.host, settings.port)}/graphql`;
-  const subscriptions = serveSubscriptions(app, schema, gate, listener.server);
+  const subscriptions = serveSubscriptions(app, schema, gate, listener.server, maxBytes);
   if (app.worker) app.warm().catch(() => {});
   app.advertise(url);
 
@@ -76,6 +71,8 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
     await Promise.all([listener.drain(graceMs), app.drain(graceMs)]);
     app.events.dismiss();
     await Promise.all([listener.drain(FAREWELL_MS), subscriptions.dispose()]);
+    apollo.interrupt();
+    await listener.drain(FAREWELL_MS);
     listener.server.closeAllConnections();
     await apollo.stop();
     await app.close();

@@ -13,7 +13,7 @@ export const serverSettings = z.object({
   origins: z.array(origin).default([]),
   /** Requests a second, for each key. */
   rateLimit: z.int().min(1).default(10_000),
-  /** The size of a GraphQL request, once decompressed. */
+  /** The size of a GraphQL request, once decompressed, and of its answer. */
   maxBodyMegabytes: z.int().min(1).max(500).default(64),
 });
 

@@ -7,7 +7,8 @@ import { LatentError, messageOf } from '../errors.js';
 import type { App } from '../services/app.js';
 import { errorFormatter } from './errors.js';
 import type { Gate } from './gate.js';
-import { admit, GuardedContext, parseOptions, validationRules } from './guards.js';
+import { admit, GuardedContext, parseOptions, stoppedAnswer, validationRules } from './guards.js';
+import { Meter } from './meter.js';
 
 const MAX_MESSAGE_BYTES = 100_000;
 const MAX_SUBSCRIPTIONS = 1000;
@@ -33,6 +34,7 @@ export function serveSubscriptions(
   schema: GraphQLSchema,
   gate: Gate,
   server: Server,
+  maxBytes: number,
 ): { dispose(): Promise<void> } {
   const formatError = errorFormatter(app.log);
   const format = (errors: readonly GraphQLError[]) =>
@@ -56,7 +58,7 @@ export function serveSubscriptions(
     const errors = validate(schema, document, [...specifiedRules, ...validationRules]);
     if (errors.length > 0) return errors;
     admit({ schema, document, operation }, caller, variables);
-    const contextValue = new GuardedContext(app, caller);
+    const contextValue = new GuardedContext(app, caller, new Meter(maxBytes));
     return { schema, document, operationName, variableValues: variables, contextValue };
   };
 
@@ -88,8 +90,11 @@ export function serveSubscriptions(
       onNext(client, _id, _payload, { contextValue }, { data, errors }) {
         // The key may have been revoked since the subscription began. Nothing is sent on a closing socket.
         if (!isKnown(client)) client.extra.socket.close(CloseCode.Forbidden, 'Forbidden');
-        (contextValue as GuardedContext).values = 0;
-        return { data, errors: errors && format(errors) };
+        const { meter } = contextValue as GuardedContext;
+        meter.reset();
+        return meter.signal.aborted
+          ? stoppedAnswer(meter.signal)
+          : { data, errors: errors && format(errors) };
       },
     },
     sockets,

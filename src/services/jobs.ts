@@ -52,7 +52,7 @@ export class Jobs extends Service {
   async byNames<J extends Job>(entity: JobClass<J>, names: readonly JobName[]): Promise<(J | LatentError)[]> {
     const { database } = this.app;
     const corpora = names.flatMap(({ corpusId }) => corpusId ?? []);
-    const jobs = await database.lookUp(
+    const jobs = await database.select(
       entity,
       sql`SELECT DISTINCT ON (corpus_id, name) * FROM jobs
           WHERE (corpus_id = ANY(${corpora}) OR corpus_id IS NULL) AND kind = ${database.kindOf(entity)} AND name = ANY(${names.map(({ name }) => name)})
