@@ -4,13 +4,13 @@ import { topIndices } from '#dist/math/ranking';
 import { SparseBuilder } from '#dist/math/sparse-builder';
 import { VectorTable } from '#dist/math/vector-table';
 import { readDocuments } from '#dist/search/documents';
-import { PointReader } from '#dist/search/points';
+import { PointReader } from '#dist/vectors/points';
 import { SearchIndex } from '#dist/search/search-index';
 import { textOf } from './data.js';
 import { median, printTable, timed } from './measure.js';
 import { hasPeers, runPeer } from './peers.js';
 
-function pointsOf(model, { mixtures }) {
+function pointsOf(model, { fields: { mixtures } }) {
   const [reader, builder] = [new PointReader(model), new SparseBuilder()];
   for (let row = 0; row < mixtures.rows; row++) {
     const { size, topics, values } = reader.read(mixtures, row);

@@ -62,7 +62,8 @@ export interface SearchScore {
 
 /** The mean, over the relevant items, of the precision at each one's place. One that is not listed counts 0. */
 export function averagePrecision<Item>(ranked: readonly Item[], relevant: ReadonlyMap<Item, number>): number {
-  let [found, total] = [0, 0];
+  let found = 0;
+  let total = 0;
   ranked.forEach((item, place) => relevant.has(item) && (total += ++found / (place + 1)));
   return found > 0 ? total / relevant.size : 0;
 }

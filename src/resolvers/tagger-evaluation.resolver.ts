@@ -5,11 +5,15 @@ import { Tagger } from '../entities/tagger.js';
 import { Input } from '../schema/option-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
 import { Service } from '../services/service.js';
-import { evaluateTaggerInput, TaggerEvaluations } from '../services/taggers/tagger-evaluations.js';
+import { Taggers } from '../services/taggers/taggers.js';
+import { evaluateTaggerInput } from '../services/taggers/tags.job.js';
 import { evaluationsField } from './evaluations-field.js';
 
 @Resolver()
 export class EvaluateTaggerResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+  private readonly taggers = this.app.use(Taggers);
+
   @Mutation(() => Evaluation, {
     description: 'Scores a tagger by precision, recall, F1 and NDCG, beside the baselines, as a job.',
   })
@@ -17,7 +21,7 @@ export class EvaluateTaggerResolver extends Service {
     @Input('input', evaluateTaggerInput) input: z.output<typeof evaluateTaggerInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.app.use(TaggerEvaluations).submit(input), wait);
+    return this.jobs.settle(await this.taggers.evaluate(input), wait);
   }
 }
 

@@ -3,24 +3,22 @@
  * the model's share is their correlation: high where the model has captured what the query's words are about, and
  * near zero where it has not, as with rare words or too few topics.
  */
+import type { Blend, ScoreSums } from '../vectors/table.js';
+
+// In the sums and the blend, b is the keyword score and t the topic score. The constants were chosen by mean average
+// precision on the collections of `bench/search.js`, and are the same for every collection and kind of model.
 
 /** The model always orders what BM25 leaves tied, and never drowns it. */
-const [LEAST_SHARE, MOST_SHARE] = [0.02, 0.9];
-
-/** Sums over the documents of the keyword score b and the topic score t. `known` counts those with topics. */
-export type ScoreSums = Record<'b' | 'bb' | 'known' | 'knownB' | 't' | 'tt' | 'bt', number>;
+const LEAST_SHARE = 0.02;
+const MOST_SHARE = 0.9;
+/**
+ * With x = b / best, keywords count best·(LINEAR·x + CUBIC·x³). The curve is flat among weak matches, where the model
+ * then decides, and steep near the best, so that a near-complete match is hard to displace.
+ */
+const LINEAR = 0.5;
+const CUBIC = 1.5;
 
 export const noSums = (): ScoreSums => ({ b: 0, bb: 0, known: 0, knownB: 0, t: 0, tt: 0, bt: 0 });
-
-/** score = linear·b + cubic·b³ + topical·(t − mean) */
-export interface Blend {
-  readonly linear: number;
-  readonly cubic: number;
-  readonly topical: number;
-  readonly mean: number;
-}
-
-export const topicsAlone: Blend = { linear: 0, cubic: 0, topical: 1, mean: 0 };
 
 /** A smaller deviation is rounding error: the documents score alike. */
 const FLAT = 1e-4;
@@ -30,13 +28,11 @@ export function chooseBlend(sums: ScoreSums, documents: number, best: number): B
   const deviation = (squares: number) => Math.max(FLAT, Math.sqrt(Math.max(0, squares) / documents));
   const mean = sums.known > 0 ? sums.t / sums.known : 0;
   const topicDeviation = deviation(sums.tt - mean * sums.t);
-  if (best === 0) return { linear: 0, cubic: 0, topical: 1 / topicDeviation, mean };
+  if (best === 0) return { linear: 0, cubic: 0, own: 1 / topicDeviation, mean };
 
   const keywordDeviation = deviation(sums.bb - sums.b ** 2 / documents);
   const correlation = (sums.bt - mean * sums.knownB) / documents / keywordDeviation / topicDeviation;
   const share = Math.min(MOST_SHARE, Math.max(LEAST_SHARE, correlation));
-  // With x = b / best, keywords count best·(x/2 + 3x³/2): a near-complete match is hard to displace, while among
-  // weak matches the model decides.
   const scale = (1 - share) / keywordDeviation;
-  return { linear: scale / 2, cubic: (1.5 * scale) / best ** 2, topical: share / topicDeviation, mean };
+  return { linear: LINEAR * scale, cubic: (CUBIC * scale) / best ** 2, own: share / topicDeviation, mean };
 }

@@ -1,10 +1,12 @@
 import { dot, rowOf, sliceRows, sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { leadingTopics, type TopicModel, type ScoredTerm } from '../model/topic-model.js';
+import type { PointReader } from '../vectors/points.js';
+import type { Key } from '../vectors/rows.js';
+import type { Found } from '../vectors/vector-index.js';
 import { earnedShare } from './bm25.js';
-import type { ReadDocuments } from './documents.js';
-import type { PointReader } from './points.js';
-import { keyOf, type Keywords, type Placed, type Query } from './ranker.js';
+import type { SearchFields } from './documents.js';
+import type { Keywords, Query } from './ranker.js';
 import { findSnippet, type Snippet } from './snippet.js';
 
 /** A term less like the query than this is no reason for a match. */
@@ -14,25 +16,26 @@ const RELATED = 0.5;
 export interface Search {
   readonly model: TopicModel;
   readonly reader: PointReader;
+  /** The term of each column of the keywords. */
+  readonly terms: readonly string[];
   readonly query: Query;
   readonly keywords: Keywords;
 }
 
 /** A document that a search found. The reasons are worked out only when they are asked for. */
-export class Hit<Key> {
-  readonly key: Key;
+export class Hit<K extends Key> {
+  readonly key: K;
   /** Comparable within one search only. */
   readonly score: number;
   readonly #search: Search;
-  readonly #documents: ReadDocuments<Key>;
+  readonly #fields: SearchFields;
   readonly #row: number;
 
-  constructor(search: Search, placed: Placed<Key>) {
-    const { segment, row, score } = placed;
-    this.key = keyOf(placed);
+  constructor(search: Search, { key, score, segment, row }: Found<K, SearchFields>) {
+    this.key = key;
     this.score = score;
     this.#search = search;
-    this.#documents = segment.documents;
+    this.#fields = segment.fields;
     this.#row = row;
   }
 
@@ -48,7 +51,7 @@ export class Hit<Key> {
   /** The cosine between the topics of the query and the document, or null if either has none. */
   get topicScore(): number | null {
     const { reader, query } = this.#search;
-    const { size } = reader.read(this.#documents.mixtures, this.#row);
+    const { size } = reader.read(this.#fields.mixtures, this.#row);
     return size > 0 && query.point.some(Boolean) ? Math.max(-1, Math.min(1, reader.dot(query.point))) : null;
   }
 
@@ -66,7 +69,7 @@ export class Hit<Key> {
   /** The topics that the query and the document share, each with its part of `topicScore`. */
   topics(first = 3): { index: number; weight: number }[] {
     const { reader, query } = this.#search;
-    const point = reader.read(this.#documents.mixtures, this.#row).vector();
+    const point = reader.read(this.#fields.mixtures, this.#row).vector();
     return leadingTopics(
       point.map((value, topic) => Math.max(0, value * query.point[topic])),
       first,
@@ -87,8 +90,8 @@ export class Hit<Key> {
   }
 
   #counts(): Map<string, number> {
-    const { indices, values } = sliceRows(this.#documents.counts, this.#row, this.#row + 1);
-    return new Map(Array.from(indices, (column, i) => [this.#documents.terms[column], values[i]]));
+    const { indices, values } = sliceRows(this.#fields.keywords, this.#row, this.#row + 1);
+    return new Map(Array.from(indices, (column, i) => [this.#search.terms[column], values[i]]));
   }
 
   #matches(): { word: string; weight: number }[] {

@@ -1,10 +1,13 @@
-/** Ranks the segments of an index for one query. All of it is synchronous, since segments hold one query's scores. */
+/** Ranks an index for one query. All of it is synchronous, since the index holds one query's scores. */
+import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { choice } from '../options.js';
-import { chooseBlend, noSums, topicsAlone } from './blend.js';
+import type { PointReader } from '../vectors/points.js';
+import { sparseVector, type Key } from '../vectors/rows.js';
+import type { Found, VectorIndex } from '../vectors/vector-index.js';
+import { chooseBlend, noSums } from './blend.js';
 import { saturation, termWeight, type Saturation } from './bm25.js';
-import { compareKeys } from './documents.js';
-import type { Segment, SegmentContext } from './segment.js';
+import type { SearchFields, TermNumbers } from './documents.js';
 
 export const searchMethod = choice('SearchMethod', 'How documents are ranked for a query.', {
   BLEND: 'Keywords and topics together, weighed for each query by how far the two agree.',
@@ -14,7 +17,11 @@ export const searchMethod = choice('SearchMethod', 'How documents are ranked for
 
 export type SearchMethod = (typeof searchMethod.options)[number];
 
-/** The best keyword matches show what the query is about more surely than its few words do (Rocchio's method). */
+/**
+ * The best keyword matches show what the query is about more surely than its few words do (Rocchio's method). So many
+ * `documents` together count `weight` times the query, each by its share of the best score to the power `steepness`.
+ * The values were chosen with those of the blend.
+ */
 const FEEDBACK = { documents: 10, weight: 4, steepness: 5, sparseTopics: 24 };
 
 export interface QueryTerm {
@@ -33,80 +40,74 @@ export interface Query {
 
 /** A query's terms with their BM25 weights in the corpus as it stands. */
 export interface Keywords {
-  readonly terms: readonly (QueryTerm & { weight: number })[];
+  readonly terms: readonly (QueryTerm & { column: number; weight: number })[];
   readonly saturation: Saturation;
 }
 
-export interface Placed<Key> {
-  readonly segment: Segment<Key>;
-  readonly row: number;
-  readonly score: number;
-}
-
-export const keyOf = <Key>({ segment, row }: Placed<Key>): Key => segment.documents.keys[row];
-
-const total = <T>(items: readonly T[], value: (item: T) => number) =>
-  items.reduce((sum, item) => sum + value(item), 0);
-
-export const documentCount = <Key>(segments: readonly Segment<Key>[]): number =>
-  total(segments, ({ size }) => size);
-
-export function weighKeywords<Key>(segments: readonly Segment<Key>[], query: Query): Keywords {
-  const documents = documentCount(segments);
+export function weighKeywords(
+  index: VectorIndex<Key, SearchFields>,
+  numbers: TermNumbers,
+  query: Query,
+): Keywords {
+  const { segments, size } = index;
   const terms = query.terms.map((entry) => {
-    const spread = total(segments, (segment) => segment.spread(entry.term));
-    return { ...entry, weight: entry.count * termWeight(documents, spread) };
+    const column = numbers.numberOf(entry.term);
+    const spread = index.countWith('keywords', column);
+    return { ...entry, column, weight: entry.count * termWeight(size, spread) };
   });
   return {
     terms,
-    saturation: saturation(
-      documents,
-      total(segments, ({ tokens }) => tokens),
-    ),
+    saturation: saturation(size, sum(segments.map(({ tables }) => tables.keywords.constantSum))),
   };
 }
 
-export interface Ranking<Key> {
+export interface Ranking<K> {
   readonly method: SearchMethod;
   readonly query: Query;
   readonly keywords: Keywords;
   readonly count: number;
-  readonly among?: readonly Key[];
+  accept?(key: K): boolean;
 }
 
 /** The `count` best documents. Ties go to the lower key. */
-export function rank<Key>(
-  segments: readonly Segment<Key>[],
-  context: SegmentContext,
-  { method, query, keywords, count, among }: Ranking<Key>,
-): Placed<Key>[] {
+export function rank<K extends Key>(
+  index: VectorIndex<K, SearchFields>,
+  reader: PointReader,
+  { method, query, keywords, count, accept }: Ranking<K>,
+): Found<K, SearchFields>[] {
+  const segments = index.segments.map(({ tables }) => tables);
   const terms = method === 'MODEL' ? [] : keywords.terms;
-  for (const segment of segments) segment.scoreKeywords(terms, keywords.saturation);
-  if (method === 'BM25') return merged(segments, 'keywords', count, among);
+  const weights = { indices: terms.map(({ column }) => column), values: terms.map(({ weight }) => weight) };
+  for (const tables of segments) tables.keywords.scoreSaturated(weights, keywords.saturation);
+  const byKeywords = () => index.best('keywords', count, { floor: 0, accept });
+  if (method === 'BM25') return byKeywords();
 
-  const leaders = merged(segments, 'keywords', FEEDBACK.documents);
-  const { probe, centring } =
-    method === 'MODEL' ? { probe: query.point, centring: 0 } : withFeedback(query.point, leaders, context);
-  if (!probe.some(Boolean)) return merged(segments, 'keywords', count, among);
+  const leaders = index.best('keywords', FEEDBACK.documents, { floor: 0 });
+  const { probe, centring } = withFeedback(query.point, leaders, reader);
+  if (!probe.some(Boolean)) return byKeywords();
+  if (method === 'MODEL') return index.nearest('mixtures', sparseVector(probe), count, { accept });
 
-  for (const segment of segments) segment.scoreTopics(probe, centring);
-  let blend = topicsAlone;
-  if (method === 'BLEND') {
-    const sums = noSums();
-    for (const segment of segments) segment.addSums(sums);
-    blend = chooseBlend(sums, documentCount(segments), leaders[0]?.score ?? 0);
+  const sums = noSums();
+  for (const tables of segments) {
+    tables.mixtures.scoreProducts(sparseVector(probe), centring);
+    tables.mixtures.addSums(tables.keywords, sums);
   }
-  for (const segment of segments) segment.blend(blend);
-  return merged(segments, 'ranks', count, among);
+  const blend = chooseBlend(sums, index.size, leaders[0]?.score ?? 0);
+  for (const tables of segments) tables.mixtures.blend(tables.keywords, blend);
+  return index.best('mixtures', count, { accept });
 }
 
 /** The query's point, moved towards the leading keyword matches. `centring` is the weight of the points in it. */
-function withFeedback<Key>(point: Float32Array, leaders: readonly Placed<Key>[], { reader }: SegmentContext) {
+function withFeedback(
+  point: Float32Array,
+  leaders: readonly Found<Key, SearchFields>[],
+  reader: PointReader,
+) {
   const centroid = new Float32Array(point.length);
   let mass = 0;
   for (const { segment, row, score } of leaders) {
     const weight = (score / leaders[0].score) ** FEEDBACK.steepness;
-    reader.read(segment.documents.mixtures, row).addTo(centroid, weight);
+    reader.read(segment.fields.mixtures, row).addTo(centroid, weight);
     if (reader.size > 0) mass += weight;
   }
   const probe = point.slice();
@@ -116,18 +117,4 @@ function withFeedback<Key>(point: Float32Array, leaders: readonly Placed<Key>[],
     for (const topic of topics) probe[topic] += (FEEDBACK.weight * centroid[topic]) / mass;
   }
   return { probe, centring: Number(point.some(Boolean)) + (mass > 0 ? FEEDBACK.weight : 0) };
-}
-
-function merged<Key>(
-  segments: readonly Segment<Key>[],
-  by: 'keywords' | 'ranks',
-  count: number,
-  among?: readonly Key[],
-): Placed<Key>[] {
-  return segments
-    .flatMap((segment) =>
-      segment.best(by, count, among).map((row) => ({ segment, row, score: segment[by][row] })),
-    )
-    .sort((a, b) => b.score - a.score || compareKeys(keyOf(a), keyOf(b)))
-    .slice(0, count);
 }

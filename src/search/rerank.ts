@@ -1,9 +1,9 @@
 /** Reorders another engine's results with a model of those results alone, after Chen, Chen, Yeh and Wu (2015). */
 import { z } from 'zod';
+import { contentOf } from '../content.js';
 import { LatentError } from '../errors.js';
 import { countCorpus } from '../model/counting.js';
 import { fitCounts, resolveFit, type FitInput } from '../model/fit.js';
-import { indexMixtures } from '../model/mixture-index.js';
 import { optionGroup, parseOptions } from '../options.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Hit } from './hit.js';
@@ -37,8 +37,6 @@ export interface Reranked extends RerankCandidate {
   readonly hit?: Hit<number>;
 }
 
-const candidateText = ({ title, text }: RerankCandidate): string => (title ? `${title}\n${text}` : text);
-
 /** All of `results`, best first. By default the model is LSA. */
 export async function rerank(
   query: string,
@@ -49,7 +47,7 @@ export async function rerank(
   parseOptions(searchMethod.optional(), method, 'method');
   const candidates = parseOptions(z.array(rerankCandidate), results, 'results');
   const settings = resolveFit({ ...input, algorithm: algorithm ?? { lsa: {} } }, registry);
-  const texts = candidates.map(candidateText);
+  const texts = candidates.map(contentOf);
   checkLimit(texts.length, MAX_RESULTS, 'results');
   checkLimit(
     texts.reduce((total, { length }) => total + length, 0),
@@ -65,16 +63,13 @@ export async function rerank(
     // Results often share all their words with one another, and inverse document frequency would leave no weight.
     const weightless = counted.matrix.indices.length === texts.length * counted.terms.length;
     const pipeline = weightless ? { ...settings.pipeline, weighting: 'nnn' } : settings.pipeline;
-    const run = { threads: 1, signal };
-    const { model, matrix } = await fitCounts(
-      counted,
-      { ...settings, pipeline },
-      registry.get(settings.plugin),
-      run,
+    const plugin = registry.get(settings.plugin);
+    const { model } = await fitCounts(counted, { ...settings, pipeline }, plugin, { threads: 1, signal });
+    const index = await SearchIndex.build(
+      model,
+      texts.map((text, key) => ({ key, text })),
     );
-    const mixtures = await indexMixtures(model, matrix, run);
-    const documents = { keys: [...texts.keys()], terms: counted.terms, counts: counted.matrix, mixtures };
-    hits = await (await SearchIndex.open(model, documents)).search(query, { method, first: texts.length });
+    hits = await index.search(query, { method, first: texts.length });
   }
 
   const found = new Set(hits.map(({ key }) => key));

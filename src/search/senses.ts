@@ -4,20 +4,23 @@
  */
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
-import { dot, sliceRows, type SparseMatrix } from '../math/matrix.js';
+import { toUnitRows } from '../math/k-means.js';
+import { denseMatrix, dot, rowOf, sliceRows, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import { range } from '../math/row-blocks.js';
+import { storedMixtures } from '../model/mixtures.js';
 import type { ScoredTerm } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
-import { findClusters, MAX_CLUSTERS, toUnit } from './clusters.js';
-import { foldInCounts, type ReadDocuments } from './documents.js';
-import { PointReader } from './points.js';
-import type { SearchIndex } from './search-index.js';
+import type { Counts } from '../text/counter.js';
+import type { Key } from '../vectors/rows.js';
+import { findClusters, MAX_CLUSTERS } from './clusters.js';
+import { checkedQuery, type SearchIndex } from './search-index.js';
 
 /** Senses are found in at most this many of the term's documents. */
 const CONTEXTS = 400;
 const KEPT_TERMS = 50;
 
-export interface Sense<Key> {
+export interface Sense<K> {
   /** Its place among the term's senses, from 0 for the commonest. */
   readonly index: number;
   /** Its three leading terms. */
@@ -27,13 +30,13 @@ export interface Sense<Key> {
   /** The terms that set its documents apart, from the corpus and from the other senses. */
   readonly terms: readonly ScoredTerm[];
   /** Documents that use it, the most typical first. */
-  readonly examples: readonly Key[];
+  readonly examples: readonly K[];
 }
 
-export interface Senses<Key> {
-  readonly senses: readonly Sense<Key>[];
+export interface Senses<K> {
+  readonly senses: readonly Sense<K>[];
   /** The senses with their cosines to a text, best first. None, if the model knows no other word of the text. */
-  match(text: string): Promise<{ sense: Sense<Key>; score: number }[]>;
+  match(text: string): Promise<{ sense: Sense<K>; score: number }[]>;
 }
 
 export const senseCount = z
@@ -44,11 +47,11 @@ export const senseCount = z
   .describe('How many senses to find. By default, as many as can be told apart.');
 
 /** The meanings of a word or phrase in the indexed documents. Without a `count`, as many as can be told apart. */
-export async function findSenses<Key extends string | number>(
-  index: SearchIndex<Key>,
+export async function findSenses<K extends Key>(
+  index: SearchIndex<K>,
   term: string,
   options: { count?: number } = {},
-): Promise<Senses<Key>> {
+): Promise<Senses<K>> {
   const { count } = parseOptions(z.strictObject({ count: senseCount }), options, 'options');
   const own = new Set(index.model.vectorizer.termsOf(parseOptions(z.string().max(200), term, 'term')));
   const sample = await index.sampleWith([...own], CONTEXTS);
@@ -57,82 +60,81 @@ export async function findSenses<Key extends string | number>(
     throw new LatentError('UNKNOWN_TERM', `${quote(term)} has no senses: ${reason}. Ask for another term.`);
   }
 
-  const reader = new PointReader(index.model);
-  const contextsOf = async (terms: readonly string[], counts: SparseMatrix) => {
-    const others = terms.map((term) => (own.has(term) ? null : term));
-    const mixtures = await foldInCounts(index.model, others, counts, { threads: 1 });
-    return Array.from({ length: counts.rows }, (_, row) => row).flatMap((row) => {
-      if (reader.read(mixtures, row).size === 0) return [];
-      return { row, point: toUnit(reader.addTo(index.centre.map((value) => -value))) };
-    });
-  };
-
-  const contexts = await contextsOf(sample.terms, sample.counts);
-  const clusters =
-    contexts.length > 0
-      ? await findClusters(
-          contexts.map(({ point }) => point),
-          count,
-        )
-      : [];
+  const { model } = index;
+  const { rows, points } = await contextsOf(index, sample, own);
+  const clusters = await findClusters(points, count);
   const spreads = clusters.map(({ members }) =>
     spreadsIn(
-      sample,
-      members.map((i) => contexts[i].row),
+      sample.matrix,
+      members.map((i) => rows[i]),
     ),
   );
-  const everywhere = spreadsIn(
-    sample,
-    contexts.map(({ row }) => row),
-  );
+  const everywhere = spreadsIn(sample.matrix, rows);
+  const columns = sample.terms.map((term) => (own.has(term) ? -1 : model.vectorizer.columnOf(term)));
+  const inCorpus = sample.terms.map((term) => index.countWith(term) / (index.size + 1));
 
   /** p·ln(p/q), where p is the share of the sense's documents that have a term and q its share elsewhere. */
   const distinctTerms = (sense: number) => {
-    const { vectorizer, data } = index.model;
     const size = clusters[sense].members.length;
-    const columns = sample.terms.map((term) => (own.has(term) ? -1 : vectorizer.columnOf(term)));
     const weights = columns.map((column, i) => {
       if (column < 0) return NaN;
-      const inCorpus = data.vocabulary.documentFrequencies[column] / (data.report.documents + 1);
-      const inOthers = (everywhere[i] - spreads[sense][i]) / (contexts.length - size + 1);
+      const inOthers = (everywhere[i] - spreads[sense][i]) / (rows.length - size + 1);
       const share = spreads[sense][i] / size;
-      return share * Math.log(share / Math.max(inCorpus, inOthers));
+      return share * Math.log(share / Math.max(inCorpus[i], inOthers));
     });
     return topIndices(weights, KEPT_TERMS, (i) => weights[i] > 0).map((i) => ({
-      term: data.vocabulary.words[columns[i]],
+      term: model.data.vocabulary.words[columns[i]],
       score: weights[i],
     }));
   };
 
-  const senses = clusters.map(({ members, direction }, place): Sense<Key> => {
+  const senses = clusters.map(({ members, direction }, place): Sense<K> => {
     const terms = distinctTerms(place);
-    const cosines = members.map((i) => dot(contexts[i].point, direction));
+    const cosines = members.map((i) => dot(rowOf(points, i), direction));
     return {
       index: place,
       label: terms
         .slice(0, 3)
         .map(({ term }) => term)
         .join(', '),
-      share: members.length / contexts.length,
+      share: members.length / rows.length,
       terms,
-      examples: topIndices(cosines, members.length).map((i) => sample.keys[contexts[members[i]].row]),
+      examples: topIndices(cosines, members.length).map((i) => sample.keys[rows[members[i]]]),
     };
   });
 
   return {
     senses,
     async match(text) {
-      const { terms, matrix } = await index.count(text, 'text');
-      const [context] = await contextsOf(terms, matrix);
-      if (!context) return [];
-      const scores = clusters.map(({ direction }) => dot(direction, context.point));
+      const { counts } = await model.read([checkedQuery(text, 'text')], { threads: 1 });
+      const context = await contextsOf(index, counts, own);
+      if (context.rows.length === 0) return [];
+      const scores = clusters.map(({ direction }) => dot(direction, context.points.values));
       return topIndices(scores, scores.length).map((i) => ({ sense: senses[i], score: scores[i] }));
     },
   };
 }
 
+/** The `rows` of counts that have topics without the `own` terms, and their centred `points`. */
+async function contextsOf<K extends Key>(
+  { model, reader, centre }: SearchIndex<K>,
+  { terms, matrix }: Pick<Counts, 'terms' | 'matrix'>,
+  own: ReadonlySet<string>,
+) {
+  // No model knows the empty term.
+  const others = terms.map((term) => (own.has(term) ? '' : term));
+  const batches = model.projectCounts({ terms: others, matrix }, { threads: 1 });
+  const mixtures = await storedMixtures(batches, matrix.rows, model);
+  const rows = [...range(matrix.rows)].filter((row) => reader.read(mixtures, row).size > 0);
+  const points = denseMatrix(rows.length, model.topicCount);
+  rows.forEach((row, i) =>
+    rowOf(points, i).set(reader.read(mixtures, row).addTo(centre.map((value) => -value))),
+  );
+  return { rows, points: toUnitRows(points) };
+}
+
 /** How many of `rows` have each term. */
-function spreadsIn({ counts }: ReadDocuments<unknown>, rows: readonly number[]): Int32Array {
+function spreadsIn(counts: SparseMatrix, rows: readonly number[]): Int32Array {
   const spreads = new Int32Array(counts.columns);
   for (const row of rows) for (const column of sliceRows(counts, row, row + 1).indices) spreads[column]++;
   return spreads;

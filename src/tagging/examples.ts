@@ -1,7 +1,8 @@
-import { columnCounts, type SparseMatrix } from '../math/matrix.js';
-import { pacer } from '../pacer.js';
-import type { SparseVector } from '../vectors/inverted-index.js';
-import { GrowingIndex } from './growing-index.js';
+import { columnCounts, sliceRows, type SparseMatrix } from '../math/matrix.js';
+import { inRowBlocks, range } from '../math/row-blocks.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
+import type { SparseVector } from '../vectors/rows.js';
+import { VectorIndex } from '../vectors/vector-index.js';
 import type { Reader, Reading, TermVector } from './reader.js';
 import { nameTerms, TagNames } from './tag-names.js';
 import { rowVector, Tally, type Row } from './tally.js';
@@ -9,12 +10,10 @@ import { rowVector, Tally, type Row } from './tally.js';
 /** The tagged documents of a fit, one to a row. */
 export interface ExampleTable {
   readonly keys: readonly string[];
-  /** Documents × terms, weighted, and its transpose. */
+  /** Documents × terms, weighted. */
   readonly vectors: SparseMatrix;
-  readonly termPostings: SparseMatrix;
-  /** Documents × topics, as `topicVectors` gives them, and its transpose. */
+  /** Documents × topics, as `topicVectors` gives them. */
   readonly topics: SparseMatrix;
-  readonly topicPostings: SparseMatrix;
   /** Documents × tags. */
   readonly tags: SparseMatrix;
   readonly tagNames: readonly string[];
@@ -44,6 +43,12 @@ export interface SimilarExample {
   readonly late: boolean;
 }
 
+type ExampleFields = Readonly<Record<'terms' | 'topics', SparseMatrix>>;
+
+const asStored = (matrix: SparseMatrix, from: number, to: number) => ({
+  vectors: sliceRows(matrix, from, to),
+});
+
 /** The tagged documents as they are now: those of the fit, less those forgotten since, plus those learned. */
 export class Examples {
   readonly tags: TagNames;
@@ -57,32 +62,29 @@ export class Examples {
   private readonly queryTerms = new Tally();
   private readonly queryTopics = new Tally();
 
+  /** Its keys are rows: those of the fit, and then one for each late example. */
+  private readonly index: VectorIndex<number, ExampleFields>;
+
   private constructor(
     private readonly table: ExampleTable,
     private readonly reader: Reader,
-    private readonly byTerms: GrowingIndex,
-    private readonly byTopics: GrowingIndex,
+    threads: number,
   ) {
     this.tags = new TagNames(reader.weightOf);
     this.uses = Array.from(columnCounts(table.tags));
+    this.index = new VectorIndex<number, ExampleFields>({ terms: asStored, topics: asStored }, threads);
   }
 
   static async open(table: ExampleTable, reader: Reader, threads = 1): Promise<Examples> {
-    const examples = new Examples(
-      table,
-      reader,
-      await GrowingIndex.open(table.vectors, table.termPostings, threads),
-      await GrowingIndex.open(table.topics, table.topicPostings, threads),
-    );
-    const pace = pacer();
-    for (const [tag, name] of table.tagNames.entries()) {
-      examples.tags.add(name, table.nameTerms[tag]);
-      if (tag % 1024 === 0) await pace();
-    }
-    for (const [row, key] of table.keys.entries()) {
-      examples.rows.set(key, row);
-      if (row % 1024 === 0) await pace();
-    }
+    const { keys, vectors, topics, tagNames } = table;
+    const examples = new Examples(table, reader, threads);
+    await examples.index.apply([], { keys: range(keys.length), fields: { terms: vectors, topics } });
+    await inRowBlocks({ rows: tagNames.length, columns: 128 }, (from, to) => {
+      for (let tag = from; tag < to; tag++) examples.tags.add(tagNames[tag], table.nameTerms[tag]);
+    });
+    await inRowBlocks({ rows: keys.length, columns: 128 }, (from, to) => {
+      for (let row = from; row < to; row++) examples.rows.set(keys[row], row);
+    });
     return examples;
   }
 
@@ -91,7 +93,7 @@ export class Examples {
   }
 
   get bytes(): number {
-    return this.byTerms.bytes + this.byTopics.bytes;
+    return this.index.bytes;
   }
 
   get feedback(): Feedback {
@@ -112,11 +114,28 @@ export class Examples {
     if (row === undefined) return;
     this.rows.delete(key);
     this.gone.add(row);
+    this.index.delete([row]);
     for (const tag of this.tagsOf(row)) this.uses[tag]--;
   }
 
-  /** Adds an example, in place of any that has its key. */
-  learn(example: LateExample): void {
+  /** Adds examples, each in place of any that has its key. */
+  async learn(examples: readonly LateExample[]): Promise<void> {
+    const rows = examples.map((example) => this.register(example));
+    const terms = matrixOf(
+      examples.map((example) => this.vectorOf(example)),
+      this.columns,
+    );
+    const topics = matrixOf(
+      examples.map((example) => example.topics),
+      this.table.topics.columns,
+    );
+    await this.index.apply([], { keys: rows, fields: { terms, topics } });
+    // Some may have been replaced or forgotten before the index had them.
+    this.index.delete(rows.filter((row) => this.gone.has(row)));
+  }
+
+  /** Gives an example its row, and numbers its new tags and terms. */
+  private register(example: LateExample): number {
     this.forget(example.key);
     const { vectorizer } = this.reader;
     const tags = [...new Set(example.tags)].map(
@@ -124,10 +143,10 @@ export class Examples {
     );
     for (const tag of tags) this.uses[tag] = (this.uses[tag] ?? 0) + 1;
     for (const term of example.terms) if (this.columnOf(term) < 0) this.lateColumns.set(term, this.columns);
-    this.rows.set(example.key, this.table.keys.length + this.late.length);
+    const row = this.table.keys.length + this.late.length;
+    this.rows.set(example.key, row);
     this.late.push({ example, tags });
-    this.byTerms.append(this.vectorOf(example));
-    this.byTopics.append(example.topics);
+    return row;
   }
 
   /** The known terms of a text, by column. */
@@ -144,17 +163,13 @@ export class Examples {
     const vector = this.vectorOf(reading);
     const terms = this.queryTerms.load(vector, this.columns);
     const topics = this.queryTopics.load(reading.topics, this.table.topics.columns);
-    const present = (row: number) => !this.gone.has(row);
-    const found =
-      by === 'terms'
-        ? this.byTerms.top(vector, count, present)
-        : this.byTopics.top(reading.topics, count, present);
-    return found.map(({ row }) => ({
-      row,
-      tags: this.tagsOf(row),
-      termCosine: Math.min(1, terms.dot(this.byTerms.row(row))),
-      topicCosine: Math.min(1, topics.dot(this.byTopics.row(row))),
-      late: row >= this.table.keys.length,
+    const found = this.index.nearest(by, by === 'terms' ? vector : reading.topics, count, { floor: 0 });
+    return found.map(({ key, row, segment: { fields } }) => ({
+      row: key,
+      tags: this.tagsOf(key),
+      termCosine: Math.min(1, terms.dot(rowVector(fields.terms, row))),
+      topicCosine: Math.min(1, topics.dot(rowVector(fields.topics, row))),
+      late: key >= this.table.keys.length,
     }));
   }
 
@@ -168,8 +183,7 @@ export class Examples {
   }
 
   close(): void {
-    this.byTerms.close();
-    this.byTopics.close();
+    this.index.close();
   }
 
   private get columns(): number {
@@ -180,4 +194,13 @@ export class Examples {
     const { tags } = this.table;
     return row < tags.rows ? Array.from(rowVector(tags, row).indices) : this.late[row - tags.rows].tags;
   }
+}
+
+function matrixOf(vectors: readonly SparseVector[], columns: number): SparseMatrix {
+  const builder = new SparseBuilder();
+  for (const { indices, values } of vectors) {
+    for (let i = 0; i < indices.length; i++) builder.add(indices[i], values[i]);
+    builder.endRow();
+  }
+  return builder.build(columns);
 }

@@ -1,8 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
-import { transpose } from '../math/matrix.js';
+import { usableCores } from '../machine.js';
 import { seededRandom, type Random } from '../math/random.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
@@ -72,7 +71,7 @@ export async function fitTaggerData(
   documents: TaggedDocuments,
   given: TaggerSettings,
   plugin: SemanticPlugin,
-  { threads = availableParallelism(), signal, onProgress }: TaggerRun = {},
+  { threads = usableCores(), signal, onProgress }: TaggerRun = {},
 ): Promise<TaggerData> {
   let reported = 0;
   const report: Run['report'] = (stage, share) => {
@@ -140,9 +139,7 @@ async function readExamples(
   const examples: ExampleTable = {
     keys,
     vectors,
-    termPostings: transpose(vectors),
     topics,
-    topicPostings: transpose(topics),
     tags,
     tagNames,
     nameTerms: nameTerms(tagNames, vectorizer.analyzer()),

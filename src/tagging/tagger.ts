@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
+import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { TopicModel, type ModelData } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
@@ -11,7 +12,7 @@ import { PluginRegistry } from '../plugins/registry.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
 import { CandidateFinder } from './candidates.js';
 import { taggedDocument, type Question, type TaggedDocument } from './documents.js';
-import { Examples, type ExampleTable, type Feedback } from './examples.js';
+import { Examples, type ExampleTable, type Feedback, type LateExample } from './examples.js';
 import { termWeight } from './linear.js';
 import { suggestOptions, type SuggestOptions, type TaggerSettings, type TagMethod } from './options.js';
 import type { TagProfiles } from './profiles.js';
@@ -43,6 +44,8 @@ export interface Suggestion {
 }
 
 const EVIDENCE = 5;
+/** Roughly what a term or a key takes, with its entry in a map. */
+const BYTES_PER_NAME = 100;
 /** Texts are read this many at a time. */
 const BATCH = 256;
 
@@ -65,7 +68,7 @@ export class Tagger {
     const reader = new Reader(vectorizer, data.examples.keys.length, model);
     const examples = await Examples.open(data.examples, reader, threads);
     for (const key of data.feedback?.forgotten ?? []) examples.forget(key);
-    for (const example of data.feedback?.learned ?? []) examples.learn(example);
+    await examples.learn(data.feedback?.learned ?? []);
     return new Tagger(data, model, reader, examples);
   }
 
@@ -95,9 +98,14 @@ export class Tagger {
     return this.examples.size;
   }
 
-  /** The memory that its indexes take, beyond `data`. */
-  get indexBytes(): number {
-    return this.examples.bytes;
+  /** Roughly the memory that it takes. */
+  get bytes(): number {
+    const { profiles, vocabulary } = this.data;
+    const matrices = [profiles.linear.weights, profiles.centroids, this.model.factors.terms];
+    const entries = sum(matrices.map(({ values }) => values.length));
+    return (
+      this.examples.bytes + 8 * entries + BYTES_PER_NAME * (vocabulary.terms.length + this.documentCount)
+    );
   }
 
   /** The best tags for a text, best first. A text with no known word gets none. */
@@ -126,15 +134,15 @@ export class Tagger {
   /** Makes documents count from now on, each in place of any with its key. One without tags is forgotten. */
   async learn(documents: readonly (TaggedDocument & { key: string })[]): Promise<void> {
     const checked = parseOptions(keyedDocumentList, documents, 'documents');
-    const readings: Reading[] = [];
-    for await (const reading of this.read(checked.filter(({ tags }) => tags?.length))) readings.push(reading);
-    let next = 0;
-    for (const { key, tags } of checked) {
-      if (tags?.length) {
-        const { terms, weights, topics } = readings[next++];
-        this.examples.learn({ key, tags, terms, weights, topics });
-      } else this.examples.forget(key);
+    const latest = [...new Map(checked.map((document) => [document.key, document])).values()];
+    const tagged = latest.filter(({ tags }) => tags?.length);
+    const learned: LateExample[] = [];
+    for await (const { terms, weights, topics } of this.read(tagged)) {
+      const { key, tags } = tagged[learned.length];
+      learned.push({ key, tags: tags!, terms, weights, topics });
     }
+    this.forget(latest.map(({ key }) => key));
+    await this.examples.learn(learned);
   }
 
   /** Makes documents count no more. A tag that no document has left is never suggested. */

@@ -1,7 +1,7 @@
 import type { SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder, withRoom } from '../math/sparse-builder.js';
-import type { SparseVector } from '../vectors/inverted-index.js';
+import type { SparseVector } from '../vectors/rows.js';
 
 export type Row = Pick<SparseMatrix, 'indices' | 'values'>;
 

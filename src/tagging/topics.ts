@@ -1,5 +1,5 @@
 /** The topic model of Zhan and Wang (2016): it is fitted to one document per tag, and then applied to each text. */
-import { mapColumns, rowOf, sliceRows, sum, type SparseMatrix } from '../math/matrix.js';
+import { rowOf, sum, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { fitCounts, type FitSettings, type RunOptions } from '../model/fit.js';
@@ -15,7 +15,6 @@ const MAX_DEFAULT_TOPICS = 1000;
 /** A topic vector keeps its heaviest entries, down to a share of the first. */
 const KEPT_TOPICS = 12;
 const KEPT_SHARE = 0.05;
-const BATCH_ROWS = 20_000;
 
 /** `members` is tags × documents. A tag's document joins the words of its members, with their counts. */
 export async function fitTagTopics(
@@ -55,13 +54,13 @@ export async function fitTagTopics(
  */
 export async function topicVectors(
   model: TopicModel,
-  { matrix, terms }: Pick<Counts, 'matrix' | 'terms'>,
+  counts: Pick<Counts, 'matrix' | 'terms'>,
   context: RunContext,
   onRows?: (done: number) => void,
 ): Promise<SparseMatrix> {
-  const { vectorizer, similarityScales: scales, topicCount } = model;
-  const targets = Int32Array.from(terms, (term) => vectorizer.columnOf(term));
-  const [builder, sizes] = [new SparseBuilder(), new Float32Array(topicCount)];
+  const { similarityScales: scales, topicCount } = model;
+  const builder = new SparseBuilder();
+  const sizes = new Float32Array(topicCount);
 
   const addVector = (mixture: Float32Array) => {
     let largest = 0;
@@ -74,11 +73,8 @@ export async function topicVectors(
     builder.endRow();
   };
 
-  for (let from = 0; from < matrix.rows; from += BATCH_ROWS) {
-    const slice = sliceRows(matrix, from, Math.min(matrix.rows, from + BATCH_ROWS));
-    const counts = mapColumns(slice, targets, vectorizer.vocabulary.terms.length);
-    for await (const batch of model.project(vectorizer.weigh(counts), context))
-      for (let row = 0; row < batch.rows; row++) addVector(rowOf(batch, row));
+  for await (const batch of model.projectCounts(counts, context)) {
+    for (let row = 0; row < batch.rows; row++) addVector(rowOf(batch, row));
     onRows?.(builder.rows);
   }
   return builder.build(2 * topicCount);

@@ -1,13 +1,11 @@
 import type { Model } from '../../entities/model.js';
 import type { Hit } from '../../search/hit.js';
 import type { SearchMethod } from '../../search/ranker.js';
-import type { SearchIndex } from '../../search/search-index.js';
 import { findSenses, type Senses } from '../../search/senses.js';
 import { documentPages, matching, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
-import { cachedFollower } from '../corpora/follower.js';
 import { Service } from '../service.js';
-import { CorpusIndex } from './corpus-index.js';
+import { Indexes } from './indexes.js';
 
 export interface SearchRequest {
   readonly query: string;
@@ -21,18 +19,14 @@ export interface SearchRequest {
 const TRIED_FIRST = 500;
 
 export class Search extends Service {
-  /** The model's search index, no older than the corpus's `revision`. */
-  async index(model: Model, revision: number): Promise<SearchIndex<number>> {
-    const open = () => CorpusIndex.open(this.app, model, revision);
-    return (await cachedFollower(this.app, `${model.id} search`, revision, open)).index;
-  }
+  private readonly indexes = this.app.use(Indexes);
 
   async search(
     model: Model,
     revision: number,
     { query, filter, ...page }: SearchRequest,
   ): Promise<Hit<number>[]> {
-    const index = await this.index(model, revision);
+    const index = await this.indexes.search(model, revision);
     const read = await index.read(query);
     if (!filter) return index.search(read, page);
 
@@ -56,6 +50,6 @@ export class Search extends Service {
   }
 
   async senses(model: Model, revision: number, term: string, count?: number): Promise<Senses<number>> {
-    return findSenses(await this.index(model, revision), term, { count });
+    return findSenses(await this.indexes.search(model, revision), term, { count });
   }
 }

@@ -1,4 +1,3 @@
-import { bytesIn } from '../../runtime/byte-cache.js';
 import type { TaskContext } from '../../runtime/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { indexIn } from '../../math/ranking.js';
@@ -6,10 +5,11 @@ import { Tagger } from '../../tagging/tagger.js';
 import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { documentPages, type Snapshot } from '../../storage/document-reader.js';
 import { sql, type Connection } from '../../storage/sql.js';
-import { Follower, type Changes } from '../corpora/follower.js';
+import type { Changes, Following } from '../search/follower.js';
 
 /** The names of a tagger's artifacts: a tagger file, and the ascending positions of the documents in it. */
-export const [TAGGER_ARTIFACT, POSITIONS_ARTIFACT] = ['tagger', 'positions'];
+export const TAGGER_ARTIFACT = 'tagger';
+export const POSITIONS_ARTIFACT = 'positions';
 
 type StoredDocument = JudgedDocument & { key: string; position: number };
 
@@ -26,47 +26,24 @@ export async function* taggerPages(
 }
 
 /** A fitted tagger that follows its corpus by feedback, with no refit. */
-export class LiveTagger extends Follower {
-  /** By position, the keys of the documents that came after the fit. */
-  private readonly lateKeys = new Map<number, string>();
+export async function followTagger(
+  { connection, registry, threads }: Pick<TaskContext, 'connection' | 'registry' | 'threads'>,
+  owner: ArtifactOwner & Snapshot,
+): Promise<Following<Tagger>> {
+  const bytes = await readArtifactBytes(connection, owner, TAGGER_ARTIFACT);
+  const tagger = await Tagger.load(bytes, registry, { threads });
+  // Housekeeping empties the rows of old versions, so their keys have to be found by position.
+  const positions = await readArtifact<Int32Array>(connection, owner, POSITIONS_ARTIFACT);
+  const lateKeys = new Map<number, string>();
+  const keyAt = (position: number) =>
+    lateKeys.get(position) ?? tagger.data.examples.keys[indexIn(positions, position)];
 
-  private constructor(
-    readonly tagger: Tagger,
-    private readonly positions: Int32Array,
-    snapshot: Snapshot,
-    private readonly storedBytes: number,
-  ) {
-    super(snapshot);
-  }
-
-  static async load(
-    { connection, registry, threads }: Pick<TaskContext, 'connection' | 'registry' | 'threads'>,
-    owner: ArtifactOwner & Snapshot,
-  ): Promise<LiveTagger> {
-    const bytes = await readArtifactBytes(connection, owner, TAGGER_ARTIFACT);
-    const positions = await readArtifact<Int32Array>(connection, owner, POSITIONS_ARTIFACT);
-    return new LiveTagger(await Tagger.load(bytes, registry, { threads }), positions, owner, bytes.length);
-  }
-
-  get bytes(): number {
-    return this.storedBytes + this.tagger.indexBytes + bytesIn(this.tagger.model.factors.terms);
-  }
-
-  close(): void {
-    this.tagger.close();
-  }
-
-  protected async apply({ since, snapshot, removed }: Changes, connection: Connection): Promise<void> {
-    // Housekeeping empties the rows of old versions, so their keys have to be found by position.
-    const { keys } = this.tagger.data.examples;
-    this.tagger.forget(
-      removed.flatMap(
-        (position) => this.lateKeys.get(position) ?? keys[indexIn(this.positions, position)] ?? [],
-      ),
-    );
+  async function apply({ since, snapshot, removed }: Changes) {
+    tagger.forget(removed.flatMap((position) => keyAt(position) ?? []));
     for await (const page of taggerPages(connection, snapshot, { since })) {
-      for (const { position, key } of page) this.lateKeys.set(position, key);
-      await this.tagger.learn(page);
+      for (const { position, key } of page) lateKeys.set(position, key);
+      await tagger.learn(page);
     }
   }
+  return { subject: tagger, snapshot: owner, apply };
 }

@@ -1,16 +1,20 @@
 import type { z } from 'zod';
+import type { Evaluation } from '../../entities/evaluation.js';
 import { Tagger } from '../../entities/tagger.js';
+import { LatentError, quote } from '../../errors.js';
 import { optionGroup } from '../../options.js';
 import type { Question } from '../../tagging/documents.js';
 import { resolveTagger, taggerInput, type SuggestOptions } from '../../tagging/options.js';
 import type { Suggestion } from '../../tagging/tagger.js';
 import { snapshotOf } from '../../storage/document-reader.js';
 import { Corpora } from '../corpora/corpora.js';
-import { cachedFollower } from '../corpora/follower.js';
+import { Evaluations } from '../evaluations/evaluations.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
+import { Followers } from '../search/follower.js';
 import { Service } from '../service.js';
-import { LiveTagger } from './stored-tagger.js';
+import { followTagger } from './stored-tagger.js';
+import tagsEvaluation, { type evaluateTaggerInput } from './tags.job.js';
 
 export const fitTaggerInput = optionGroup('FitTaggerInput', 'How to fit a tagger, and on which corpus.', {
   corpus: entityName.describe('The name of the corpus. Some of its documents must have tags.'),
@@ -29,16 +33,21 @@ export const updateTaggerInput = optionGroup(
 );
 
 export class Taggers extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly evaluations = this.app.use(Evaluations);
+  private readonly followers = this.app.use(Followers);
+  private readonly jobs = this.app.use(Jobs);
+
   /** Queues a fit of the corpus as it is now. */
   async submit({ corpus, name, ...input }: z.output<typeof fitTaggerInput>): Promise<Tagger> {
     const settings = resolveTagger(input, this.app.registry);
-    const snapshot = snapshotOf(await this.app.use(Corpora).named(corpus));
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
     return this.app.queue.submit(Tagger, { ...snapshot, name, settings });
   }
 
   async named(corpus: string, name: string): Promise<Tagger> {
-    const { id } = await this.app.use(Corpora).named(corpus);
-    return this.app.use(Jobs).named(Tagger, { corpusId: id, name });
+    const { id } = await this.corpora.named(corpus);
+    return this.jobs.named(Tagger, { corpusId: id, name });
   }
 
   /** The suggestions for each question, by the corpus as it is at `revision` or later. */
@@ -50,19 +59,43 @@ export class Taggers extends Service {
   ): Promise<Suggestion[][]> {
     requireSuccess(entity);
     const { database, registry, settings } = this.app;
-    const live = await cachedFollower(this.app, `${entity.id} tagger`, revision, () =>
-      LiveTagger.load({ connection: database.pool, registry, threads: settings.threads }, entity),
+    const { subject } = await this.followers.get(`${entity.id} tagger`, revision, () =>
+      followTagger({ connection: database.pool, registry, threads: settings.threads }, entity),
     );
-    return live.tagger.suggestAll(questions, options);
+    return subject.suggestAll(questions, options);
+  }
+
+  /** Queues an evaluation on the corpora as they are now. */
+  async evaluate({
+    corpus,
+    tagger,
+    testCorpus,
+    ...options
+  }: z.output<typeof evaluateTaggerInput>): Promise<Evaluation> {
+    if (testCorpus === corpus) {
+      const remedy = 'Leave it out, and documents are held out for you.';
+      throw new LatentError(
+        'BAD_INPUT',
+        `testCorpus is ${quote(corpus)}, which the tagger has seen. ${remedy}`,
+      );
+    }
+    const now = async (name: string) => snapshotOf(await this.corpora.named(name));
+    const subject = await this.named(corpus, tagger);
+    const test = testCorpus === undefined ? undefined : await now(testCorpus);
+    return this.evaluations.submit(
+      tagsEvaluation,
+      { ...options, test },
+      { subject, snapshot: await now(corpus) },
+    );
   }
 
   async update(corpus: string, name: string, changes: z.output<typeof updateTaggerInput>): Promise<Tagger> {
-    const [jobs, tagger] = [this.app.use(Jobs), await this.named(corpus, name)];
-    await jobs.rename(Tagger, tagger, changes.name ?? name);
-    return jobs.get(Tagger, tagger.id);
+    const tagger = await this.named(corpus, name);
+    await this.jobs.rename(Tagger, tagger, changes.name ?? name);
+    return this.jobs.get(Tagger, tagger.id);
   }
 
   async delete(corpus: string, name: string): Promise<string> {
-    return this.app.use(Jobs).deleteNamed(Tagger, await this.named(corpus, name));
+    return this.jobs.deleteNamed(Tagger, await this.named(corpus, name));
   }
 }

@@ -1,25 +1,45 @@
+import { z } from 'zod';
+import type { Model } from '../../entities/model.js';
 import { LatentError, quote } from '../../errors.js';
-import type { EvaluationScore } from '../../evaluation/metrics.js';
-import { scoreSearch, type JudgedQuery, type SearchScoring } from '../../evaluation/search.js';
-import type { TaskContext } from '../../runtime/task.js';
+import { judgedQuery, scoreSearch, searchScoring } from '../../evaluation/search.js';
+import { optionGroup } from '../../options.js';
 import { SearchIndex } from '../../search/search-index.js';
 import { visibleIn, type Snapshot } from '../../storage/document-reader.js';
 import { query, sql, type Connection } from '../../storage/sql.js';
+import { defineEvaluation } from '../job-kind.js';
 import { loadModel } from '../models/stored-model.js';
-import fittedDocumentsTask, { type ReadOrder } from './fitted-documents-task.js';
-import { readChanged } from './read-documents.js';
+import { entityName } from '../names.js';
+import { readForSearch } from './read-documents.js';
 
-export type SearchTrial = SearchScoring & { readonly queries: readonly JudgedQuery<string>[] };
-
+const MAX_QUERIES = 100_000;
 const KEYS_AT_ONCE = 1000;
 
+export const evaluateSearchInput = optionGroup(
+  'EvaluateSearchInput',
+  'Whose search to score, and against what.',
+  {
+    corpus: entityName.describe('The name of the corpus.'),
+    model: entityName.describe('The name of the model.'),
+    queries: z
+      .array(judgedQuery)
+      .min(1)
+      .max(MAX_QUERIES, `the limit is ${MAX_QUERIES} queries`)
+      .describe('Queries, with your judgments.'),
+    ...searchScoring.shape,
+  },
+);
+
+type SearchTrial = Omit<z.output<typeof evaluateSearchInput>, 'corpus' | 'model'>;
+
 /** Scores search on an index of its own, since the server's moves on with the corpus. */
-export default async function evaluationTask(
-  { trial: { queries, ...scoring }, ...order }: ReadOrder & { trial: SearchTrial },
-  context: TaskContext,
-): Promise<EvaluationScore[]> {
+export default defineEvaluation<Model, SearchTrial>('SEARCH', import.meta.url, async (order, context) => {
+  const {
+    subject,
+    snapshot,
+    options: { queries, ...scoring },
+  } = order;
   const keys = [...new Set(queries.flatMap(({ relevant }) => relevant.map(({ key }) => key)))];
-  const positions = await positionsOf(context.connection, order.snapshot, keys);
+  const positions = await positionsOf(context.connection, snapshot, keys);
   const missing = keys.filter((key) => !positions.has(key));
   const note =
     missing.length > 0
@@ -33,17 +53,16 @@ export default async function evaluationTask(
     relevant: relevant.map(({ key, gain }) => ({ key: positions.get(key)!, gain })),
   }));
 
-  const model = await loadModel(context, order.model);
-  const { documents, centre } = await fittedDocumentsTask(order, context);
+  const model = await loadModel(context, subject);
+  const { documents, centre } = await readForSearch(context, { model: subject, snapshot });
   const index = await SearchIndex.open(model, documents, { centre, threads: context.threads });
   try {
-    await index.apply([], await readChanged(context, model, order.snapshot, order.model.revision));
     const onProgress = (share: number) => context.progress(0.2 + 0.8 * share);
     return (await scoreSearch(index, judged, scoring, { onProgress })).map((score) => ({ ...score, note }));
   } finally {
     index.close();
   }
-}
+});
 
 async function positionsOf(connection: Connection, snapshot: Snapshot, keys: readonly string[]) {
   const positions = new Map<string, number>();

@@ -1,11 +1,12 @@
 /**
- * A point is a mixture as search compares it: a unit vector, so that a dot product is a cosine. Signed coordinates
+ * A point is a mixture as documents are compared by it: a unit vector, so that a dot product is a cosine. Signed coordinates
  * are scaled by the strengths. Probabilities give way to their square roots, which makes the cosine the
  * Bhattacharyya coefficient and keeps a text's lesser topics from vanishing beside its first.
  */
-import { isSparse, type Matrix } from '../math/matrix.js';
+import { denseMatrix, isSparse, rowOf, type Matrix } from '../math/matrix.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import type { TopicModel } from '../model/topic-model.js';
+import type { Layout } from './table.js';
 
 /** With more topics than this, a probabilistic point keeps only those above an even share. */
 const DENSE_TOPICS = 32;
@@ -67,6 +68,22 @@ export class PointReader {
   /** The point at full length. */
   vector(): Float32Array {
     return this.addTo(new Float32Array(this.topics.length));
+  }
+
+  /** Lays mixtures out as points. The constant of each is its product with `centre`, so that a scan can take that out. */
+  layout(centre?: Float32Array): Layout<Matrix> {
+    return (mixtures, from, to) => {
+      const sparse = new SparseBuilder();
+      const dense = denseMatrix(this.sparse ? 0 : to - from, mixtures.columns);
+      const constants = new Float32Array(to - from).map((_, i) => {
+        const { size, topics, values } = this.read(mixtures, from + i);
+        if (this.sparse) for (let k = 0; k < size; k++) sparse.add(topics[k], values[k]);
+        else this.addTo(rowOf(dense, i));
+        sparse.endRow();
+        return size === 0 ? Infinity : centre ? this.dot(centre) : 0;
+      });
+      return { vectors: this.sparse ? sparse.build(mixtures.columns) : dense, constants };
+    };
   }
 
   /** `mixtures` without the topics that their points leave out, which are most of them. */

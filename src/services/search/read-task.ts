@@ -1,0 +1,26 @@
+import { defineTask } from '../../runtime/task.js';
+import { readChanged, readForSearch, readMixtures, type ReadOrder } from './read-documents.js';
+
+const readers = { mixtures: readMixtures, search: readForSearch, changed: readChanged };
+
+export type Part = keyof typeof readers;
+export type PartOf<Name extends Part> = Awaited<ReturnType<(typeof readers)[Name]>>;
+
+/** Reads one part of a corpus for an index. `since` is for the changed documents. */
+export default defineTask(
+  import.meta.url,
+  async ({ part, since, ...order }: ReadOrder & { part: Part; since: number }, context) =>
+    inSharedMemory(await readers[part](context, order, since)),
+);
+
+/** A copy of plain data that the request thread can take without having to copy its arrays. */
+function inSharedMemory(data: unknown): unknown {
+  if (data instanceof Int32Array || data instanceof Float32Array) {
+    const buffer = new SharedArrayBuffer(data.byteLength);
+    const copy = data instanceof Int32Array ? new Int32Array(buffer) : new Float32Array(buffer);
+    copy.set(data);
+    return copy;
+  }
+  if (typeof data !== 'object' || data === null || Array.isArray(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, inSharedMemory(value)]));
+}
