@@ -11,6 +11,8 @@ export type ModelDocument =
 /** Documents at hand, or pages of them as they arrive. */
 export type Documents = readonly ModelDocument[] | AsyncIterable<readonly ModelDocument[]>;
 
+const PART = 256;
+
 export const documentList = z.array(
   z.union([z.string(), z.object({ title: z.string().nullish(), text: z.string() })], {
     error: 'expected a string, or an object with a text',
@@ -38,3 +40,31 @@ export async function gathered(documents: Documents): Promise<readonly ModelDocu
   for await (const page of pagesOf(documents)) pages.push(page);
   return pages.flat();
 }
+
+/** Documents, or a function that gives the same ones each time, for more than fit in memory. */
+export type DocumentSource = Documents | (() => Documents);
+
+export async function rereadable(source: DocumentSource): Promise<() => Documents> {
+  if (typeof source === 'function') return source;
+  const held = Symbol.asyncIterator in source ? await gathered(source) : source;
+  return () => held;
+}
+
+/** What `change` makes of each document and its number: itself, several, or none. */
+export async function* flatMapped(
+  documents: Documents,
+  change: (document: ModelDocument, index: number) => ModelDocument | ModelDocument[],
+): AsyncGenerator<ModelDocument[]> {
+  let index = 0;
+  for await (const page of pagesOf(documents)) {
+    // A long list is handed on in parts, so that its reader can let other work run.
+    for (let from = 0; from < page.length; from += PART)
+      yield page.slice(from, from + PART).flatMap((document) => change(document, index++));
+  }
+}
+
+/** A document with another text in place of its title and text. */
+export const withText = (document: ModelDocument, text: string): ModelDocument => ({
+  text,
+  metadata: metadataOf(document),
+});

@@ -1,0 +1,69 @@
+import { forEachText } from '../text/texts.js';
+import { Sentences, withoutBoilerplate } from './boilerplate.js';
+import { Sketches } from './copies.js';
+import { rereadable, textsOf, type DocumentSource } from './documents.js';
+import { RoughWords } from './rough-words.js';
+
+export interface Boilerplate {
+  /** The sentence or line, as it was first written. */
+  readonly text: string;
+  readonly documentCount: number;
+  readonly hash: number;
+}
+
+/** What a corpus repeats. Documents are known by their numbers, from 0. */
+export interface Repetition {
+  /** The commonest first. */
+  readonly boilerplate: readonly Boilerplate[];
+  /** 1 for each document that has some. */
+  readonly hasBoilerplate: Uint8Array;
+  /** For each document, the first one of which it is a copy, or else itself. Boilerplate is not compared. */
+  readonly originals: Int32Array;
+  /** The number of words in each document, without its boilerplate. */
+  readonly lengths: Int32Array;
+}
+
+/** Finds the copies and the boilerplate among documents, in time and memory that grow linearly. */
+export async function findRepetition(source: DocumentSource, signal?: AbortSignal): Promise<Repetition> {
+  const read = await rereadable(source);
+  const words = new RoughWords();
+  const sentences = new Sentences();
+  const sketches = new Sketches();
+  const survey = (text: string) => {
+    sentences.add(words.read(text));
+    sketches.set(sketches.lengths.length, words);
+  };
+  await forEachText(textsOf(read()), survey, signal);
+
+  const counts = sentences.boilerplate();
+  const hashes = new Set(counts.keys());
+  const hasBoilerplate = new Uint8Array(sketches.lengths.length);
+  const texts = new Map<number, string>();
+  const note = (hash: number, sentence: string) => texts.has(hash) || texts.set(hash, sentence.trim());
+  let document = -1;
+  const sketchAgain = (text: string) => {
+    if (!sentences.of(++document).some((hash) => hashes.has(hash))) return;
+    hasBoilerplate[document] = 1;
+    sketches.set(document, words.read(withoutBoilerplate(text, hashes, note)));
+  };
+  if (hashes.size > 0) await forEachText(textsOf(read()), sketchAgain, signal);
+
+  const boilerplate = Array.from(texts, ([hash, text]) => ({ text, documentCount: counts.get(hash)!, hash }));
+  return {
+    boilerplate: boilerplate.sort((a, b) => b.documentCount - a.documentCount),
+    hasBoilerplate,
+    originals: await sketches.originals(signal),
+    lengths: Int32Array.from(sketches.lengths),
+  };
+}
+
+/** The documents that are copies of one another, the largest group first. Each group begins with its original. */
+export function copyGroups({ originals }: Pick<Repetition, 'originals'>): number[][] {
+  const groups = new Map<number, number[]>();
+  originals.forEach((original, document) => {
+    if (original === document) return;
+    if (!groups.has(original)) groups.set(original, [original]);
+    groups.get(original)!.push(document);
+  });
+  return [...groups.values()].sort((a, b) => b.length - a.length || a[0] - b[0]);
+}
