@@ -1,18 +1,32 @@
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
-import type { FitSettings } from '../model/fit.js';
-import type { FitReport } from '../model/topic-model.js';
+import type { FitReport } from '../model/report.js';
+import type { FitInput, FitSettings } from '../model/settings.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 
+/** A model that has succeeded, as its artifacts are found. */
+interface Older {
+  readonly id: string;
+  readonly attempt: number;
+}
+
 export interface ModelSettings extends FitSettings {
+  /** The id of the model that this one descends from. */
+  readonly parent?: string;
   /** The older model that the fit starts from. */
-  readonly warmStart?: { readonly id: string; readonly attempt: number };
+  readonly warmStart?: Older;
+  /** A `DocumentFilter`, as JSON has it. */
+  readonly filter?: object;
+  /** The topic whose documents are fitted. */
+  readonly ofTopic?: { readonly model: Older; readonly index: number };
 }
 
 export interface ModelResult {
   readonly topicCount: number;
   readonly report: FitReport;
+  /** As the corpus settled them. The first release did not store them here. */
+  readonly settings?: FitInput;
 }
 
 @ChildEntity('model')

@@ -22,3 +22,8 @@ export function permutation(length: number, random: Random): Int32Array {
   }
   return order;
 }
+
+/** `size` of the numbers below `length`, in order. With one seed, a larger sample holds every smaller one. */
+export function sampleOf(length: number, size: number, seed: number): number[] {
+  return Array.from(permutation(length, seededRandom(seed)).subarray(0, size).sort());
+}

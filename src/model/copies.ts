@@ -31,7 +31,8 @@ export class Sketches {
     const { bands, lengths } = this;
     const originals = Int32Array.from(lengths.keys());
     const originalOf = (document: number) => {
-      while (originals[document] !== document) document = originals[document] = originals[originals[document]];
+      while (originals[document] !== document)
+        document = originals[document] = originals[originals[document]];
       return document;
     };
     const candidates = originals.filter((document) => lengths[document] >= LEAST_COPY_WORDS);

@@ -1,17 +1,20 @@
 /** What a plugin may need beside the matrix. `fit`, `transform` and `score` all get it from here. */
 import { withRoom } from '../math/sparse-builder.js';
-import type { Extras, Need } from '../plugins/contract.js';
+import type { Extras, SemanticPlugin } from '../plugins/contract.js';
 import { DROPPED } from '../text/analyzer.js';
 import { forEachText } from '../text/texts.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { metadataOf, textsOf, type ModelDocument } from './documents.js';
 
+export const needsTexts = ({ needs = [] }: SemanticPlugin): boolean => needs.length > 0;
+
 export async function readExtras(
-  documents: readonly ModelDocument[],
-  needs: readonly Need[],
+  documents: readonly ModelDocument[] | undefined,
+  { needs = [] }: SemanticPlugin,
   vectorizer: Vectorizer,
   signal?: AbortSignal,
 ): Promise<Partial<Extras>> {
+  if (!documents) return {};
   return {
     ...(needs.includes('tokens') && { tokens: await knownTokens(documents, vectorizer, signal) }),
     ...(needs.includes('metadata') && { metadata: documents.map(metadataOf) }),

@@ -1,46 +1,35 @@
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
-import { rowSums, sum, type SparseMatrix } from '../math/matrix.js';
+import { sum, type SparseMatrix } from '../math/matrix.js';
+import { sampleOf } from '../math/random.js';
 import { parseOptions } from '../options.js';
-import type { SemanticPlugin } from '../plugins/contract.js';
+import type { PluginInput, SemanticPlugin } from '../plugins/contract.js';
 import { checkedFactors, fitPlugin, withThreads } from '../plugins/host.js';
-import { algorithmInput, PluginRegistry, type PluginOptions } from '../plugins/registry.js';
-import { stoppingInput, type Stopping } from '../plugins/stopping.js';
+import { PluginRegistry } from '../plugins/registry.js';
 import type { TraceStep } from '../plugins/trace.js';
-import type { Counts, Texts } from '../text/counter.js';
-import { pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
+import type { Counts } from '../text/counter.js';
 import { Vectorizer } from '../text/vectorizer.js';
-import { countCorpus } from './counting.js';
+import { VERSION } from '../version.js';
 import {
-  checkGuidance,
-  guidedLabels,
-  guidedTopicCount,
-  seedTopics,
-  startingPoint,
-  type SeedTopic,
-} from './guidance.js';
+  documentList,
+  flatMapped,
+  pagesOf,
+  rereadable,
+  type Documents,
+  type DocumentSource,
+  type ModelDocument,
+} from './documents.js';
+import { needsTexts, readExtras } from './extras.js';
+import { checkGuidance, guidedLabels, guidedTopicCount, startingPoint } from './guidance.js';
+import { prepareCorpus, type PreparedCorpus } from './preparation.js';
+import { carryLabels, labelsNotCarried, refitInput, type RefitChanges } from './refit.js';
+import { completeReport, emptyRows, notesOn, warningsOn } from './report.js';
+import { resolveFit, type FitInput, type FitSettings } from './settings.js';
 import { chooseTopicCount } from './topic-count.js';
 import { TopicModel } from './topic-model.js';
 
-/** What to fit. The library and the `fitModel` mutation take the same options. */
-export const fitInput = z.strictObject({
-  algorithm: algorithmInput,
-  pipeline: pipelineInput.optional(),
-  stopping: stoppingInput.optional(),
-  seedTopics: seedTopics.optional(),
-});
-
-export type FitInput = z.input<typeof fitInput>;
-
-/** A fit with every default settled, as plain data. */
-export interface FitSettings {
-  readonly plugin: string;
-  readonly options: PluginOptions;
-  readonly pipeline: Pipeline;
-  readonly stopping: Stopping;
-  readonly seedTopics?: readonly SeedTopic[];
-}
+export { fitInput, resolveFit, type FitInput, type FitSettings } from './settings.js';
 
 export interface RunOptions {
   /** By default, the machine's cores. Results do not depend on it. */
@@ -51,32 +40,25 @@ export interface RunOptions {
   onStep?(step: TraceStep): void;
 }
 
-export function resolveFit(input: FitInput, registry: PluginRegistry): FitSettings {
-  const { algorithm, pipeline, stopping, seedTopics = [] } = parseOptions(fitInput, input, 'input');
-  const { plugin, options } = registry.choose(algorithm);
-  checkGuidance(plugin, options.topics, seedTopics);
-  return {
-    plugin: plugin.name,
-    options,
-    pipeline: resolvePipeline(pipeline, plugin.defaultWeighting),
-    stopping: stopping ?? stoppingInput.parse({}),
-    ...(seedTopics.length > 0 && { seedTopics }),
-  };
-}
-
-/** Fits a model to counted texts. It also returns the weighted matrix that the plugin saw. */
+/**
+ * Fits a model to counted texts as they are. It also returns the weighted matrix that the plugin saw. A plugin that
+ * needs more than counts gets it from `texts`, which has what each row was counted from.
+ */
 export async function fitCounts(
   counted: Counts,
   settings: FitSettings,
   plugin: SemanticPlugin,
-  { warmStart, ...run }: RunOptions = {},
-): Promise<{ model: TopicModel; matrix: SparseMatrix }> {
+  { warmStart, texts, ...run }: RunOptions & { texts?: readonly ModelDocument[] } = {},
+): Promise<{ model: TopicModel; matrix: PluginInput }> {
   const { stopping, seedTopics = [] } = settings;
   const context = withThreads(run);
   checkGuidance(plugin, settings.options.topics, seedTopics, warmStart);
   const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline, keptSpans);
   checkNotEmpty(counted, counts);
-  const matrix = vectorizer.weigh(counts);
+  const matrix = {
+    ...vectorizer.weigh(counts),
+    ...(await readExtras(texts, plugin, vectorizer, run.signal)),
+  };
   const topics =
     settings.options.topics ??
     (await guidedTopicCount(seedTopics, warmStart, () =>
@@ -87,12 +69,12 @@ export async function fitCounts(
   const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, ...context, stopping, start });
   await checkedFactors(plugin, state, matrix, topics);
 
-  const report = {
+  const report = completeReport({
     documents: counts.rows,
-    emptyDocuments: rowSums(counts).filter((tokens) => tokens === 0).length,
+    emptyDocuments: emptyRows(counts),
     terms: counts.columns,
     tokens: sum(counts.values),
-  };
+  });
   const { pipeline, vocabulary } = vectorizer;
   const labels = guidedLabels(
     seedTopics,
@@ -107,18 +89,130 @@ export async function fitCounts(
   };
 }
 
-/** Fits a model to texts, with no server or database. `plugins` are offered beside the built-in ones. */
+/** Fits a model to a prepared corpus, and reports on it. `input` has all its documents as the model reads them. */
+export async function fitCorpus(
+  corpus: PreparedCorpus,
+  asked: FitSettings,
+  plugin: SemanticPlugin,
+  run: RunOptions = {},
+): Promise<{ model: TopicModel; input: PluginInput }> {
+  const { documents, training, held, copies, passageWords, boilerplate } = corpus;
+  const { model, matrix } = await fitCounts(training, asked, plugin, { ...run, texts: held?.training }).catch(
+    (error: unknown) => {
+      if (
+        !(error instanceof LatentError && error.code === 'TOO_MANY_TOPICS') ||
+        copies === 0 ||
+        asked.keepCopies
+      )
+        throw error;
+      throw new LatentError(
+        error.code,
+        `${error.message} Copies, ${copies} in all, count only with keepCopies.`,
+      );
+    },
+  );
+  const input = training === documents ? matrix : await model.inputOf(documents, held?.documents, run.signal);
+  const report = { ...model.data.report, documents: input.rows, emptyDocuments: emptyRows(input) };
+  const { factors, signed, trace } = model;
+  const outcome = { asked, corpus, report, matrix, factors, signed, trace };
+  const data = {
+    ...model.data,
+    asked,
+    version: VERSION,
+    passageWords,
+    keepCopies: asked.keepCopies ?? false,
+    keepBoilerplate: asked.keepBoilerplate ?? false,
+    boilerplate: Int32Array.from(boilerplate, ({ hash }) => hash),
+    report: {
+      ...report,
+      warnings: warningsOn(outcome),
+      notes: notesOn(outcome, run.warmStart !== undefined),
+    },
+  };
+  return { model: new TopicModel(data, plugin), input };
+}
+
+export interface LibraryOptions extends RunOptions {
+  /** Offered beside the built-in ones. */
+  readonly plugins?: readonly SemanticPlugin[];
+}
+
+/** Fits a model to documents, with no server or database. */
 export async function fit(
-  texts: Texts,
+  source: DocumentSource,
   input: FitInput,
-  { plugins, ...run }: RunOptions & { plugins?: readonly SemanticPlugin[] } = {},
+  { plugins, ...run }: LibraryOptions = {},
 ): Promise<TopicModel> {
   const registry = new PluginRegistry(plugins);
-  const settings = resolveFit(input, registry);
+  return fitSource(source, resolveFit(input, registry, run.warmStart?.asked), registry, run);
+}
+
+/** Fits again as `older` was fitted, but for `changes`. Its labels go to the topics that match their own. */
+export async function refit(
+  older: TopicModel,
+  source: DocumentSource,
+  changes: RefitChanges = {},
+  { plugins, ...run }: Omit<LibraryOptions, 'warmStart'> = {},
+): Promise<TopicModel> {
+  const registry = new PluginRegistry(plugins);
+  const settings = resolveFit(refitInput(older, changes), registry);
+  const model = await fitSource(source, settings, registry, {
+    ...run,
+    warmStart: changes.warmStart ? older : undefined,
+  });
+  const labels = await carryLabels(older, model, run.signal);
+  return model
+    .withLabels(labels)
+    .withWarnings(labelsNotCarried(Object.values(older.data.labels ?? {}), labels));
+}
+
+/** Makes fits like the one that made `model`, of other documents or by other seeds, to compare it with. */
+export async function fitsLike(
+  model: TopicModel,
+  documents: readonly ModelDocument[],
+  run: RunOptions,
+): Promise<(seed: number) => Promise<TopicModel>> {
+  const { passageWords, keepCopies, keepBoilerplate } = model.settings;
+  const settings = { ...model.asked, passageWords, keepCopies, keepBoilerplate };
+  const corpus = await prepareCorpus(() => documents, settings, {
+    ...withThreads(run),
+    hold: needsTexts(model.plugin),
+  });
+  return async (seed) => {
+    const options = { ...model.data.options, seed };
+    return (
+      await fitCounts(corpus.training, { ...settings, options }, model.plugin, {
+        ...run,
+        texts: corpus.held?.training,
+      })
+    ).model;
+  };
+}
+
+async function fitSource(
+  source: DocumentSource,
+  settings: FitSettings,
+  registry: PluginRegistry,
+  run: RunOptions,
+): Promise<TopicModel> {
   parseOptions(z.int().min(1).optional(), run.threads, 'threads');
-  if (!(Symbol.asyncIterator in Object(texts))) parseOptions(z.array(z.string()), texts, 'texts');
-  const counted = await countCorpus(texts, settings.pipeline.analysis, withThreads(run));
-  return (await fitCounts(counted, settings, registry.get(settings.plugin), run)).model;
+  if (typeof source !== 'function' && !(Symbol.asyncIterator in Object(source)))
+    parseOptions(documentList, source, 'texts');
+  const plugin = registry.get(settings.plugin);
+  const read = await sampled(await rereadable(source), settings);
+  const corpus = await prepareCorpus(read, settings, { ...withThreads(run), hold: needsTexts(plugin) });
+  return (await fitCorpus(corpus, settings, plugin, run)).model;
+}
+
+async function sampled(
+  read: () => Documents,
+  { sampleSize, options }: FitSettings,
+): Promise<() => Documents> {
+  if (sampleSize === undefined) return read;
+  let count = 0;
+  for await (const page of pagesOf(read())) count += page.length;
+  const drawn = new Set(sampleOf(count, sampleSize, options.seed));
+  return rereadable(flatMapped(read(), (document, row) => (drawn.has(row) ? document : [])));
 }
 
 function checkNotEmpty(counted: Counts, kept: SparseMatrix): void {

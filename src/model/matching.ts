@@ -9,7 +9,7 @@ import type { TopicModel } from './topic-model.js';
 import { pacer } from '../pacer.js';
 
 /** Work on all pairs of topics grows with the square of their number, so it ends here. */
-const MAX_PAIRED_TOPICS = 2000;
+export const MAX_PAIRED_TOPICS = 2000;
 
 export interface TopicMatch {
   /** A topic of the first model. */

@@ -6,13 +6,16 @@ import { parseOptions } from '../options.js';
 import { checkedFactors } from '../plugins/host.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput, stoppingRule, stopReason } from '../plugins/stopping.js';
-import { analysisOptions } from '../text/analysis.js';
+import { storedAnalysis } from '../text/analysis.js';
 import { selectionOptions } from '../text/selection.js';
 import { weightingScheme } from '../text/weighting.js';
 import { seedTopics } from './guidance.js';
+import { remark } from './report.js';
 import { TopicModel } from './topic-model.js';
 
-const [count, figure, words] = [z.int32().min(0), z.number().nullable(), z.array(z.string())];
+const count = z.int32().min(0);
+const figure = z.number().nullable();
+const words = z.array(z.string());
 
 const step = z.object({
   iteration: count,
@@ -41,9 +44,7 @@ const modelData = z.object({
   plugin: z.string(),
   options: z.looseObject({ topics: count }),
   pipeline: z.object({
-    analysis: analysisOptions.extend({
-      learned: z.object({ words, stopTerms: words, phrases: z.array(words) }).optional(),
-    }),
+    analysis: storedAnalysis,
     selection: selectionOptions,
     weighting: weightingScheme,
   }),
@@ -55,7 +56,16 @@ const modelData = z.object({
     stoppedBy: stopReason,
     earlierStops: z.array(z.object({ rule: stoppingRule, iteration: count })),
   }),
-  report: z.object({ documents: count, emptyDocuments: count, terms: count, tokens: z.number().min(0) }),
+  report: z.object({
+    documents: count,
+    emptyDocuments: count,
+    texts: count.optional(),
+    terms: count,
+    tokens: z.number().min(0),
+    warnings: z.array(remark).optional(),
+    notes: z.array(remark).optional(),
+  }),
+  boilerplate: z.custom<Int32Array>(ArrayBuffer.isView).optional(),
 });
 
 /**
@@ -64,10 +74,10 @@ const modelData = z.object({
  */
 export async function openModelFile(bytes: Uint8Array, registry: PluginRegistry): Promise<TopicModel> {
   try {
-    const { plugin, options, report, vocabulary } = parseOptions(modelData, decodeArtifact(bytes), 'model');
+    const { plugin, options, vocabulary } = parseOptions(modelData, decodeArtifact(bytes), 'model');
     registry.choose({ [plugin]: options });
     const model = TopicModel.load(bytes, registry);
-    const shape = { ...sparseMatrix([], vocabulary.terms.length), rows: report.documents };
+    const shape = { ...sparseMatrix([], vocabulary.terms.length), rows: model.report.texts };
     await checkedFactors(model.plugin, model.data.state, shape, options.topics);
     await model.transform([vocabulary.words.slice(0, 100).join(' ')], { threads: 1 });
     return model.withLabels(model.data.labels ?? {});

@@ -18,26 +18,29 @@ import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
+import { withoutBoilerplate } from './boilerplate.js';
 import { countCorpus } from './counting.js';
-import { gathered, textsOf, type Documents } from './documents.js';
-import { readExtras } from './extras.js';
-import type { FitSettings } from './fit.js';
+import {
+  flatMapped,
+  gathered,
+  textOf,
+  textsOf,
+  withText,
+  type Documents,
+  type ModelDocument,
+} from './documents.js';
+import { needsTexts, readExtras } from './extras.js';
 import { topicLabels, type Labels } from './labels.js';
 import { storedMixtures } from './mixtures.js';
+import { completeReport, type FitReport, type Remark } from './report.js';
+import { FIRST_RELEASE, settingsAsInput, type FitInput, type FitSettings } from './settings.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
 import { tokenTopics, type TopicToken } from './token-topics.js';
 import { TopicTerms } from './topic-terms.js';
 
-/** What a fit saw. */
-export interface FitReport {
-  readonly documents: number;
-  /** Documents with no term left. They have no topics, and are nobody's neighbours. */
-  readonly emptyDocuments: number;
-  readonly terms: number;
-  readonly tokens: number;
-}
+export type { FitReport };
 
-/** All that a model is, as plain data. */
+/** All that a model is, as plain data. Its settings are as the corpus settled them. */
 export interface ModelData extends FitSettings {
   readonly options: CommonOptions & Record<string, unknown>;
   readonly vocabulary: Vocabulary;
@@ -45,6 +48,12 @@ export interface ModelData extends FitSettings {
   readonly trace: Trace;
   readonly report: FitReport;
   readonly labels?: Labels;
+  /** Its settings as they were asked for. */
+  readonly asked?: FitSettings;
+  /** The hashes of the sentences that it does not read. */
+  readonly boilerplate?: Int32Array;
+  /** Whether its topics were edited after the fit. */
+  readonly edited?: boolean;
 }
 
 export interface WeightedTerm {
@@ -79,7 +88,6 @@ export interface ReadDocuments {
   /** Of every term that passes the pipeline, those pruned from the model's vocabulary too. */
   readonly counts: Counts;
   readonly input: PluginInput;
-  unknownTerms(row: number): string[];
 }
 
 export interface FoldedDocuments extends Pick<ReadDocuments, 'counts'> {
@@ -116,7 +124,7 @@ export class TopicModel {
     const data = decodeArtifact<ModelData>(bytes);
     if (!data?.vocabulary || !data.plugin) throw new LatentError('BAD_FILE', 'This artifact is not a model.');
     const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins);
-    return new TopicModel(data, registry.get(data.plugin));
+    return new TopicModel({ ...data, report: completeReport(data.report) }, registry.get(data.plugin));
   }
 
   save(): Uint8Array {
@@ -130,8 +138,36 @@ export class TopicModel {
     return new TopicModel({ ...this.data, labels: checked }, this.plugin);
   }
 
+  withWarnings(warnings: readonly Remark[]): TopicModel {
+    const { report } = this.data;
+    return new TopicModel(
+      { ...this.data, report: { ...report, warnings: [...report.warnings, ...warnings] } },
+      this.plugin,
+    );
+  }
+
+  /** All that was asked for or chosen. A fit of the same documents with this input gives the same bits. */
+  get settings(): FitInput {
+    const { options } = this.data;
+    return settingsAsInput({
+      ...FIRST_RELEASE,
+      ...this.data,
+      options: { ...options, ...this.plugin.settle?.(options) },
+    });
+  }
+
+  /** Its settings as they were asked for, which a model that descends from it inherits. */
+  get asked(): FitSettings {
+    const { plugin, options, pipeline, stopping, seedTopics } = this.data;
+    return this.data.asked ?? { plugin, options, pipeline, stopping, seedTopics };
+  }
+
+  get report(): FitReport {
+    return this.data.report;
+  }
+
   get topicCount(): number {
-    return this.data.options.topics;
+    return this.factors.strengths.length;
   }
 
   get probabilistic(): boolean {
@@ -180,7 +216,8 @@ export class TopicModel {
 
   /** The mixture of each document. It is the same alone or in a batch. */
   async transform(documents: Documents, context: Partial<RunContext> = {}): Promise<Mixture[]> {
-    const { input, unknownTerms } = await this.read(documents, context);
+    const { counts, input } = await this.read(documents, context);
+    const { unknownTerms } = this.vectorizer.known(counts);
     const mixtures: Mixture[] = [];
     for await (const batch of this.project(input, withThreads(context))) {
       for (let row = 0; row < batch.rows; row++) {
@@ -192,8 +229,13 @@ export class TopicModel {
 
   /** Counts all the terms of each document, and gives their mixtures in the form that an index stores. */
   async foldIn(documents: Documents, context: Partial<RunContext> = {}): Promise<FoldedDocuments> {
-    const { counts, input } = await this.read(documents, context);
-    return { counts, mixtures: await this.mixturesOf(input, context) };
+    // Boilerplate is no part of a mixture, but its words can still be searched for.
+    const held = this.data.boilerplate?.length ? await gathered(documents) : undefined;
+    const { counts, input } = await this.read(held ?? documents, context);
+    return {
+      counts: held ? await this.count(held, context) : counts,
+      mixtures: await this.mixturesOf(input, context),
+    };
   }
 
   /** The plugin's own measure of how well it explains `documents`. */
@@ -215,20 +257,25 @@ export class TopicModel {
 
   /** Turns documents into the plugin's input. */
   async read(documents: Documents, context: Partial<RunContext> = {}): Promise<ReadDocuments> {
-    const { vectorizer } = this;
-    const { needs = [] } = this.plugin;
-    const held = needs.length > 0 ? await gathered(documents) : undefined;
-    const counts = await countCorpus(
-      textsOf(held ?? documents),
-      vectorizer.pipeline.analysis,
-      withThreads(context),
-    );
-    const known = vectorizer.known(counts);
-    const extras = held && (await readExtras(held, needs, vectorizer, context.signal));
+    const boilerplate = new Set(this.data.boilerplate);
+    const clean = (document: ModelDocument) =>
+      withText(document, withoutBoilerplate(textOf(document), boilerplate));
+    const cleaned = boilerplate.size > 0 ? flatMapped(documents, clean) : documents;
+    const held = needsTexts(this.plugin) ? await gathered(cleaned) : undefined;
+    const counts = await this.count(held ?? cleaned, context);
+    return { counts, input: await this.inputOf(counts, held, context.signal) };
+  }
+
+  /** The plugin's input for documents that have been counted. It needs `texts` only if it needs more than counts. */
+  async inputOf(
+    counts: Counts,
+    texts?: readonly ModelDocument[],
+    signal?: AbortSignal,
+  ): Promise<PluginInput> {
+    const { vectorizer, plugin } = this;
     return {
-      counts,
-      input: { ...vectorizer.weigh(known.counts), ...extras },
-      unknownTerms: known.unknownTerms,
+      ...vectorizer.weigh(vectorizer.known(counts).counts),
+      ...(await readExtras(texts, plugin, vectorizer, signal)),
     };
   }
 
@@ -271,6 +318,10 @@ export class TopicModel {
         ? 'it was not in the documents that the model was fitted to, or was pruned as too rare or common. If it has been added since, fit again'
         : 'the pipeline drops it';
     throw new LatentError('UNKNOWN_TERM', `The model does not know ${quote(text)}: ${reason}.`);
+  }
+
+  private count(documents: Documents, context: Partial<RunContext>): Promise<Counts> {
+    return countCorpus(textsOf(documents), this.data.pipeline.analysis, withThreads(context));
   }
 
   checkTopic(index: number): void {

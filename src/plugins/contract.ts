@@ -116,6 +116,13 @@ export interface SemanticPlugin<
   /** How well the model explains these documents. */
   score(state: State, matrix: PluginInput<Needs>, context: RunContext): Promise<Score[]>;
   factors(state: State): Factors;
+  /** The values that `fit` gives to options which were left out, so that a model's settings can show them. */
+  settle?(options: z.output<Options> & CommonOptions): Partial<z.output<Options>>;
+  /**
+   * The state that has these `factors`, so that topics can be merged, split and dropped. `origins` is older topics ×
+   * new topics: the share of each topic of the `older` state that went to each new one.
+   */
+  fromFactors?(factors: Factors, older: State, origins: DenseMatrix): State;
   /** The bytes that a fit needs, so that the host can refuse an impossible one before it starts. */
   memory?(shape: Shape, options: z.output<Options> & CommonOptions): number;
 }

@@ -70,9 +70,10 @@ export async function checkedFactors(
   plugin: SemanticPlugin,
   state: unknown,
   matrix: SparseMatrix,
-  topics: number,
+  asked: number,
 ): Promise<Factors> {
   const factors = await guarded(plugin, {}, async () => plugin.factors(state));
+  const topics = (plugin.capabilities.choosesTopics && factors?.strengths?.length) || asked;
   checkMatrix(
     plugin,
     'strengths',

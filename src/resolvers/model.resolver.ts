@@ -4,14 +4,15 @@ import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { JobStatus } from '../entities/job.js';
 import { Model } from '../entities/model.js';
+import { completeReport } from '../model/report.js';
 import { After, First, NameOf } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { FitReport } from '../schema/model-types.js';
+import { FitReport } from '../schema/fit-types.js';
 import { Input } from '../schema/option-types.js';
 import { Trace } from '../schema/trace-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
-import { fitModelInput, Fitting } from '../services/models/fitting.js';
+import { fitModelInput, Fitting, refitModelInput } from '../services/models/fitting.js';
 import { Models, updateModelInput } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 
@@ -51,6 +52,8 @@ export class CorpusModelsResolver extends Service {
 @Resolver(() => Model)
 export class ModelResolver extends Service {
   private readonly models = this.app.use(Models);
+  private readonly fitting = this.app.use(Fitting);
+  private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was fitted on.' })
   corpus(@Root() model: Model, @Ctx() context: Context) {
@@ -64,23 +67,34 @@ export class ModelResolver extends Service {
 
   @FieldResolver(() => GraphQLJSON, {
     name: 'settings',
-    description: "The plugin's options, the pipeline and the stopping rule, with all defaults settled.",
+    description:
+      'All that was asked for or chosen, with the version. With a `corpus` it is a FitModelInput that gives the same model.',
   })
   fitSettings(@Root() model: Model) {
-    return model.settings;
+    return this.models.settings(model);
+  }
+
+  @FieldResolver(() => Model, {
+    nullable: true,
+    description:
+      'The model that it was refitted, started or edited from, or whose name it took over. Null if that is gone.',
+  })
+  parent(@Root() { settings }: Model, @Ctx() context: Context) {
+    const id = settings.parent ?? settings.warmStart?.id;
+    return id && context.findJob(id);
   }
 
   @FieldResolver(() => FitReport, {
     nullable: true,
     description: 'What the fit saw. Null unless it has succeeded.',
   })
-  report(@Root() model: Model) {
-    return model.result?.report;
+  report(@Root() { id, result }: Model) {
+    return result && { id: `${id}:report`, ...completeReport(result.report) };
   }
 
   @FieldResolver(() => Trace, { description: 'How the fit went, or is going.' })
-  trace(@Root() model: Model) {
-    return this.models.trace(model);
+  async trace(@Root() model: Model) {
+    return { id: `${model.id}:trace`, ...(await this.models.trace(model)) };
   }
 
   @Mutation(() => Model, { description: 'Fits a model, as a job.' })
@@ -88,7 +102,18 @@ export class ModelResolver extends Service {
     @Input('input', fitModelInput) input: z.output<typeof fitModelInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.app.use(Fitting).submit(input), wait);
+    return this.jobs.settle(await this.fitting.submit(input), wait);
+  }
+
+  @Mutation(() => Model, {
+    description:
+      'Fits the corpus again as an older model was fitted, but for what you change. Labels go to the topics that are found again.',
+  })
+  async refitModel(
+    @Input('input', refitModelInput) input: z.output<typeof refitModelInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.jobs.settle(await this.fitting.refit(input), wait);
   }
 
   @Mutation(() => Model, { description: 'Renames a model, or labels its topics.' })

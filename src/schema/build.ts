@@ -3,6 +3,7 @@ import { buildSchema, type ClassType, type NonEmptyArray, type PubSub } from 'ty
 import type { PluginRegistry } from '../plugins/registry.js';
 import type { Context } from './context.js';
 import { withOptionTypes } from './option-types.js';
+import { withUnfinishedAsNull } from './unfinished-jobs.js';
 
 /** The schema of some resolvers and plugins. Each request's context supplies the app that answers it. */
 export async function assembleSchema(
@@ -19,5 +20,5 @@ export async function assembleSchema(
   schema.getQueryType()!.description = 'Reads. Nearly everything hangs below `corpus`.';
   schema.getMutationType()!.description = 'Changes. What a mutation has acknowledged is on disk.';
   schema.getSubscriptionType()!.description = 'Streams, over WebSocket at the same address.';
-  return withOptionTypes(schema, registry);
+  return withOptionTypes(withUnfinishedAsNull(schema), registry);
 }

@@ -1,6 +1,7 @@
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
 import { Document } from '../entities/document.js';
 import type { Model } from '../entities/model.js';
+import { Node } from '../entities/node.js';
 import type { Mixture as FittedMixture, TopicModel } from '../model/topic-model.js';
 
 /** A model's entity together with what was fitted, as the fields below it need them. */
@@ -11,9 +12,13 @@ export interface LoadedModel {
 
 @ObjectType({
   description: 'One topic of a model: a dimension for LSA, a distribution over terms otherwise.',
+  implements: Node,
   simpleResolvers: true,
 })
-export class Topic {
+export class Topic implements Node {
+  @Field(() => ID, { description: 'Unique among all entities.' })
+  readonly id: string;
+
   @Field(() => Int, { description: 'Its number, from 0, which is the same everywhere.' })
   readonly index: number;
 
@@ -33,7 +38,10 @@ export class Topic {
     index: number,
   ) {
     const { automaticLabel, strength } = of.fitted.topics[index];
-    [this.index, this.automaticLabel, this.strength] = [index, automaticLabel, strength];
+    this.id = `${of.model.id}:topic:${index}`;
+    this.index = index;
+    this.automaticLabel = automaticLabel;
+    this.strength = strength;
     this.label = of.model.labels[index] ?? automaticLabel;
   }
 }
@@ -92,7 +100,8 @@ export class Mixture {
     readonly text: string,
     { vector, unknownTerms }: FittedMixture,
   ) {
-    [this.vector, this.unknownTerms] = [vector, unknownTerms];
+    this.vector = vector;
+    this.unknownTerms = unknownTerms;
   }
 }
 
@@ -108,22 +117,4 @@ export class PluginScore {
     description: 'Null where the texts have too few known terms to measure.',
   })
   value!: number | null;
-}
-
-@ObjectType({ description: 'What a fit saw.' })
-export class FitReport {
-  @Field(() => Int, { name: 'documentCount', description: 'The documents that it read.' })
-  documents!: number;
-
-  @Field(() => Int, {
-    name: 'emptyDocumentCount',
-    description: "Those with no term left. They have no topics, and are nobody's neighbours.",
-  })
-  emptyDocuments!: number;
-
-  @Field(() => Int, { name: 'termCount', description: 'The size of the vocabulary.' })
-  terms!: number;
-
-  @Field(() => Float, { name: 'tokenCount', description: 'The occurrences of those terms.' })
-  tokens!: number;
 }

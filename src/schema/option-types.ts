@@ -96,18 +96,27 @@ export function Input(name: string, schema: z.ZodType): ParameterDecorator {
 const isObject = (value: unknown) => typeof value === 'object';
 
 export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry): GraphQLSchema {
-  const named = new Map<string, GraphQLEnumType | GraphQLInputObjectType>();
+  const named = new Map<string, { type: GraphQLEnumType | GraphQLInputObjectType; shape: string }>();
+
+  /** A plugin's author cannot know every name in the schema, so a plugin's type gives way to any other. */
+  const freeName = (name: string, shape: string): string => {
+    const taken = named.has(name) ? named.get(name)!.shape !== shape : schema.getType(name);
+    return taken ? freeName(`Plugin${name}`, shape) : name;
+  };
 
   /** `path` names the types that a stranger's plugin has left without a title. */
-  const convert = (described: Described, path: string): GraphQLInputType => {
+  const convert = (described: Described, path: string, ofPlugin = false): GraphQLInputType => {
     const option = withoutNull(described);
-    const { title: name = path, description, properties } = option;
-    if (option.items) return new GraphQLList(new GraphQLNonNull(convert(option.items, path)));
-    if (named.has(name)) return named.get(name)!;
+    const { title = path, description, properties } = option;
+    if (option.items) return new GraphQLList(new GraphQLNonNull(convert(option.items, path, ofPlugin)));
+    if (title === 'AlgorithmInput' && !ofPlugin) return algorithm;
     const values =
       option.enum?.every((value) => /^(?!true$|false$|null$)[A-Za-z]\w*$/.test(String(value))) &&
       (option.enum as string[]);
     if (!values && !properties) return scalars[String(option.type)] ?? GraphQLJSON;
+    const shape = JSON.stringify([values, properties, option.required]);
+    const name = ofPlugin ? freeName(title, shape) : title;
+    if (named.has(name)) return named.get(name)!.type;
 
     const type = values
       ? new GraphQLEnumType({
@@ -115,23 +124,21 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
           description,
           values: Object.fromEntries(values.map((value) => [value, { description: option.values?.[value] }])),
         })
-      : new GraphQLInputObjectType({
-          name,
-          description,
-          isOneOf: name === 'AlgorithmInput',
-          fields: Object.fromEntries(
-            Object.entries(properties!).map(([key, child]) => [
-              key,
-              inputValue(child, name + key[0].toUpperCase() + key.slice(1), option.required?.includes(key)),
-            ]),
-          ),
-        });
-    named.set(name, type);
+      : new GraphQLInputObjectType({ name, description, fields: fieldsOf(option, name, ofPlugin) });
+    named.set(name, { type, shape });
     return type;
   };
 
-  const inputValue = (option: Described, path: string, required?: boolean) => {
-    const type = convert(option, path);
+  const fieldsOf = ({ properties = {}, required }: Described, name: string, ofPlugin: boolean) =>
+    Object.fromEntries(
+      Object.entries(properties).map(([key, child]) => [
+        key,
+        inputValue(child, name + key[0].toUpperCase() + key.slice(1), required?.includes(key), ofPlugin),
+      ]),
+    );
+
+  const inputValue = (option: Described, path: string, required?: boolean, ofPlugin?: boolean) => {
+    const type = convert(option, path, ofPlugin);
     return {
       type: required ? new GraphQLNonNull(type) : type,
       description: withoutNull(option).description,
@@ -139,10 +146,17 @@ export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry)
     };
   };
 
-  const plugins = Object.fromEntries(
+  const properties = Object.fromEntries(
     registry.list().map(({ name }) => [name, describe(registry.optionsOf(name))]),
   );
-  convert({ description: 'One plugin, with its options.', properties: plugins }, 'AlgorithmInput');
+  const algorithm: GraphQLInputObjectType = new GraphQLInputObjectType({
+    name: 'AlgorithmInput',
+    description: 'One plugin, with its options.',
+    isOneOf: true,
+    // A function is called last, when all other types have their names.
+    fields: () => fieldsOf({ properties }, 'AlgorithmInput', true),
+  });
+  named.set(algorithm.name, { type: algorithm, shape: '' });
   return mapSchema(schema, {
     [MapperKind.SCALAR_TYPE]: (type) =>
       type.extensions.option ? (convert(type.extensions.option, type.name) as never) : undefined,

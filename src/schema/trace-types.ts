@@ -1,4 +1,4 @@
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
 import { stoppingRule, stopReason } from '../plugins/stopping.js';
 import { optionType } from './option-types.js';
 
@@ -52,6 +52,9 @@ export class RuleStop {
 
 @ObjectType({ description: 'How a fit went, iteration by iteration.' })
 export class Trace {
+  @Field(() => ID, { description: "A key for a client's cache." })
+  id!: string;
+
   @Field(() => [TraceStep], { description: 'The iterations so far.' })
   steps!: TraceStep[];
 

@@ -1,51 +1,137 @@
 import { z } from 'zod';
-import { Model } from '../../entities/model.js';
-import { fitInput, resolveFit } from '../../model/fit.js';
+import { Model, type ModelSettings } from '../../entities/model.js';
 import { checkGuidance, guidedLabels } from '../../model/guidance.js';
+import { refitChanges, refitInput } from '../../model/refit.js';
+import { fitInput, resolveFit } from '../../model/settings.js';
 import { optionGroup } from '../../options.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import type { ArtifactOwner } from '../../storage/artifacts.js';
+import { documentFilter } from '../../storage/document-filter.js';
+import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
 import { Corpora } from '../corpora/corpora.js';
+import { Jobs } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
 import { findModel } from './find-model.js';
+import { Models } from './models.js';
 
-export const FIT_TASK = new URL('./fit-task.js', import.meta.url);
+export const corpusName = entityName.describe('The name of the corpus.');
+export const olderModel = z.string().describe('The older model, by its name in this corpus or by its id.');
+
+const partOptions = {
+  filter: documentFilter
+    .optional()
+    .describe('Fit on the documents that meet this. The others get their mixtures by fold-in.'),
+  ofTopic: optionGroup('TopicReferenceInput', 'One topic of a model.', {
+    model: olderModel,
+    index: z.int().describe('The index of the topic.'),
+  })
+    .optional()
+    .describe('Fit on the documents that this topic leads, to find its subtopics.'),
+};
 
 export const fitModelInput = optionGroup('FitModelInput', 'What to fit, and on which corpus.', {
-  corpus: entityName.describe('The name of the corpus.'),
+  corpus: corpusName,
   name: entityName
     .optional()
     .describe(
-      "The model's name, by default its plugin's. An older model gives it up once this one succeeds.",
+      "The model's name, by default its plugin's. An older model gives it up once this one succeeds, with the labels of the topics that are found again.",
     ),
   ...fitInput.shape,
+  ...partOptions,
   warmStart: z
     .string()
     .optional()
     .describe(
-      'An older model to start from, by its name in this corpus or by its id. Its topic numbers and labels are kept.',
+      'An older model to start from, by its name in this corpus or by its id. Its topic numbers and labels are kept, and its pipeline but for what `pipeline` changes.',
     ),
 });
 
+export const refitModelInput = optionGroup(
+  'RefitModelInput',
+  "How a new fit differs from an older model's. What is left out stays as it was.",
+  {
+    corpus: corpusName,
+    model: olderModel,
+    name: entityName.optional().describe("The new model's name. By default it takes over the older one's."),
+    ...refitChanges.shape,
+    ...partOptions,
+  },
+);
+
+const artifactsOf = ({ id, attempt }: Model): ArtifactOwner => ({ id, attempt });
+
+/** Queues fits of a corpus as it is now. */
 export class Fitting extends Service {
-  /** Queues a fit of the corpus as it is now. */
-  async submit({ corpus, name, warmStart, ...input }: z.output<typeof fitModelInput>): Promise<Model> {
-    const settings = resolveFit(input, this.app.registry);
-    const snapshot = snapshotOf(await this.app.use(Corpora).named(corpus));
-    const { options, plugin, seedTopics = [] } = settings;
-    const older = warmStart === undefined ? undefined : await this.startingFrom(snapshot.corpusId, warmStart);
+  private readonly corpora = this.app.use(Corpora);
+  private readonly jobs = this.app.use(Jobs);
+  private readonly models = this.app.use(Models);
+
+  async submit({
+    corpus,
+    name,
+    warmStart,
+    filter,
+    ofTopic,
+    ...input
+  }: z.output<typeof fitModelInput>): Promise<Model> {
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
+    const older =
+      warmStart === undefined ? undefined : await findModel(this.app, snapshot.corpusId, warmStart);
+    const settings = resolveFit(input, this.app.registry, older && (await this.models.load(older)).asked);
+    const part = { filter, ofTopic: await this.topicIn(snapshot, ofTopic) };
+    return this.queue(snapshot, name ?? settings.plugin, { ...settings, ...part }, older);
+  }
+
+  async refit({
+    corpus,
+    model,
+    name,
+    filter,
+    ofTopic,
+    ...changes
+  }: z.output<typeof refitModelInput>): Promise<Model> {
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
+    const older = await findModel(this.app, snapshot.corpusId, model);
+    const settings: ModelSettings = {
+      ...resolveFit(refitInput(await this.models.load(older), changes), this.app.registry),
+      filter: filter ?? older.settings.filter,
+      ofTopic: (await this.topicIn(snapshot, ofTopic)) ?? older.settings.ofTopic,
+      parent: older.id,
+    };
+    return this.queue(snapshot, name ?? older.name, settings, changes.warmStart ? older : undefined);
+  }
+
+  private async queue(
+    snapshot: Snapshot,
+    name: string,
+    settings: ModelSettings,
+    warmStart?: Model,
+  ): Promise<Model> {
+    const { plugin, options, seedTopics = [] } = settings;
+    const older = warmStart && (await this.models.load(warmStart));
     checkGuidance(this.app.registry.get(plugin), options.topics, seedTopics, older);
+    const parent = settings.parent ?? warmStart?.id ?? (await this.holderOf(snapshot, name));
     return this.app.queue.submit(Model, {
       ...snapshot,
-      name: name ?? plugin,
-      settings: { ...settings, warmStart: older?.artifacts },
-      labels: guidedLabels(seedTopics, older),
+      name,
+      settings: { ...settings, parent, warmStart: warmStart && artifactsOf(warmStart) },
+      labels: guidedLabels(seedTopics, older && { topicCount: older.topicCount, labels: warmStart.labels }),
     });
   }
 
-  private async startingFrom(corpusId: string, reference: string) {
-    const { id, attempt, plugin, labels, result } = await findModel(this.app, corpusId, reference);
-    const { probabilistic } = this.app.registry.get(plugin).capabilities;
-    return { artifacts: { id, attempt }, topicCount: result!.topicCount, probabilistic, labels };
+  /** The id of the model that a name stands for, if one has succeeded under it. */
+  private async holderOf({ corpusId }: Snapshot, name: string): Promise<string | undefined> {
+    const [holder] = await this.jobs.byNames(Model, [{ corpusId, name }]);
+    return holder instanceof Model && holder.result ? holder.id : undefined;
+  }
+
+  private async topicIn(
+    { corpusId }: Snapshot,
+    topic?: { model: string; index: number },
+  ): Promise<ModelSettings['ofTopic']> {
+    if (!topic) return undefined;
+    const model = await findModel(this.app, corpusId, topic.model);
+    (await this.models.load(model)).checkTopic(topic.index);
+    return { model: artifactsOf(model), index: topic.index };
   }
 }

@@ -5,6 +5,8 @@ import { Model } from '../../entities/model.js';
 import type { SampledFit } from '../../evaluation/grid.js';
 import { contentOf } from '../../ingest/document.js';
 import { denseMatrix } from '../../math/matrix.js';
+import type { Documents } from '../../model/documents.js';
+import { settingsAsInput } from '../../model/settings.js';
 import type { Mixture, TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
 import type { Score } from '../../plugins/contract.js';
@@ -66,12 +68,26 @@ export class Models extends Service {
     });
   }
 
-  async transform(model: Model, texts: readonly string[]): Promise<Mixture[]> {
-    return (await this.load(model)).transform(texts, ON_THIS_THREAD);
+  async transform(model: Model, documents: Documents): Promise<Mixture[]> {
+    return (await this.load(model)).transform(documents, ON_THIS_THREAD);
   }
 
-  async score(model: Model, texts: readonly string[]): Promise<Score[]> {
-    return (await this.load(model)).score(texts, ON_THIS_THREAD);
+  async score(model: Model, documents: Documents): Promise<Score[]> {
+    return (await this.load(model)).score(documents, ON_THIS_THREAD);
+  }
+
+  /** The input of a fit like this one. Until it has succeeded, what depends on the corpus is open. */
+  async settings(model: Model): Promise<object> {
+    const { settings, result } = model;
+    const { warmStart, filter, ofTopic } = settings;
+    const loadable = this.app.registry.list().some(({ name }) => name === model.plugin);
+    const settled = result && (result.settings ?? (loadable ? (await this.load(model)).settings : undefined));
+    return {
+      ...(settled ?? settingsAsInput(settings)),
+      warmStart: warmStart?.id,
+      filter,
+      ofTopic: ofTopic && { model: ofTopic.model.id, index: ofTopic.index },
+    };
   }
 
   /** For a fit that has not succeeded, the steps so far. */

@@ -1,13 +1,17 @@
+import type { ModelResult } from '../../entities/model.js';
+import { LatentError } from '../../errors.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
 import type { TaskContext } from '../../runtime/task.js';
 import type { Matrix } from '../../math/matrix.js';
 import { TopicModel } from '../../model/topic-model.js';
 import { readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
+import { query, sql } from '../../storage/sql.js';
 
-/** The names of a model's artifacts. The first is a model file, as `TopicModel.save` writes it. */
-export const [MODEL_ARTIFACT, MIXTURES_ARTIFACT] = ['model', 'mixtures'];
+/** The artifact that is a model file, as `TopicModel.save` writes it. */
+export const MODEL_ARTIFACT = 'model';
+export const MIXTURES_ARTIFACT = 'mixtures';
 
-/** The mixtures of the documents that a model was fitted on. Positions ascend. */
+/** The mixtures of a corpus's documents at the time of a fit. Positions ascend. */
 export interface StoredMixtures {
   readonly positions: Int32Array;
   readonly mixtures: Matrix;
@@ -25,3 +29,21 @@ export function loadModel(
     ({ data, factors }) => bytesIn(data) + 1.5 * factors.terms.values.byteLength,
   );
 }
+
+/** Loads the model that a job's `option` names, which may have been deleted since the job was queued. */
+export async function loadOlder(
+  context: TaskContext,
+  older: ArtifactOwner,
+  option: string,
+): Promise<TopicModel> {
+  const found = await query(context.connection, sql`SELECT FROM jobs WHERE id = ${older.id}`);
+  if (found.length > 0) return loadModel(context, older);
+  throw new LatentError('NOT_FOUND', `The model named in ${option} has been deleted. Name another, or none.`);
+}
+
+/** What a model's row holds of it. */
+export const resultOf = ({ topicCount, report, settings }: TopicModel): ModelResult => ({
+  topicCount,
+  report,
+  settings,
+});

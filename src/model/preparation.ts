@@ -1,0 +1,123 @@
+/** From documents to the texts that shape a fit: without boilerplate and copies, and in passages if they are long. */
+import { z } from 'zod';
+import { offsetsOf, sum, type SparseMatrix } from '../math/matrix.js';
+import type { RunContext } from '../plugins/contract.js';
+import type { Counts } from '../text/counter.js';
+import type { Analysis } from '../text/pipeline.js';
+import { withoutBoilerplate } from './boilerplate.js';
+import { countCorpus } from './counting.js';
+import {
+  flatMapped,
+  gathered,
+  textOf,
+  textsOf,
+  withText,
+  type Documents,
+  type ModelDocument,
+} from './documents.js';
+import { cutPassages, PASSAGE_WORDS } from './passages.js';
+import { findRepetition, type Boilerplate } from './repetition.js';
+
+/**
+ * A corpus is cut into passages if most of its words are in documents longer than this. Half the words of newsgroup
+ * posts or of news articles are in texts under 500 words, each about one thing.
+ */
+const LONG_WORDS = 1000;
+const LEAST_PASSAGE_WORDS = 10;
+
+export const preparationOptions = {
+  passageWords: z
+    .int()
+    .refine(
+      (words) => words === 0 || words >= LEAST_PASSAGE_WORDS,
+      `expected 0, or at least ${LEAST_PASSAGE_WORDS}`,
+    )
+    .optional()
+    .describe(
+      `Fit on passages of about this many words, or with 0 on whole documents. By default ${PASSAGE_WORDS} if most words are in documents of over ${LONG_WORDS}.`,
+    ),
+  keepCopies: z
+    .boolean()
+    .optional()
+    .describe('Let every copy of a document shape the fit, and not only the first.'),
+  keepBoilerplate: z
+    .boolean()
+    .optional()
+    .describe('Also read the footers, signatures and notices that many documents repeat.'),
+};
+
+export type Preparation = Readonly<z.output<z.ZodObject<typeof preparationOptions>>>;
+
+/** A corpus as a fit takes it. It is plain data, which fits by several plugins may share. */
+export interface PreparedCorpus {
+  /** A row for each document. */
+  readonly documents: Counts;
+  /** A row for each text that shapes the fit. The same object, if those are the documents. */
+  readonly training: Counts;
+  /** What the rows of both were counted from, if that was asked for. */
+  readonly held?: {
+    readonly documents: readonly ModelDocument[];
+    readonly training: readonly ModelDocument[];
+  };
+  /** What was left out of the documents. */
+  readonly boilerplate: readonly Boilerplate[];
+  /** The documents that are copies of an earlier one, whether or not they were left out. */
+  readonly copies: number;
+  /** 0 if the documents are whole. */
+  readonly passageWords: number;
+}
+
+/** `read` is called several times. With `hold`, the texts are kept for a plugin that needs more than counts. */
+export async function prepareCorpus(
+  read: () => Documents,
+  settings: Preparation & { readonly pipeline: { readonly analysis: Analysis } },
+  { hold, ...context }: RunContext & { readonly hold?: boolean },
+): Promise<PreparedCorpus> {
+  const { originals, lengths, hasBoilerplate, ...found } = await findRepetition(read, context.signal);
+  const boilerplate = settings.keepBoilerplate ? [] : found.boilerplate;
+  const hashes = new Set(boilerplate.map(({ hash }) => hash));
+  const shapesFit = (row: number) => settings.keepCopies || originals[row] === row;
+  const rows = Int32Array.from(originals.keys()).filter(shapesFit);
+  const passageWords = settings.passageWords ?? passageWordsFor(rows.map((row) => lengths[row]));
+
+  const cleaned = () =>
+    flatMapped(read(), (document, row) =>
+      hasBoilerplate[row] ? withText(document, withoutBoilerplate(textOf(document), hashes)) : document,
+    );
+  const shaping = () =>
+    flatMapped(cleaned(), (document, row) => (shapesFit(row) ? passagesOf(document, passageWords) : []));
+
+  const documents = await countCorpus(textsOf(cleaned()), settings.pipeline.analysis, context);
+  let training = documents;
+  if (passageWords > 0) training = await countCorpus(textsOf(shaping()), documents.analysis, context);
+  else if (rows.length < originals.length)
+    training = { ...documents, matrix: selectRows(documents.matrix, rows) };
+  return {
+    documents,
+    training,
+    held: hold ? { documents: await gathered(cleaned()), training: await gathered(shaping()) } : undefined,
+    boilerplate,
+    copies: originals.filter((original, row) => original !== row).length,
+    passageWords,
+  };
+}
+
+const passageWordsFor = (lengths: Int32Array): number =>
+  sum(lengths.filter((length) => length > LONG_WORDS)) > sum(lengths) / 2 ? PASSAGE_WORDS : 0;
+
+function passagesOf(document: ModelDocument, words: number): ModelDocument[] {
+  if (words === 0) return [document];
+  const text = textOf(document);
+  return cutPassages(text, words).map(({ start, end }) => withText(document, text.slice(start, end)));
+}
+
+function selectRows(matrix: SparseMatrix, rows: Int32Array): SparseMatrix {
+  const offsets = offsetsOf(rows.map((row) => matrix.offsets[row + 1] - matrix.offsets[row]));
+  const indices = new Int32Array(offsets[rows.length]);
+  const values = new Float32Array(indices.length);
+  rows.forEach((row, place) => {
+    indices.set(matrix.indices.subarray(matrix.offsets[row], matrix.offsets[row + 1]), offsets[place]);
+    values.set(matrix.values.subarray(matrix.offsets[row], matrix.offsets[row + 1]), offsets[place]);
+  });
+  return { rows: rows.length, columns: matrix.columns, offsets, indices, values };
+}

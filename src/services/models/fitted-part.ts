@@ -1,0 +1,133 @@
+/** Which documents of a corpus a fit is of, and those documents as it takes them. */
+import { hash } from 'node:crypto';
+import type { ModelSettings } from '../../entities/model.js';
+import { LatentError } from '../../errors.js';
+import { rowOf, type DenseMatrix } from '../../math/matrix.js';
+import { sampleOf } from '../../math/random.js';
+import { textOf, type ModelDocument } from '../../model/documents.js';
+import { needsTexts } from '../../model/extras.js';
+import { prepareCorpus, type PreparedCorpus } from '../../model/preparation.js';
+import { leadingTopics, type TopicModel } from '../../model/topic-model.js';
+import type { SemanticPlugin } from '../../plugins/contract.js';
+import type { TaskContext } from '../../runtime/task.js';
+import { documentFilter } from '../../storage/document-filter.js';
+import { documentPages } from '../../storage/document-reader.js';
+import { selectPositions } from '../../storage/document-selection.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import { sql } from '../../storage/sql.js';
+import { loadOlder } from './stored-model.js';
+
+/** Text is read several times for a fit. Up to this much is kept meanwhile, and more is fetched again. */
+const KEPT_CHARACTERS = 100_000_000;
+/** A fold-in holds the counts of this many documents at a time. */
+const FOLDED_DOCUMENTS = 50_000;
+
+type Part = Pick<ModelSettings, 'filter' | 'ofTopic' | 'sampleSize' | 'options'>;
+
+/** The positions of the documents that meet the filter, lie in the topic and are drawn for the sample. */
+export async function fittedPositions(
+  context: TaskContext,
+  snapshot: Snapshot,
+  { filter, ofTopic, sampleSize, options }: Part,
+): Promise<Int32Array> {
+  const filtered = await selectPositions(context, snapshot, documentFilter.parse(filter ?? {}));
+  const part = ofTopic ? await ledBy(context, snapshot, ofTopic, filtered) : filtered;
+  if (part.length === 0 && (filter || ofTopic)) {
+    const condition = [filter && 'meets the filter', ofTopic && `is led by topic ${ofTopic.index}`].filter(
+      Boolean,
+    );
+    throw new LatentError('EMPTY_CORPUS', `No document ${condition.join(' and ')}. Choose a larger part.`);
+  }
+  if (sampleSize === undefined) return part;
+  return Int32Array.from(sampleOf(part.length, sampleSize, options.seed), (row) => part[row]);
+}
+
+async function ledBy(
+  context: TaskContext,
+  snapshot: Snapshot,
+  { model, index }: NonNullable<Part['ofTopic']>,
+  positions: Int32Array,
+): Promise<Int32Array> {
+  const led: boolean[] = [];
+  for await (const batch of foldInPositions(
+    context,
+    snapshot,
+    await loadOlder(context, model, 'ofTopic'),
+    positions,
+  )) {
+    for (let row = 0; row < batch.rows; row++)
+      led.push(leadingTopics(rowOf(batch, row), 1)[0]?.index === index);
+  }
+  return positions.filter((_, row) => led[row]);
+}
+
+/** The mixtures of the documents at `positions`, in batches, in memory that does not grow with their number. */
+export async function* foldInPositions(
+  context: TaskContext,
+  snapshot: Snapshot,
+  model: TopicModel,
+  positions: Int32Array,
+): AsyncGenerator<DenseMatrix> {
+  const { threads } = context;
+  for (let from = 0; from < positions.length; from += FOLDED_DOCUMENTS) {
+    const pages = pagesAt(context, snapshot, positions.subarray(from, from + FOLDED_DOCUMENTS), model.plugin);
+    yield* model.project((await model.read(pages, { threads })).input, { threads });
+  }
+}
+
+function pagesAt(
+  { connection }: TaskContext,
+  snapshot: Snapshot,
+  positions: Int32Array,
+  plugin?: SemanticPlugin,
+) {
+  const columns = plugin?.needs?.includes('metadata') ? sql`title, text, metadata` : sql`title, text`;
+  return documentPages<Exclude<ModelDocument, string>>(connection, snapshot, columns, positions);
+}
+
+/** Gives the documents at `positions` as often as it is called. */
+export function documentReader(
+  context: TaskContext,
+  snapshot: Snapshot,
+  positions: Int32Array,
+  plugin?: SemanticPlugin,
+): () => AsyncGenerator<readonly ModelDocument[]> {
+  let kept: (readonly ModelDocument[])[] | undefined;
+  return async function* () {
+    if (kept) return yield* kept;
+    const pages: (readonly ModelDocument[])[] = [];
+    let characters = 0;
+    for await (const page of pagesAt(context, snapshot, positions, plugin)) {
+      for (const document of page) characters += textOf(document).length;
+      if (characters <= KEPT_CHARACTERS) pages.push(page);
+      else pages.length = 0;
+      yield page;
+    }
+    if (characters <= KEPT_CHARACTERS) kept = pages;
+  };
+}
+
+/** The documents at `positions`, by default all, as a fit with these settings takes them. Later tasks on this thread reuse them. */
+export async function preparedCorpus(
+  context: TaskContext,
+  snapshot: Snapshot,
+  settings: Parameters<typeof prepareCorpus>[1],
+  { positions, plugin }: { positions?: Int32Array; plugin?: SemanticPlugin } = {},
+): Promise<PreparedCorpus> {
+  const part = positions ?? (await selectPositions(context, snapshot));
+  const { pipeline, passageWords, keepCopies = false, keepBoilerplate = false } = settings;
+  const reading = JSON.stringify([
+    pipeline.analysis,
+    passageWords,
+    keepCopies,
+    keepBoilerplate,
+    plugin?.needs,
+  ]);
+  const key = `${snapshot.corpusId} prepared ${hash('sha256', reading)} ${hash('sha256', part)}`;
+  return context.cache.atRevision(key, snapshot.revision, () =>
+    prepareCorpus(documentReader(context, snapshot, part, plugin), settings, {
+      threads: context.threads,
+      hold: plugin && needsTexts(plugin),
+    }),
+  );
+}

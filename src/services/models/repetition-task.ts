@@ -1,0 +1,18 @@
+import { offsetsOf } from '../../math/matrix.js';
+import { copyGroups, findRepetition } from '../../model/repetition.js';
+import { defineTask } from '../../runtime/task.js';
+import { selectPositions } from '../../storage/document-selection.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import { documentReader } from './fitted-part.js';
+
+/** A corpus's boilerplate and copies. The positions of group g are the `members` from `offsets[g]` up to the next. */
+export default defineTask(import.meta.url, async (snapshot: Snapshot, context) => {
+  const positions = await selectPositions(context, snapshot);
+  const repetition = await findRepetition(documentReader(context, snapshot, positions));
+  const groups = copyGroups(repetition);
+  return {
+    boilerplate: repetition.boilerplate,
+    offsets: offsetsOf(groups.map(({ length }) => length)),
+    members: Int32Array.from(groups.flat(), (row) => positions[row]),
+  };
+});
