@@ -17,6 +17,7 @@ import { isSigned, scorePlugin, transformBatches, withThreads } from '../plugins
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
+import { pipelineAsInput, resolvePipeline } from '../text/pipeline.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
 import { withoutBoilerplate } from './boilerplate.js';
 import { countCorpus } from './counting.js';
@@ -159,7 +160,15 @@ export class TopicModel {
   /** Its settings as they were asked for, which a model that descends from it inherits. */
   get asked(): FitSettings {
     const { plugin, options, pipeline, stopping, seedTopics } = this.data;
-    return this.data.asked ?? { plugin, options, pipeline, stopping, seedTopics };
+    return (
+      this.data.asked ?? {
+        plugin,
+        options,
+        pipeline: resolvePipeline(pipelineAsInput(pipeline)),
+        stopping,
+        seedTopics,
+      }
+    );
   }
 
   get report(): FitReport {

@@ -2,7 +2,7 @@ import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
-import { contentOf } from '../ingest/document.js';
+import { textOf, type ModelDocument } from '../model/documents.js';
 import { similarityMeasure, type SimilarityMeasure } from '../model/term-space.js';
 import { leadingTopics } from '../model/topic-model.js';
 import { First, NameOf, Texts } from '../schema/arguments.js';
@@ -17,24 +17,27 @@ import {
 } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { Models } from '../services/models/models.js';
+import { Indexes } from '../services/search/indexes.js';
 import { Service } from '../services/service.js';
 
-async function mixturesOf(models: Models, model: Model, texts: readonly string[]): Promise<Mixture[]> {
+async function mixturesOf(
+  models: Models,
+  model: Model,
+  documents: readonly ModelDocument[],
+): Promise<Mixture[]> {
   const loaded = { model, fitted: await models.load(model) };
-  return (await models.transform(model, texts)).map((mixture, i) => new Mixture(loaded, texts[i], mixture));
+  const mixtures = await models.transform(model, documents);
+  return mixtures.map((mixture, i) => new Mixture(loaded, textOf(documents[i]), mixture));
 }
 
 async function similarTo(
-  to: Document | string,
+  to: Document | { text: string },
   model: Model,
   first: number,
   context: Context,
 ): Promise<ScoredDocument[]> {
   const { id, revision } = await context.corpusOf(model);
-  return context.withDocuments(
-    id,
-    await context.app.use(Models).similarDocuments(model, revision, to, first),
-  );
+  return context.withDocuments(id, await context.app.use(Indexes).similar(model, revision, to, first));
 }
 
 @Resolver(() => Model)
@@ -84,7 +87,7 @@ export class ModelQueriesResolver extends Service {
     @First(10) first: number,
     @Ctx() context: Context,
   ) {
-    return similarTo(text, model, first, context);
+    return similarTo({ text }, model, first, context);
   }
 }
 
@@ -96,8 +99,8 @@ export class DocumentMixtureResolver extends Service {
   })
   async mixture(@Root() document: Document, @NameOf('model') name: string, @Ctx() context: Context) {
     const model = await context.named(Model, { corpusId: document.corpusId, name });
-    return context.load(`mixture ${model.id}`, contentOf(document), (texts) =>
-      mixturesOf(this.app.use(Models), model, texts),
+    return context.load(`mixture ${model.id}`, document, (documents) =>
+      mixturesOf(this.app.use(Models), model, documents),
     );
   }
 
