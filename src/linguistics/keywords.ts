@@ -1,6 +1,14 @@
 import { stem } from 'porter2';
 import { builtInStopWords } from '../text/stop-words.js';
-import { excerptOf, isChinese, isNoun, type Range, type Sentence, type Word } from './words.js';
+import {
+  excerptOf,
+  isChinese,
+  isNoun,
+  type ParsedSentence,
+  type Range,
+  type Sentence,
+  type Word,
+} from './words.js';
 
 export interface Keyword {
   /** As it was first written, in lower case unless it is a name. */
@@ -14,8 +22,10 @@ export interface Keyword {
 }
 
 interface Candidate {
-  readonly sentence: Sentence;
-  readonly range: Range;
+  /** Its first occurrence. The sentence is not kept, or a long text would be held as words. */
+  readonly first: Pick<Keyword, 'term' | 'start' | 'end'>;
+  /** What its part of speech and its length add to its score. */
+  readonly shape: number;
   readonly stems: readonly string[];
   /** The number of each occurrence's first word in the text. */
   readonly positions: number[];
@@ -46,15 +56,27 @@ function evenness(positions: readonly number[], length: number): number {
   return 1 - gaps.reduce((total, gap) => total + Math.abs(gap - mean), 0) / (2 * length);
 }
 
+function describe(sentence: Sentence, range: Range, stemCount: number): Pick<Candidate, 'first' | 'shape'> {
+  const { text, start, end } = excerptOf(sentence, range);
+  const words = sentence.words.slice(range.from, range.to);
+  const head = words.at(-1)!;
+  const isName = words.some((word) => word.partOfSpeech === 'PROPN');
+  const term = (isName ? text : text.toLowerCase()).replace(/\s+/g, ' ');
+  const wordClass = head.partOfSpeech === 'PROPN' ? 1.2 : isNoun(head) || isNoun(words[0]) ? 1 : 0.6;
+  const size = isChinese(head) ? (end - start) / 2 : stemCount;
+  // Two characters make a Chinese term, but a lone English noun is seldom one.
+  const length = 1 + (isChinese(head) ? 1 : 4) * Math.log(Math.min(size, 3));
+  return { first: { term, start, end }, shape: wordClass * length };
+}
+
 /** Ranks the noun phrases of one text by frequency, part of speech, length, diameter, first position and evenness. */
 export class KeywordRanker {
   private readonly candidates = new Map<string, Candidate>();
   private readonly stemCounts = new Map<string, number>();
   private length = 0;
 
-  /** `things` are the sentence's names and noun phrases. */
-  add(sentence: Sentence, things: readonly Range[]): void {
-    const { words } = sentence;
+  add(sentence: ParsedSentence): void {
+    const { words, things } = sentence;
     for (const thing of things) {
       const stems = this.count(sentence, thing, true);
       for (const stem of stems) this.stemCounts.set(stem, (this.stemCounts.get(stem) ?? 0) + 1);
@@ -84,12 +106,11 @@ export class KeywordRanker {
     const kept = scored.filter(
       ({ candidate, score }) => score >= SUBSUMPTION * (bestAround.get(candidate.stems.join(' ')) ?? 0),
     );
-    return kept.map(({ candidate: { sentence, range, positions }, score }) => {
-      const { text, start, end } = excerptOf(sentence, range);
-      const isName = sentence.words.slice(range.from, range.to).some((word) => word.partOfSpeech === 'PROPN');
-      const term = (isName ? text : text.toLowerCase()).replace(/\s+/g, ' ');
-      return { term, score: score / kept[0].score, count: positions.length, start, end };
-    });
+    return kept.map(({ candidate: { first, positions }, score }) => ({
+      ...first,
+      score: score / kept[0].score,
+      count: positions.length,
+    }));
   }
 
   private count(sentence: Sentence, range: Range, whole: boolean): readonly string[] {
@@ -97,25 +118,23 @@ export class KeywordRanker {
     const stems = words.filter((word) => word.partOfSpeech !== 'PUNCT').map(stemOf);
     const key = stems.join(' ');
     let candidate = this.candidates.get(key);
-    if (!candidate) this.candidates.set(key, (candidate = { sentence, range, stems, positions: [], whole }));
+    if (!candidate)
+      this.candidates.set(
+        key,
+        (candidate = { ...describe(sentence, range, stems.length), stems, positions: [], whole }),
+      );
     const position = this.length + range.from;
     if (candidate.positions.at(-1) !== position) candidate.positions.push(position);
     candidate.whole ||= whole;
     return stems;
   }
 
-  private score({ sentence, range, stems, positions }: Candidate): number {
-    const head = sentence.words[range.to - 1];
+  private score({ shape, stems, positions }: Candidate): number {
     const ofWords = stems.reduce((total, stem) => total + Math.log(this.stemCounts.get(stem) ?? 1), 0);
     const frequency = 1 + Math.log(positions.length) + ofWords / (4 * stems.length);
-    const hasNoun = isNoun(head) || isNoun(sentence.words[range.from]);
-    const wordClass = head.partOfSpeech === 'PROPN' ? 1.2 : hasNoun ? 1 : 0.6;
-    const size = isChinese(head) ? (head.end - sentence.words[range.from].start) / 2 : stems.length;
-    // Two characters make a Chinese term, but a lone English noun is seldom one.
-    const length = 1 + (isChinese(head) ? 1 : 4) * Math.log(Math.min(size, 3));
     const diameter = (positions.at(-1)! - positions[0]) / this.length;
     const earliness = 1 - positions[0] / this.length;
     const spread = 1 + earliness + (diameter + evenness(positions, this.length)) / 4;
-    return frequency * wordClass * length * spread;
+    return frequency * shape * spread;
   }
 }

@@ -1,10 +1,10 @@
 /** Sentiment and entities of weighted sets of documents: a corpus, a topic, a tag, a month. */
 import { topIndices } from '../math/ranking.js';
 import type { Reader } from './reader.js';
-import { sentimentLevel, type SentimentLevel, type Verdict } from './sentiment/scoring.js';
+import { sentimentLevel, type SentimentLevel, type Rating } from './sentiment/scoring.js';
 
 /** What is kept of one document's annotation. */
-export interface Digest extends Verdict {
+export interface Digest extends Rating {
   /** Each distinct entity once, as its type, a tab and its name. */
   readonly entities: readonly string[];
 }
@@ -30,7 +30,7 @@ export interface EntitySummary {
 }
 
 export async function digestOf(reader: Reader, text: string): Promise<Digest> {
-  const { entities, sentiment } = await reader.annotate(text, []);
+  const { entities, sentiment } = await reader.annotate(text, ['entities']);
   const names = new Set(entities.map(({ type, text }) => `${type}\t${text.replace(/\s+/g, ' ')}`));
   return {
     score: sentiment.score,

@@ -1,3 +1,4 @@
+import { LatentError } from '../errors.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import { partOfSpeech, type PartOfSpeech } from '../text/parts-of-speech.js';
@@ -10,7 +11,7 @@ import { factFinder, type Fact } from './facts/patterns.js';
 import { rulesInput, type Rules, type RulesInput } from './rules.js';
 import { readSentences } from './sentences.js';
 import { Lexicon } from './sentiment/lexicon.js';
-import { findOpinions, verdictOf, type Opinion, type Verdict } from './sentiment/scoring.js';
+import { Balance, findOpinions, scoreWords, type Opinion, type Rating } from './sentiment/scoring.js';
 import {
   excerptOf,
   overlay,
@@ -48,11 +49,14 @@ export interface Entity extends Excerpt {
   readonly type: string;
 }
 
-export interface Sentiment extends Verdict {
-  readonly words: readonly Opinion[];
-  readonly sentences: readonly (Excerpt & Verdict)[];
+export interface OverallSentiment extends Rating {
   /** A trained classifier's probabilities, most probable first. */
   readonly labels: readonly LabelProbability[] | null;
+}
+
+export interface Sentiment extends OverallSentiment {
+  readonly words: readonly Opinion[];
+  readonly sentences: readonly (Excerpt & Rating)[];
 }
 
 export interface Annotation {
@@ -64,13 +68,34 @@ export interface Annotation {
   readonly sentiment: Sentiment;
 }
 
-export type AnnotationPart = Exclude<keyof Annotation, 'entities' | 'sentiment'>;
-const ALL_PARTS: readonly AnnotationPart[] = ['tokens', 'facts', 'keywords', 'senses'];
+/** The lists that grow with a text, while it is read. */
+interface Lists {
+  tokens: Word[];
+  entities: Entity[];
+  facts: Fact[];
+  senses: WordSense[];
+  words: Opinion[];
+  sentences: (Excerpt & Rating)[];
+}
+
+/** A list of an annotation, or of its sentiment. */
+export type AnnotationPart = keyof Lists | 'keywords';
+const ALL_PARTS: readonly AnnotationPart[] = [
+  'tokens',
+  'entities',
+  'facts',
+  'keywords',
+  'senses',
+  'words',
+  'sentences',
+];
 
 export interface AnnotateOptions {
   readonly rules?: RulesInput | null;
   /** Trained annotators. Where two have the same skill, the later one is used; their rules add up. */
   readonly annotators?: readonly { readonly skills: Skills }[];
+  /** Refuse a text whose lists have more items than this in all. Each slot of a fact counts. */
+  readonly maxItems?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -84,9 +109,10 @@ export class Reader {
   private readonly findNames;
   private readonly findFacts;
   private readonly findListedSenses;
+  private readonly maxItems: number;
   private readonly pace;
 
-  constructor({ rules, annotators = [], signal }: AnnotateOptions = {}) {
+  constructor({ rules, annotators = [], maxItems = Infinity, signal }: AnnotateOptions = {}) {
     const all = [
       ...annotators.flatMap(({ skills }) => skills.rules ?? []),
       parseOptions(rulesInput, rules ?? {}, 'rules'),
@@ -96,49 +122,61 @@ export class Reader {
     this.findNames = nameFinder(all.flatMap(({ names }) => names));
     this.findFacts = factFinder([...builtInPatterns, ...all.flatMap(({ patterns }) => patterns)]);
     this.findListedSenses = senseFinder(all.flatMap(({ senses }) => senses));
+    this.maxItems = maxItems;
     this.pace = pacer(signal);
   }
 
-  /** Entities and sentiment are always found. Of the other parts, those not in `parts` come back empty. */
-  async annotate(text: string, parts = ALL_PARTS): Promise<Annotation> {
-    const found = {
-      tokens: [] as Word[],
-      entities: [] as Entity[],
-      facts: [] as Fact[],
-      senses: [] as WordSense[],
-    };
-    const [opinions, verdicts] = [[] as Opinion[], [] as (Excerpt & Verdict)[]];
+  /** The overall sentiment is always found. Lists that are not among `parts` cost nothing, and come back empty. */
+  async annotate(text: string, parts: readonly AnnotationPart[] = ALL_PARTS): Promise<Annotation> {
+    const lists: Lists = { tokens: [], entities: [], facts: [], senses: [], words: [], sentences: [] };
     const ranker = new KeywordRanker();
+    const balance = new Balance();
     const judge = this.skills.sentimentJudge?.();
-    let previous: readonly Word[] = [];
+    let previous: Sentence | undefined;
+    let room = this.maxItems;
 
     for (const read of readSentences(text)) {
       const sentence = this.parse(read);
-      const { words, mentions, things } = sentence;
-      if (parts.includes('tokens')) found.tokens.push(...words);
-      if (parts.includes('facts')) for (const fact of this.findFacts(sentence)) found.facts.push(fact);
-      if (parts.includes('keywords')) ranker.add(sentence, things);
-      if (parts.includes('senses')) {
-        const trained = this.skills.findSenses?.([...previous, ...read.words], previous.length) ?? [];
-        const listed = this.findListedSenses(sentence).filter(
-          ({ start }) => !trained.some((sense) => sense.start === start),
-        );
-        found.senses.push(...[...trained, ...listed].sort((a, b) => a.start - b.start));
+      const scores = scoreWords(sentence, this.lexicon);
+      const finders: { [Part in keyof Lists]: () => Readonly<Lists[Part]> } = {
+        tokens: () => sentence.words,
+        entities: () =>
+          sentence.mentions.map((mention) => ({ type: mention.type, ...excerptOf(sentence, mention) })),
+        facts: () => this.findFacts(sentence),
+        senses: () => this.findSenses(read, previous, sentence),
+        words: () => findOpinions(sentence, this.lexicon),
+        sentences: () => [
+          { text: read.text, start: read.start, end: read.end, ...new Balance().add(scores).rating() },
+        ],
+      };
+      for (const part of new Set(parts)) {
+        if (part === 'keywords') ranker.add(sentence);
+        else
+          for (const item of finders[part]()) {
+            room -= 'slots' in item ? item.slots.length : 1;
+            (lists[part] as Excerpt[]).push(item);
+          }
       }
-      for (const mention of mentions)
-        found.entities.push({ type: mention.type, ...excerptOf(sentence, mention) });
-      const own = findOpinions(sentence, this.lexicon);
-      opinions.push(...own);
-      verdicts.push({ text: read.text, start: read.start, end: read.end, ...verdictOf(own) });
+      if (room < 0) throw tooManyItems(this.maxItems);
+      balance.add(scores);
       judge?.add(read);
-      previous = read.words;
+      previous = read;
       await this.pace();
     }
 
-    const judged = verdicts.length > 0 ? judge?.judge() : undefined;
-    const verdict = judged ? judgedVerdict(judged.score, verdictOf(opinions)) : verdictOf(opinions);
-    const sentiment = { ...verdict, words: opinions, sentences: verdicts, labels: judged?.labels ?? null };
-    return { ...found, keywords: ranker.rank(), sentiment };
+    const { words, sentences, ...rest } = lists;
+    const overall = overallSentiment(balance.rating(), previous && judge?.judge());
+    return { ...rest, keywords: ranker.rank(), sentiment: { ...overall, words, sentences } };
+  }
+
+  /** A trained annotator's senses, and the dictionary's for the other words. */
+  private findSenses(read: Sentence, previous: Sentence | undefined, parsed: Sentence): WordSense[] {
+    const before = previous?.words ?? [];
+    const trained = this.skills.findSenses?.([...before, ...read.words], before.length) ?? [];
+    const listed = this.findListedSenses(parsed).filter(
+      ({ start }) => !trained.some((sense) => sense.start === start),
+    );
+    return [...trained, ...listed].sort((a, b) => a.start - b.start);
   }
 
   private tagged(sentence: Sentence): Sentence {
@@ -152,19 +190,34 @@ export class Reader {
   }
 
   private parse(read: Sentence): ParsedSentence {
-    const sentence = this.skills.findMentions ? this.tagged(read) : withNames(this.tagged(read));
-    const found =
-      'mentions' in sentence ? (sentence as ParsedSentence).mentions : this.skills.findMentions!(sentence);
-    const { words } = sentence;
-    const mentions = overlay(this.findNames(sentence), found);
-    return { ...sentence, mentions, things: overlay(mentions, findNounPhrases(words)) };
+    const { findMentions } = this.skills;
+    const named = findMentions ? { ...read, mentions: findMentions(read) } : withNames(read);
+    const sentence = this.tagged(named);
+    const mentions = overlay(this.findNames(sentence), named.mentions);
+    return { ...sentence, mentions, things: overlay(mentions, findNounPhrases(sentence.words)) };
   }
 }
 
-/** A classifier tells the direction. It knows no degrees, so it takes the lexicon's word for malignancy. */
-function judgedVerdict(score: number, { level }: Verdict): Verdict {
-  const negative = level === 'MALIGNANT' ? level : 'NEGATIVE';
-  return { score, polarity: score, level: score >= 0.2 ? 'POSITIVE' : score > -0.2 ? 'NEUTRAL' : negative };
+const tooManyItems = (limit: number) =>
+  new LatentError(
+    'LIMIT_EXCEEDED',
+    `The annotation of one text has more than ${limit} tokens, entities and other items. Ask for fewer of its lists, or annotate the text in parts.`,
+  );
+
+/** A classifier tells the direction, if there is one. It knows no degrees, so it takes the lexicon's word for malignancy. */
+function overallSentiment(
+  rating: Rating,
+  judged?: { score: number; labels: LabelProbability[] },
+): OverallSentiment {
+  if (!judged) return { ...rating, labels: null };
+  const { score, labels } = judged;
+  const negative = rating.level === 'MALIGNANT' ? rating.level : 'NEGATIVE';
+  return {
+    score,
+    polarity: score,
+    level: score >= 0.2 ? 'POSITIVE' : score > -0.2 ? 'NEUTRAL' : negative,
+    labels,
+  };
 }
 
 /** Parts of speech, entities, facts, keywords, senses and sentiment of a text in English, Chinese or both. */

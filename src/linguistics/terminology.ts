@@ -28,29 +28,32 @@ const MAX_SEQUENCES = 3_000_000;
 /** χ² with one degree of freedom at p = 0.01. */
 const SIGNIFICANT = 6.63;
 
+/** A term must read as a noun phrase in this share of its uses. The tagger errs on the rest, or it is no term. */
+const MIN_NOMINAL_SHARE = 0.2;
+
 /**
- * Whether a word can be part of a term. The tagger takes the last word of "machine learning" or "flow control" for a
- * verb more often than not, so such a verb counts. A run becomes a term only if it ends a phrase at least once.
+ * Whether a word can be part of a term. The tagger often takes a word of "machine learning" or "flow control" for a
+ * verb, so a run is counted whatever the tags of the words in it that could be nouns.
  */
-function isContent(word: Word, index: number, words: readonly Word[]): boolean {
-  if (!/\p{L}/u.test(word.normal) || builtInStopWords.has(word.normal)) return false;
-  if (word.partOfSpeech !== 'VERB') return isNoun(word) || word.partOfSpeech === 'ADJ';
-  if (isChinese(word)) return true;
-  const mayBeNoun = word.normal.endsWith('ing')
-    ? !prepositionLike.has(word.normal)
-    : word.normal === word.lemma;
-  return mayBeNoun && (isNoun(words[index - 1]) || words[index - 1]?.partOfSpeech === 'ADJ');
+function isContent(word: Word): boolean {
+  const { normal, lemma, partOfSpeech } = word;
+  if (!/\p{L}/u.test(normal) || builtInStopWords.has(normal)) return false;
+  if (partOfSpeech !== 'VERB') return isNoun(word) || partOfSpeech === 'ADJ';
+  return normal.endsWith('ing') ? !prepositionLike.has(normal) : normal === lemma;
 }
 
-/** Whether the word at `index` is seen to end a noun phrase: it is a noun, or a verb in -ing that takes no object. */
-function endsPhrase(words: readonly Word[], index: number): boolean {
-  const word = words[index];
-  return isNoun(word) || (isChinese(word) ? word.normal.length > 1 : isGerund(words, index));
+/** Whether some content words read as a noun phrase where they stand. Chinese terms may hold any verb. */
+function isNominal(words: readonly Word[], from: number, last: number): boolean {
+  if (isChinese(words[last])) return isNoun(words[last]) || words[last].normal.length > 1;
+  const hasVerb = words
+    .slice(from, last)
+    .some(({ partOfSpeech, normal }, i) => partOfSpeech === 'VERB' && (i === 0 || !normal.endsWith('ing')));
+  return !hasVerb && (isNoun(words[last]) || isGerund(words, last));
 }
 
 /** Finds the runs of content words that occur together in a corpus more often than chance allows. */
 export class Terminology {
-  private readonly sequences = new Map<string, { count: number; nominal: boolean }>();
+  private readonly sequences = new Map<string, { count: number; nominal: number }>();
   private total = 0;
 
   constructor(private readonly measure: z.output<typeof termMeasure> = 'MUTUAL_INFORMATION') {}
@@ -67,9 +70,9 @@ export class Terminology {
         ) {
           key = key ? `${key} ${words[i].normal}` : words[i].normal;
           let entry = this.sequences.get(key);
-          if (!entry) this.sequences.set(key, (entry = { count: 0, nominal: false }));
+          if (!entry) this.sequences.set(key, (entry = { count: 0, nominal: 0 }));
           entry.count++;
-          entry.nominal ||= endsPhrase(words, i);
+          entry.nominal += Number(isNominal(words, from, i));
         }
       }
     }
@@ -83,7 +86,7 @@ export class Terminology {
     const terms = new Map<string, TechnicalTerm>();
     const fragments = new Set<string>();
     for (const [key, { count, nominal }] of this.sequences) {
-      if (count < minCount || !nominal || !key.includes(' ')) continue;
+      if (count < minCount || nominal < MIN_NOMINAL_SHARE * count || !key.includes(' ')) continue;
       const words = key.split(' ');
       const cuts = words
         .slice(1)

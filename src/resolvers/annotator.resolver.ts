@@ -9,12 +9,9 @@ import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
-import {
-  Annotators,
-  evaluateAnnotatorInput,
-  textToAnnotate,
-  trainAnnotatorInput,
-} from '../services/language/annotators.js';
+import { textToAnnotate } from '../services/language/annotations.js';
+import { evaluateAnnotatorInput } from '../services/language/annotator-evaluation.job.js';
+import { Annotators, trainAnnotatorInput } from '../services/language/annotators.js';
 import { Service } from '../services/service.js';
 import { evaluationsField } from './evaluations-field.js';
 
@@ -25,6 +22,7 @@ export const AnnotatorEvaluationsResolver = evaluationsField(Annotator, (subject
 @Resolver(() => Annotator)
 export class AnnotatorResolver extends Service {
   private readonly service = this.app.use(Annotators);
+  private readonly jobs = this.app.use(Jobs);
 
   @Query(() => Annotator, {
     nullable: true,
@@ -36,7 +34,7 @@ export class AnnotatorResolver extends Service {
 
   @Query(() => AnnotatorConnection, { description: 'All annotators, oldest first.' })
   annotators(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
-    return paginate(context, this.app.use(Jobs).listing(Annotator, {}), { first, after });
+    return paginate(context, this.jobs.listing(Annotator, {}), { first, after });
   }
 
   @FieldResolver(() => GraphQLJSON, {
@@ -52,8 +50,12 @@ export class AnnotatorResolver extends Service {
     description:
       'How probable a text is: under a `languageModel`, or by the forward algorithm under an `hmm`.',
   })
-  async likelihood(@Root() annotator: Annotator, @Input('text', textToAnnotate) text: string) {
-    return (await this.service.load(annotator)).likelihood(text);
+  async likelihood(
+    @Root() annotator: Annotator,
+    @Input('text', textToAnnotate) text: string,
+    @Ctx() { signal }: Context,
+  ) {
+    return (await this.service.load(annotator)).likelihood(text, { signal });
   }
 
   @FieldResolver(() => [NextWord], {
@@ -75,15 +77,17 @@ export class AnnotatorResolver extends Service {
     @Input('input', trainAnnotatorInput) input: z.output<typeof trainAnnotatorInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.service.train(input), wait);
+    return this.jobs.settle(await this.service.train(input), wait);
   }
 
-  @Mutation(() => Evaluation, { description: 'Scores an annotator on labelled data, as a job.' })
+  @Mutation(() => Evaluation, {
+    description: 'Scores an annotator or the built-in rules on labelled data, as a job.',
+  })
   async evaluateAnnotator(
     @Input('input', evaluateAnnotatorInput) input: z.output<typeof evaluateAnnotatorInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.service.evaluate(input), wait);
+    return this.jobs.settle(await this.service.evaluate(input), wait);
   }
 
   @Mutation(() => ID, {

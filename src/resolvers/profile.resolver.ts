@@ -10,7 +10,7 @@ import type { Context } from '../schema/context.js';
 import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { EntitySummary, GrownWord, LanguageProfile, TechnicalTerm } from '../schema/profile-types.js';
-import { annotatorNames, extraRules, type ReaderChoice } from '../services/language/annotators.js';
+import { annotatorNames, extraRules, type ReaderChoice } from '../services/language/annotations.js';
 import { Profiles, sampleSize } from '../services/language/profiles.js';
 import { Service } from '../services/service.js';
 import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
@@ -38,8 +38,11 @@ export class CorpusLanguageResolver extends Service {
     @SampleSize() sample: number,
     @Input('annotators', annotatorNames) annotators: string[],
     @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Ctx() { signal }: Context,
   ) {
-    return new LanguageProfile(await this.profiles.ofCorpus(corpus, { filter, sample, annotators, rules }));
+    return new LanguageProfile(
+      await this.profiles.ofCorpus(corpus, { filter, sample, annotators, rules }, signal),
+    );
   }
 
   @FieldResolver(() => [TechnicalTerm], { description: 'Its terms of two to four words, best first.' })
@@ -50,8 +53,9 @@ export class CorpusLanguageResolver extends Service {
     @MinCount() minCount: number,
     @Filter() filter: DocumentFilter | undefined,
     @SampleSize() sample: number,
+    @Ctx() { signal }: Context,
   ) {
-    return this.profiles.mine(corpus, { filter, sample }, { measure, minCount }, first);
+    return this.profiles.mine(corpus, { filter, sample }, { measure, minCount }, first, signal);
   }
 
   @FieldResolver(() => [GrownWord], {
@@ -65,13 +69,16 @@ export class CorpusLanguageResolver extends Service {
     @MinCount() minCount: number,
     @Filter() filter: DocumentFilter | undefined,
     @SampleSize() sample: number,
+    @Ctx() { signal }: Context,
   ) {
-    return this.profiles.mine(corpus, { filter, sample }, { positive, negative, minCount }, first);
+    return this.profiles.mine(corpus, { filter, sample }, { positive, negative, minCount }, first, signal);
   }
 }
 
 @Resolver(() => Topic)
 export class TopicLanguageResolver extends Service {
+  private readonly profiles = this.app.use(Profiles);
+
   @FieldResolver(() => LanguageProfile, { description: 'The sentiment and entities of its documents.' })
   async language(
     @Root() { of: { model }, index }: Topic,
@@ -81,13 +88,16 @@ export class TopicLanguageResolver extends Service {
     @Input('rules', extraRules) rules: ReaderChoice['rules'],
     @Ctx() context: Context,
   ) {
-    const [profiles, corpus] = [this.app.use(Profiles), await context.corpusOf(model)];
+    const { profiles } = this;
+    const { signal } = context;
+    const corpus = await context.corpusOf(model);
     const scope = { filter, sample, annotators, rules };
     // The topics of a model share one reading of the corpus, and are then weighted one at a time.
     const members = await context.load(
       `profile ${model.id} ${JSON.stringify(scope)}`,
       index,
-      async (topics) => profiles.ofTopics(await profiles.ofCorpus(corpus, scope), corpus, model, topics),
+      async (topics) =>
+        profiles.ofTopics(await profiles.ofCorpus(corpus, scope, signal), corpus, model, topics, signal),
     );
     return new LanguageProfile(members);
   }
@@ -101,8 +111,9 @@ export class LanguageProfileResolver extends Service {
     @First(10) first: number,
     @Input('type', z.string().optional().describe('Only entities of this type, such as "ORGANIZATION".'))
     type: string | undefined,
+    @Ctx() { signal }: Context,
   ) {
-    return summarizeEntities(members, { type, first }, pacer());
+    return summarizeEntities(members, { type, first }, pacer(signal));
   }
 
   @FieldResolver(() => [LanguageProfile], { description: 'The same for each tag, the heaviest first.' })

@@ -98,6 +98,12 @@ class SentimentWord extends Excerpt {
 
   @Field(() => Excerpt, { nullable: true, description: 'What it is said of.' })
   target?: Excerpt;
+
+  @Field(() => Excerpt, {
+    nullable: true,
+    description: 'Whose opinion it is. Null if the sentence names nobody.',
+  })
+  holder?: Excerpt;
 }
 
 @ObjectType({ description: "A sentence, and the lexicon's judgment of it." })

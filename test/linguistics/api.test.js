@@ -163,3 +163,24 @@ test('rules are saved by name, and a malformed pattern is refused at once', asyn
     await api.error(TRAIN, { input: { name: 'bad', algorithm: { rules: { patterns } } } }),
   ).toMatchObject({ code: 'BAD_INPUT' });
 });
+
+test('the built-in rules are evaluated when no annotator is named', async () => {
+  const { evaluateAnnotator } = await api.query(
+    `mutation ($data: String!) { evaluateAnnotator(input: { data: $data, format: BIO }, wait: true) {
+      error subject { id } scores { metric value } } }`,
+    { data: 'Google B-ORG\nsells O\nzorp B-DRUG' },
+  );
+  expect(evaluateAnnotator).toMatchObject({ error: null, subject: null });
+  expect(evaluateAnnotator.scores).toContainEqual({ metric: 'RECALL', value: 0.5 });
+});
+
+test('aliases of one text get their own lists, across pages, and an opinion has its holder', async () => {
+  const { one, other } = await api.query(
+    `query ($text: String!) { one: annotate(text: $text) { tokens { start } }
+      other: annotate(text: $text) { sentiment { labels { label } words { holder { text } } } } }`,
+    { text: 'We love it. '.repeat(300) },
+  );
+  expect(one.tokens).toHaveLength(1200);
+  expect(one.tokens.at(-1)).toEqual({ start: 3598 });
+  expect(other.sentiment).toEqual({ labels: null, words: Array(300).fill({ holder: { text: 'We' } }) });
+});

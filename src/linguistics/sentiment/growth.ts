@@ -2,7 +2,7 @@ import { LatentError } from '../../errors.js';
 import { builtInStopWords } from '../../text/stop-words.js';
 import { readSentences } from '../sentences.js';
 import { Lexicon } from './lexicon.js';
-import { sentenceScore } from './scoring.js';
+import { scoreWords } from './scoring.js';
 
 export interface GrownWord {
   readonly word: string;
@@ -37,7 +37,7 @@ export class LexiconGrower {
     let sentences = 0;
     const passage = new Set<string>();
     for (const sentence of readSentences(text)) {
-      score += sentenceScore(sentence, this.lexicon);
+      for (const word of scoreWords(sentence, this.lexicon)) score += word.score;
       const cues = this.lexicon.cues(sentence.words).filter(({ kind }) => kind !== 'INERT');
       sentence.words.forEach(({ lemma, partOfSpeech }, i) => {
         const isCue = cues.some(({ from, to, kind }) => from <= i && i < to + Number(kind === 'NEGATION'));

@@ -25,25 +25,34 @@ export interface Opinion extends Excerpt {
   readonly holder: Excerpt | null;
 }
 
-export interface Verdict {
+export interface Rating {
   readonly score: number;
   /** The balance of praise and blame, between −1 and 1, which does not grow with the length of the text. */
   readonly polarity: number;
   readonly level: SentimentLevel;
 }
 
-/** Sums scores. One middling word's worth of doubt keeps the polarity of a text with few of them away from ±1. */
-export function verdictOf(opinions: Iterable<{ score: number }>): Verdict {
-  let praise = 0;
-  let blame = 0;
-  for (const { score } of opinions) {
-    if (score > 0) praise += score;
-    else blame -= score;
+/** Sums the scores of sentiment words. */
+export class Balance {
+  private praise = 0;
+  private blame = 0;
+
+  add(opinions: readonly { readonly score: number }[]): this {
+    for (const { score } of opinions) {
+      if (score > 0) this.praise += score;
+      else this.blame -= score;
+    }
+    return this;
   }
-  const score = Math.round((praise - blame) * 1e6) / 1e6;
-  const negative = score <= -10 && blame >= 3 * praise ? 'MALIGNANT' : 'NEGATIVE';
-  const level = score >= 0.5 ? 'POSITIVE' : score > -0.5 ? 'NEUTRAL' : negative;
-  return { score, polarity: score / (praise + blame + 2), level };
+
+  /** One middling word's worth of doubt keeps the polarity of a text with few of them away from ±1. */
+  rating(): Rating {
+    const { praise, blame } = this;
+    const score = Math.round((praise - blame) * 1e6) / 1e6;
+    const negative = score <= -10 && blame >= 3 * praise ? 'MALIGNANT' : 'NEGATIVE';
+    const level = score >= 0.5 ? 'POSITIVE' : score > -0.5 ? 'NEUTRAL' : negative;
+    return { score, polarity: score / (praise + blame + 2), level };
+  }
 }
 
 /** The number of each word's clause. Marks part clauses, and so do words such as "but". */
@@ -119,10 +128,10 @@ function scoreCues(words: readonly Word[], cues: readonly Cue[], clauses: readon
   return polar;
 }
 
-/** The sum of a sentence's sentiment words. */
-export function sentenceScore({ words }: Sentence, lexicon: Lexicon): number {
+/** The scores of a sentence's sentiment words, for callers that need no more. */
+export function scoreWords({ words }: Sentence, lexicon: Lexicon): { readonly score: number }[] {
   const cues = lexicon.cues(words);
-  return scoreCues(words, cues, clausesOf(words, cues)).reduce((sum, { score }) => sum + score, 0);
+  return scoreCues(words, cues, clausesOf(words, cues));
 }
 
 /** Some characters of the Chinese word at `cue`. */

@@ -3,13 +3,15 @@ import { decodeArtifact, encodeArtifact } from '../../artifact.js';
 import { LatentError } from '../../errors.js';
 import { optionGroup, parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
+import { parsePattern } from '../facts/elements.js';
 import { Reader, type Skills } from '../reader.js';
 import { rulesInput, type Rules } from '../rules.js';
-import { dataFormat, readExamples, type DataFormat } from './data.js';
+import { readExamples, type LabelledData } from './data.js';
 import { entities } from './entity-tagger.js';
 import { hmm } from './hmm-tagger.js';
 import type { AnnotatorKind, TrainingContext } from './kind.js';
 import { languageModel } from './language-model.js';
+import { scoreRules } from './rule-scores.js';
 import { senses } from './sense-classifier.js';
 import { sentiment } from './sentiment-classifier.js';
 import { likelihoodOf, sentenceTokens } from './sequences.js';
@@ -26,11 +28,6 @@ export const annotatorAlgorithm = optionGroup('AnnotatorAlgorithmInput', 'What t
   languageModel: languageModel.options.optional(),
   rules: rulesInput.optional(),
 });
-
-export interface LabelledData {
-  readonly data: string;
-  readonly format: DataFormat;
-}
 
 export interface TrainingInput extends Partial<LabelledData> {
   readonly algorithm: z.input<typeof annotatorAlgorithm>;
@@ -74,8 +71,7 @@ export function planTraining({ algorithm, data, format }: TrainingInput) {
         'BAD_INPUT',
         'Rules are saved as they are, and learn from no data. Leave data out.',
       );
-    // Preparing a reader finds the patterns that are malformed.
-    new Reader({ rules: options });
+    for (const { pattern } of (options as Rules).patterns) parsePattern(pattern);
   } else if (typeof data !== 'string' || !format)
     throw new LatentError(
       'BAD_INPUT',
@@ -84,8 +80,8 @@ export function planTraining({ algorithm, data, format }: TrainingInput) {
   return { kind, options };
 }
 
-const examplesOf = (kind: Trainable, { data, format }: LabelledData, context: TrainingContext) =>
-  readExamples(data, parseOptions(dataFormat, format, 'format'), kindOf(kind).example, context.step);
+const examplesOf = (kind: Trainable, data: LabelledData, context: TrainingContext) =>
+  readExamples(data, kindOf(kind).example, context.step);
 
 export async function trainAnnotator(
   input: TrainingInput,
@@ -124,18 +120,17 @@ export class TrainedAnnotator {
     return Buffer.concat(encodeArtifact(this.data));
   }
 
-  /** Scores on labelled data of the form that it was trained on. */
+  /** Scores on labelled data of the form that it was trained on. Rules take entities, word classes or sentiment. */
   async evaluate(
     data: LabelledData,
     run: TrainingOptions = {},
   ): Promise<{ metric: string; value: number | null }[]> {
-    if (this.kind === 'rules') throw this.cannot('be evaluated', 'a trained annotator');
+    const { kind } = this;
     const context = contextOf(run);
-    const scores = await kindOf(this.kind).evaluate(
-      this.data.state,
-      await examplesOf(this.kind, data, context),
-      context,
-    );
+    const scores =
+      kind === 'rules'
+        ? await scoreRules(new Reader({ annotators: [this] }), data, context)
+        : await kindOf(kind).evaluate(this.data.state, await examplesOf(kind, data, context), context);
     return Object.entries(scores).map(([metric, value]) => ({ metric, value }));
   }
 

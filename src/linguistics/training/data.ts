@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LatentError, quote } from '../../errors.js';
-import { choice } from '../../options.js';
+import { choice, parseOptions } from '../../options.js';
 
 export const dataFormat = choice('LabelledDataFormat', 'How labelled data is written.', {
   CONLLU: 'CoNLL-U: ten columns to a token, of which FORM and UPOS are read.',
@@ -10,6 +10,11 @@ export const dataFormat = choice('LabelledDataFormat', 'How labelled data is wri
   TEXT: 'One unlabelled text to a line.',
 });
 export type DataFormat = z.output<typeof dataFormat>;
+
+export interface LabelledData {
+  readonly data: string;
+  readonly format: DataFormat;
+}
 
 /** A record and its first line. In a format with a token to a line, `tokenLines` has the line of each. */
 interface Entry {
@@ -80,15 +85,22 @@ const readers: Record<DataFormat, (lines: readonly string[]) => Iterable<Entry>>
   TEXT: (lines) => lineEntries(lines, (text) => ({ text })),
 };
 
+const entriesOf = ({ data, format }: LabelledData) =>
+  readers[parseOptions(dataFormat, format, 'format')](data.replace(/^\uFEFF/, '').split(/\r?\n/));
+
+export function firstRecord(data: LabelledData): unknown {
+  const [first] = entriesOf(data);
+  return first?.record;
+}
+
 /** The examples in `data`. The first that does not fit `schema` is refused with its line. */
 export async function readExamples<Example>(
-  data: string,
-  format: DataFormat,
+  data: LabelledData,
   schema: z.ZodType<Example>,
   pace: () => Promise<void>,
 ): Promise<Example[]> {
   const examples: Example[] = [];
-  for (const { record, line, tokenLines } of readers[format](data.replace(/^\uFEFF/, '').split(/\r?\n/))) {
+  for (const { record, line, tokenLines } of entriesOf(data)) {
     const parsed = schema.safeParse(record, { reportInput: true });
     if (!parsed.success) {
       const [{ path, message, input }] = parsed.error.issues;

@@ -2,9 +2,16 @@
 import { z } from 'zod';
 import { optionGroup } from '../../options.js';
 import { isChinese, type Mention, type Sentence } from '../words.js';
-import { hasLabelPerToken, label, tokens } from './data.js';
 import { attributesOf, featuresOf } from './entity-features.js';
-import { canFollow, mentionsOf, toBioes, wellFormed } from './entity-labels.js';
+import {
+  canFollow,
+  entityExample,
+  entityScores,
+  mentionsOf,
+  toBioes,
+  usualType,
+  wellFormed,
+} from './entity-labels.js';
 import { annotatorKind, labelSet, seed } from './kind.js';
 import { classify, trainMaxent, type Maxent } from './maxent.js';
 
@@ -14,13 +21,6 @@ export interface EntityTagger {
   /** Whether the data had Chinese a character to a token. Texts are then cut the same way. */
   readonly byCharacter: boolean;
 }
-
-const usualTypes = new Map([
-  ['PER', 'PERSON'],
-  ['LOC', 'PLACE'],
-  ['GPE', 'PLACE'],
-  ['ORG', 'ORGANIZATION'],
-]);
 
 /** The classifier is surer of the commonest label than it should be. This much is taken from its logarithm. */
 const OUTSIDE_PENALTY = 0.3;
@@ -77,7 +77,7 @@ function findMentions(tagger: EntityTagger, { words }: Sentence): Mention[] {
     const mention = {
       from: Math.max(end, pieces[from].index),
       to: pieces[to - 1].index + 1,
-      type: usualTypes.get(type) ?? type,
+      type: usualType(type),
     };
     end = mention.to;
     return mention.from < mention.to ? mention : [];
@@ -95,13 +95,7 @@ export const entities = annotatorKind({
     beam: z.int().min(1).max(64).default(4).describe('How many label sequences the search keeps.'),
     seed,
   }),
-  example: z
-    .object({
-      tokens,
-      labels: z.array(label.regex(/^(O|[BIMES]-.+)$/, 'expected O, or B- or I- and a type')),
-    })
-    .refine(...hasLabelPerToken)
-    .transform(({ tokens, labels }) => ({ tokens, labels: toBioes(labels) })),
+  example: entityExample.transform(({ tokens, labels }) => ({ tokens, labels: toBioes(labels) })),
 
   async train(examples, { epochs, beam, seed }, context): Promise<EntityTagger> {
     const labels = labelSet(['O', ...examples.flatMap(({ labels }) => [...new Set(labels)])]);
@@ -126,28 +120,16 @@ export const entities = annotatorKind({
     return { classifier: await trainMaxent(training, context), beam, byCharacter };
   },
 
-  async evaluate(tagger, examples, context) {
-    let [right, found, wanted] = [0, 0, 0];
-    for (const [i, { tokens, labels }] of examples.entries()) {
-      const [ours, gold] = [tag(tagger, tokens), labels].map((marks) =>
-        mentionsOf(marks).map((mention) => JSON.stringify(mention)),
-      );
-      right += ours.filter((mention) => gold.includes(mention)).length;
-      [found, wanted] = [found + ours.length, wanted + gold.length];
-      await context.step(i / examples.length);
-    }
-    return {
-      PRECISION: right / (found || 1),
-      RECALL: right / (wanted || 1),
-      F1: (2 * right) / (found + wanted || 1),
-    };
+  evaluate(tagger, examples, context) {
+    const keysOf = (labels: readonly string[]) =>
+      mentionsOf(labels).map((mention) => JSON.stringify(mention));
+    return entityScores(examples, context, ({ tokens, labels }) => ({
+      found: keysOf(tag(tagger, tokens)),
+      wanted: keysOf(labels),
+    }));
   },
 
   skills: (tagger) => ({ findMentions: (sentence) => findMentions(tagger, sentence) }),
   labels: ({ classifier }) =>
-    labelSet(
-      classifier.labels
-        .filter((label) => label !== 'O')
-        .map((label) => usualTypes.get(label.slice(2)) ?? label.slice(2)),
-    ),
+    labelSet(classifier.labels.filter((label) => label !== 'O').map((label) => usualType(label.slice(2)))),
 });

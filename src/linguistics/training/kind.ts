@@ -7,17 +7,15 @@ export interface TrainingContext {
   step(progress?: number): Promise<void>;
 }
 
+/** Scores by the name of their metric. */
+export type Scores = Record<string, number | null>;
+
 /** One way to train an annotator. `State` is plain data, which is stored as an artifact. */
 export interface AnnotatorKind<Options, Example, State> {
   readonly options: z.ZodType<Options>;
   readonly example: z.ZodType<Example>;
   train(examples: readonly Example[], options: Options, context: TrainingContext): Promise<State>;
-  /** Scores by the name of their metric. */
-  evaluate(
-    state: State,
-    examples: readonly Example[],
-    context: TrainingContext,
-  ): Promise<Record<string, number | null>>;
+  evaluate(state: State, examples: readonly Example[], context: TrainingContext): Promise<Scores>;
   skills(state: State): Skills;
   /** What it can answer. */
   labels(state: State): readonly string[];
@@ -50,11 +48,14 @@ export function labelSet(labels: Iterable<string>): string[] {
 export async function accuracyOf<Example>(
   examples: readonly Example[],
   context: TrainingContext,
-  answer: (example: Example) => boolean[],
+  answer: (example: Example) => boolean[] | Promise<boolean[]>,
 ): Promise<number | null> {
-  let [right, total] = [0, 0];
+  let right = 0;
+  let total = 0;
   for (const [i, example] of examples.entries()) {
-    for (const isRight of answer(example)) [right, total] = [right + Number(isRight), total + 1];
+    const answers = await answer(example);
+    right += answers.filter(Boolean).length;
+    total += answers.length;
     await context.step(i / examples.length);
   }
   return total > 0 ? right / total : null;

@@ -1,11 +1,13 @@
 /** An n-gram language model with interpolated Kneser-Ney smoothing (Chen and Goodman 1998). */
+import { bisect } from '../../math/ranking.js';
 import { withRoom } from '../../math/sparse-builder.js';
 import { KeyTable } from '../../text/key-table.js';
 import type { TrainingContext } from './kind.js';
 
 /** The first words of every vocabulary. One mark stands both before a sentence and after it. */
 const RESERVED = ['</s>', '<unk>'];
-export const [BOUNDARY, UNKNOWN] = [0, 1];
+export const BOUNDARY = 0;
+export const UNKNOWN = 1;
 
 /** Contexts form a trie that reads backwards from the latest word. Node 0 is the empty context. */
 export interface Ngrams {
@@ -43,13 +45,8 @@ class Triples {
 
 /** Where the triple of `node` and `word` starts, or would start. */
 function search(triples: Int32Array, node: number, word: number): number {
-  let [low, high] = [0, triples.length / 3];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((triples[3 * middle] - node || triples[3 * middle + 1] - word) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return 3 * low;
+  const isBefore = (i: number) => (triples[3 * i] - node || triples[3 * i + 1] - word) < 0;
+  return 3 * bisect(0, triples.length / 3, isBefore);
 }
 
 function lookUp(triples: Int32Array, node: number, word: number): number {

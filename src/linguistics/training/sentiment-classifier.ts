@@ -4,7 +4,7 @@ import { topIndices } from '../../math/ranking.js';
 import { optionGroup } from '../../options.js';
 import { readSentences } from '../sentences.js';
 import { Lexicon } from '../sentiment/lexicon.js';
-import { sentenceScore } from '../sentiment/scoring.js';
+import { scoreWords } from '../sentiment/scoring.js';
 import { isChinese, type Sentence } from '../words.js';
 import { accuracyOf, annotatorKind, epochs, seed } from './kind.js';
 import { classify, hash, mix, trainOnCases, type Case, type Maxent } from './maxent.js';
@@ -19,7 +19,9 @@ class FeatureSet {
 
   add(sentence: Sentence): void {
     const { present } = this;
-    let [last, lastCharacter, lastPair] = [0, 0, 0];
+    let last = 0;
+    let lastCharacter = 0;
+    let lastPair = 0;
     for (const word of sentence.words) {
       const own = hash(1, word.normal);
       present.add(own).add(mix(last, own));
@@ -29,10 +31,11 @@ class FeatureSet {
         const single = hash(3, character);
         const pair = mix(lastCharacter, single);
         present.add(single).add(pair).add(mix(lastPair, single));
-        [lastCharacter, lastPair] = [single, pair];
+        lastCharacter = single;
+        lastPair = pair;
       }
     }
-    this.score += sentenceScore(sentence, this.lexicon);
+    for (const { score } of scoreWords(sentence, this.lexicon)) this.score += score;
   }
 
   features(): number[] {
@@ -69,6 +72,17 @@ const valueOf = (features: readonly number[]) => Math.sqrt(100 / features.length
 
 const label = z.string().toLowerCase().pipe(z.enum(LABELS));
 
+export const sentimentExample = z
+  .object({ text: z.string(), label: label.optional(), tags: z.array(z.string()).optional() })
+  .transform(({ text, label, tags }) => ({
+    text,
+    label: label ?? LABELS.find((name) => tags?.includes(name)),
+  }))
+  .refine(({ label }) => label, {
+    path: ['label'],
+    message: 'expected positive, negative or neutral, here or among tags',
+  });
+
 export const sentiment = annotatorKind({
   options: optionGroup(
     'SentimentClassifierOptions',
@@ -78,21 +92,11 @@ export const sentiment = annotatorKind({
       seed,
     },
   ),
-  example: z
-    .object({ text: z.string(), label: label.optional(), tags: z.array(z.string()).optional() })
-    .transform(({ text, label, tags }) => ({
-      text,
-      label: label ?? LABELS.find((name) => tags?.includes(name)),
-    }))
-    .refine(({ label }) => label, {
-      path: ['label'],
-      message: 'expected positive, negative or neutral, here or among tags',
-    })
-    .transform(({ text, label }) => {
-      const set = new FeatureSet();
-      for (const sentence of readSentences(text)) set.add(sentence);
-      return { features: set.features(), label: label! };
-    }),
+  example: sentimentExample.transform(({ text, label }) => {
+    const set = new FeatureSet();
+    for (const sentence of readSentences(text)) set.add(sentence);
+    return { features: set.features(), label: label! };
+  }),
 
   async train(examples, { epochs, seed }, context): Promise<Maxent> {
     const labels = LABELS.filter((name) => examples.some(({ label }) => label === name));

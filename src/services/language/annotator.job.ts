@@ -1,10 +1,15 @@
-import { Annotator } from '../../entities/annotator.js';
-import { defineJob } from '../service.js';
-import type trainTask from './train-task.js';
+import type { Annotator } from '../../entities/annotator.js';
+import { trainAnnotator, type TrainingInput } from '../../linguistics/training/annotator.js';
+import { writeArtifact } from '../../storage/artifacts.js';
+import { defineJob } from '../job-kind.js';
+import { ANNOTATOR_ARTIFACT, readInput } from './stored.js';
 
-const TRAIN_TASK = new URL('./train-task.js', import.meta.url);
-
-export default defineJob({
-  entity: Annotator,
-  run: (annotator, context, { threads }) => threads.run<typeof trainTask>(TRAIN_TASK, annotator, context),
+/** Trains an annotator on the data that came with it. */
+export default defineJob<Annotator>('annotator', import.meta.url, async (job, context) => {
+  const input = await readInput<TrainingInput>(context, job.id);
+  const { data, exampleCount, labels } = await trainAnnotator(input, {
+    onProgress: (share) => context.progress(0.95 * share),
+  });
+  await writeArtifact(context.connection, job, ANNOTATOR_ARTIFACT, data);
+  return { exampleCount, labels };
 });

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Annotator } from '../../entities/annotator.js';
 import { Evaluation } from '../../entities/evaluation.js';
-import { Reader, type Annotation } from '../../linguistics/reader.js';
-import { rulesInput } from '../../linguistics/rules.js';
+import type { Job, JobClass } from '../../entities/job.js';
 import {
   annotatorAlgorithm,
   planTraining,
@@ -10,27 +9,14 @@ import {
 } from '../../linguistics/training/annotator.js';
 import { dataFormat } from '../../linguistics/training/data.js';
 import { optionGroup } from '../../options.js';
+import type { NewJob } from '../../runtime/queue.js';
+import { INPUT_ATTEMPT, writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
+import { sql } from '../../storage/sql.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
-import evaluator from './annotator.evaluator.js';
-import { submitWithInput } from './job-input.js';
-import { loadAnnotator } from './stored-annotator.js';
-
-const MAX_TEXT_LENGTH = 5_000_000;
-
-export const textToAnnotate = z
-  .string()
-  .max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
-  .describe('English, Chinese or both.');
-
-export const annotatorNames = z
-  .array(z.string())
-  .max(20)
-  .default([])
-  .describe('The names of annotators to use in place of the built-in steps.');
-
-export const extraRules = rulesInput.optional();
+import evaluation, { type evaluateAnnotatorInput } from './annotator-evaluation.job.js';
+import { INPUT_ARTIFACT, loadAnnotator } from './stored.js';
 
 export const trainAnnotatorInput = optionGroup('TrainAnnotatorInput', 'What to train, and on which data.', {
   name: entityName.describe('Its name. An older annotator gives it up once this one succeeds.'),
@@ -39,38 +25,27 @@ export const trainAnnotatorInput = optionGroup('TrainAnnotatorInput', 'What to t
   format: dataFormat.optional(),
 });
 
-export const evaluateAnnotatorInput = optionGroup(
-  'EvaluateAnnotatorInput',
-  'What to score, and on which data.',
-  {
-    annotator: entityName.describe('The name of the annotator.'),
-    data: z.string().describe('Labelled data that it was not trained on.'),
-    format: dataFormat,
-  },
-);
+const CUT_SHORT = 'Its data has not been stored in full. Send it again.';
 
-/** How to annotate. */
-export interface ReaderChoice {
-  readonly annotators: readonly string[];
-  readonly rules?: z.output<typeof rulesInput>;
-}
-
+/** Trained annotators and saved rules. */
 export class Annotators extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
   named(name: string): Promise<Annotator> {
-    return this.app.use(Jobs).named(Annotator, { corpusId: null, name });
+    return this.jobs.named(Annotator, { corpusId: null, name });
   }
 
-  /** The annotators that names stand for, all of which must have succeeded. */
-  async ready(names: readonly string[]): Promise<Annotator[]> {
+  /** Where the annotators that names stand for are stored. All of them must have succeeded. */
+  async ready(names: readonly string[]): Promise<ArtifactOwner[]> {
     if (names.length === 0) return [];
-    const found = await this.app.use(Jobs).byNames(
+    const found = await this.jobs.byNames(
       Annotator,
       names.map((name) => ({ corpusId: null, name })),
     );
     return found.map((annotator) => {
       if (annotator instanceof Error) throw annotator;
       requireSuccess(annotator);
-      return annotator;
+      return { id: annotator.id, attempt: annotator.attempt };
     });
   }
 
@@ -79,28 +54,32 @@ export class Annotators extends Service {
     return loadAnnotator({ connection: this.app.database.pool, cache: this.app.cache }, annotator);
   }
 
-  /** One text after another, so that one pacer covers them all. */
-  async annotate(texts: readonly string[], { annotators, rules }: ReaderChoice): Promise<Annotation[]> {
-    const loaded = await Promise.all((await this.ready(annotators)).map((annotator) => this.load(annotator)));
-    const reader = new Reader({ annotators: loaded, rules });
-    const annotations = [];
-    for (const text of texts) annotations.push(await reader.annotate(text));
-    return annotations;
-  }
-
   async train({ name, ...input }: z.output<typeof trainAnnotatorInput>): Promise<Annotator> {
     const { kind, options } = planTraining(input);
     const settings = { algorithm: kind, options: kind === 'rules' ? null : options, format: input.format };
-    return submitWithInput(this.app, Annotator, { name, settings }, input);
+    return this.submit(Annotator, { name, settings }, input);
   }
 
   async evaluate({ annotator, ...input }: z.output<typeof evaluateAnnotatorInput>): Promise<Evaluation> {
-    const [{ id }] = await this.ready([annotator]);
-    const settings = { kind: evaluator.kind, options: { format: input.format } };
-    return submitWithInput<Evaluation>(this.app, Evaluation, { parentId: id, settings }, input);
+    const subject = (await this.ready(annotator ? [annotator] : [])).at(0);
+    const settings = { kind: evaluation.kind, options: { format: input.format } };
+    return this.submit<Evaluation>(Evaluation, { parentId: subject?.id, settings }, input);
   }
 
   delete(name: string): Promise<string> {
-    return this.app.use(Jobs).deleteNamed(Annotator, { corpusId: null, name });
+    return this.jobs.deleteNamed(Annotator, { corpusId: null, name });
+  }
+
+  /** Queues a job once all of `input` is stored. */
+  private async submit<J extends Job>(entity: JobClass<J>, newJob: NewJob<J>, input: object): Promise<J> {
+    const { database, queue } = this.app;
+    const { id } = await queue.stage(entity, newJob, CUT_SHORT);
+    await writeArtifact(database.pool, { id, attempt: INPUT_ATTEMPT }, INPUT_ARTIFACT, input);
+    const [job] = await database.select(
+      entity,
+      sql`UPDATE jobs SET status = 'QUEUED', error = NULL, error_code = NULL WHERE id = ${id} RETURNING *`,
+    );
+    await queue.enqueue([{ id, round: 0 }]);
+    return job;
   }
 }

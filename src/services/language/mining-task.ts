@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { TaskContext } from '../../runtime/task.js';
 import { LexiconGrower, type GrownWord } from '../../linguistics/sentiment/growth.js';
 import { Terminology, type TechnicalTerm, type termMeasure } from '../../linguistics/terminology.js';
-import { selectedTexts, type Selection } from './reading.js';
+import { defineTask } from '../../runtime/task.js';
+import { textsOf, type DocumentSample } from './stored.js';
 
 export type Mining = { readonly minCount: number } & (
   | { readonly measure: z.output<typeof termMeasure> }
@@ -13,12 +13,12 @@ export type Mining = { readonly minCount: number } & (
 const MAX_RESULTS = 10_000;
 
 /** The terminology of some documents if given a measure, and otherwise the sentiment words that grow from seeds. */
-export default async function miningTask(
-  order: Selection & Mining,
-  { connection }: TaskContext,
-): Promise<TechnicalTerm[] | GrownWord[]> {
-  const miner =
-    'measure' in order ? new Terminology(order.measure) : new LexiconGrower(order.positive, order.negative);
-  for await (const [, text] of selectedTexts(connection, order)) miner.add(text);
-  return miner.rank(order.minCount).slice(0, MAX_RESULTS);
-}
+export default defineTask(
+  import.meta.url,
+  async (order: DocumentSample & Mining, context): Promise<TechnicalTerm[] | GrownWord[]> => {
+    const miner =
+      'measure' in order ? new Terminology(order.measure) : new LexiconGrower(order.positive, order.negative);
+    for await (const [, text] of textsOf(context, order)) miner.add(text);
+    return miner.rank(order.minCount).slice(0, MAX_RESULTS);
+  },
+);

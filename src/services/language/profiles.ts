@@ -5,18 +5,17 @@ import type { Model } from '../../entities/model.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
 import type { Digest, Member } from '../../linguistics/profile.js';
 import { seededRandom } from '../../math/random.js';
-import { indexIn } from '../../math/ranking.js';
 import { pacer } from '../../pacer.js';
-import { documentPages, matching, snapshotOf, type DocumentFilter } from '../../storage/document-reader.js';
+import { documentPages, snapshotOf, type DocumentFilter } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
+import { Documents } from '../corpora/documents.js';
 import { Models } from '../models/models.js';
+import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
-import { Annotators, type ReaderChoice } from './annotators.js';
-import type digestTask from './digest-task.js';
-import type { default as miningTask, Mining } from './mining-task.js';
-
-const DIGEST_TASK = new URL('./digest-task.js', import.meta.url);
-const MINING_TASK = new URL('./mining-task.js', import.meta.url);
+import type { ReaderChoice } from './annotations.js';
+import { Annotators } from './annotators.js';
+import digestTask from './digest-task.js';
+import miningTask, { type Mining } from './mining-task.js';
 
 /** Few enough documents that other heavy queries get their turn on the threads. */
 const BATCH = 500;
@@ -57,22 +56,25 @@ const fingerprint = (value: unknown) => createHash('sha1').update(JSON.stringify
 
 /** Language analysis of whole corpora. Documents are read on the task threads. */
 export class Profiles extends Service {
+  private readonly annotators = this.app.use(Annotators);
+  private readonly documents = this.app.use(Documents);
+  private readonly indexes = this.app.use(Indexes);
+  private readonly models = this.app.use(Models);
+
   /** The documents in scope with their digests, each of weight 1. */
   async ofCorpus(
     corpus: Corpus,
     { filter, sample, rules, annotators: names }: Scope & ReaderChoice,
+    signal: AbortSignal,
   ): Promise<ProfiledDocument[]> {
     const { cache, threads } = this.app;
-    const annotators = (await this.app.use(Annotators).ready(names)).map(({ id, attempt }) => ({
-      id,
-      attempt,
-    }));
+    const annotators = await this.annotators.ready(names);
     const key = `${corpus.id} digests ${fingerprint([annotators, rules])}`;
 
     return cache.get(
       `${key} ${corpus.revision} ${fingerprint([filter, sample])}`,
       async () => {
-        const rows = await this.select(corpus, { filter, sample });
+        const rows = await this.select(corpus, { filter, sample }, signal);
         const store = await cache.get(key, async () => new DigestStore());
         const digests = rows.map(({ position, added_in }) => {
           const known = store.versions.get(position);
@@ -81,13 +83,9 @@ export class Profiles extends Service {
         const missing = [...rows.keys()].filter((i) => !digests[i]);
         for (let from = 0; from < missing.length; from += BATCH) {
           const batch = missing.slice(from, from + BATCH);
-          const order = {
-            ...snapshotOf(corpus),
-            positions: batch.map((i) => rows[i].position),
-            annotators,
-            rules,
-          };
-          const fresh = await threads.run<typeof digestTask>(DIGEST_TASK, order);
+          const positions = Int32Array.from(batch, (i) => rows[i].position);
+          const order = { snapshot: snapshotOf(corpus), positions, annotators, rules };
+          const fresh = await threads.run(digestTask, order, { signal });
           for (const i of batch) {
             const digest = (digests[i] = fresh.get(rows[i].position));
             if (!digest) continue;
@@ -108,55 +106,61 @@ export class Profiles extends Service {
     corpus: Corpus,
     model: Model,
     topics: readonly number[],
+    signal: AbortSignal,
   ): Promise<ProfiledDocument[][]> {
-    const { segments } = await this.app.use(Models).index(model, corpus.revision);
-    const least = (await this.app.use(Models).load(model)).probabilistic ? MIN_WEIGHT : 0;
-    const [pace, weighted] = [pacer(), [] as ProfiledDocument[][]];
+    const { rows } = await this.indexes.mixtures(model, corpus.revision);
+    const least = (await this.models.load(model)).probabilistic ? MIN_WEIGHT : 0;
+    const pace = pacer(signal);
+    const weighted: ProfiledDocument[][] = [];
     for (const topic of topics) {
-      const members: ProfiledDocument[] = [];
-      for (const { positions, index, gone } of segments) {
-        const weights = index.weights(topic);
-        for (const { position, tags, date, digest } of documents) {
-          const row = indexIn(positions, position);
-          if (row >= 0 && !gone[row] && weights[row] > least)
-            members.push({ position, tags, date, digest, weight: weights[row] });
-        }
-      }
-      weighted.push(members);
+      const weights = rows.weights(topic);
+      const members = documents.filter(({ position }) => weights[position] > least);
+      weighted.push(members.map((member) => ({ ...member, weight: weights[member.position] })));
       await pace();
     }
     return weighted;
   }
 
-  async mine(corpus: Corpus, scope: Scope, mining: Mining, first: number) {
+  async mine(corpus: Corpus, scope: Scope, mining: Mining, first: number, signal: AbortSignal) {
     const found = await this.app.cache.get(
       `${corpus.id} ${corpus.revision} mined ${fingerprint([scope, mining])}`,
       async () => {
-        const positions = (await this.select(corpus, scope)).map(({ position }) => position);
-        return this.app.threads.run<typeof miningTask>(MINING_TASK, {
-          ...snapshotOf(corpus),
-          positions,
-          ...mining,
-        });
+        const positions = Int32Array.from(
+          await this.select(corpus, scope, signal),
+          ({ position }) => position,
+        );
+        return this.app.threads.run(
+          miningTask,
+          { snapshot: snapshotOf(corpus), positions, ...mining },
+          { signal },
+        );
       },
     );
     return found.slice(0, first);
   }
 
   /** Each position draws one lot for good, so a corpus that grows keeps most of its sample. */
-  private async select(corpus: Corpus, { filter, sample }: Scope): Promise<Row[]> {
-    let drawn: (Row & { lot: number })[] = [];
+  private async select(corpus: Corpus, { filter, sample }: Scope, signal: AbortSignal): Promise<Row[]> {
+    const snapshot = snapshotOf(corpus);
+    const pace = pacer(signal);
+    let drawn: { position: number; lot: number }[] = [];
     const lowest = () => drawn.sort((a, b) => a.lot - b.lot).slice(0, sample);
-    const columns = sql`added_in, tags, date`;
+    for (const position of await this.documents.select(snapshot, filter, signal)) {
+      drawn.push({ position, lot: seededRandom(position)() });
+      if (drawn.length > 2 * sample) drawn = lowest();
+      if (drawn.length % BATCH === 0) await pace();
+    }
+    const positions = Int32Array.from(lowest(), ({ position }) => position).sort();
+    const rows: Row[] = [];
     for await (const page of documentPages<Row>(
       this.app.database.pool,
-      snapshotOf(corpus),
-      columns,
-      matching(filter),
+      snapshot,
+      sql`added_in, tags, date`,
+      positions,
     )) {
-      for (const row of page) drawn.push({ ...row, lot: seededRandom(row.position)() });
-      if (drawn.length > 2 * sample) drawn = lowest();
+      for (const row of page) rows.push(row);
+      await pace();
     }
-    return lowest().sort((a, b) => a.position - b.position);
+    return rows;
   }
 }
