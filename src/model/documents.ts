@@ -35,9 +35,12 @@ export async function* textsOf(documents: Documents): Exclude<Texts, readonly st
 }
 
 /** All the documents at once, for work that reads them twice. */
-export async function gathered(documents: Documents): Promise<readonly ModelDocument[]> {
-  const pages: (readonly ModelDocument[])[] = [];
-  for await (const page of pagesOf(documents)) pages.push(page);
+export async function gathered<Document extends ModelDocument>(
+  documents: readonly Document[] | AsyncIterable<readonly Document[]>,
+): Promise<readonly Document[]> {
+  if (!(Symbol.asyncIterator in documents)) return documents;
+  const pages: (readonly Document[])[] = [];
+  for await (const page of documents) pages.push(page);
   return pages.flat();
 }
 
@@ -46,7 +49,7 @@ export type DocumentSource = Documents | (() => Documents);
 
 export async function rereadable(source: DocumentSource): Promise<() => Documents> {
   if (typeof source === 'function') return source;
-  const held = Symbol.asyncIterator in source ? await gathered(source) : source;
+  const held = await gathered(source);
   return () => held;
 }
 

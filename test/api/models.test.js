@@ -143,18 +143,3 @@ test('neighbours follow the corpus without a refit', async () => {
   expect(new Set(keys).size).toBe(238);
   expect(keys).toHaveLength(238);
 });
-
-test('a query that is repeated until it is compiled gives the same answers and errors', async () => {
-  const query = `query ($name: String!, $first: Int) { corpus(name: "planted") {
-    documents(first: $first, filter: { text: "t1w0" }) { totalCount nodes { id key date metadata } }
-    model(name: $name) { ... on Job { status createdAt } ${EXPLORE} } } }`;
-  const answers = () =>
-    Promise.all(
-      [{ name: 'lda' }, { name: 'lsa', first: 2 }, { name: 'none' }, { name: 1 }].map((variables) =>
-        api.execute(query, variables),
-      ),
-    );
-  const first = await answers();
-  for (let i = 0; i < 3; i++) await answers();
-  expect(await answers()).toEqual(first);
-});

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Document } from '../../entities/document.js';
 import { JobStatus } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
-import type { SampledFit } from '../../evaluation/grid.js';
 import { contentOf } from '../../ingest/document.js';
 import { denseMatrix } from '../../math/matrix.js';
 import type { Documents } from '../../model/documents.js';
@@ -59,7 +58,7 @@ export class Models extends Service {
     return cachedFollower(this.app, `${model.id} mixtures`, revision, async () => {
       const fitted = await this.load(model);
       // A fit of a sample has stored too few mixtures, so its index starts before the first document.
-      if ((model.settings as SampledFit).sampleSize !== undefined) {
+      if (model.settings.sampleSize !== undefined) {
         const none = { positions: new Int32Array(), mixtures: denseMatrix(0, fitted.topicCount) };
         return new DocumentIndex(fitted, { corpusId: model.corpusId, revision: 0 }, none);
       }
