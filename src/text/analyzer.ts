@@ -1,10 +1,12 @@
 import type { Analysis } from './analysis.js';
 import { decodeReferences } from './character-references.js';
+import { EditedText } from './edits.js';
 import { withFeatures } from './features.js';
 import { withGrammar, type Grammar } from './grammar.js';
-import { simplify } from './simplify.js';
+import { repair, unescapeAmpersands } from './repair.js';
 import { DROPPED, type TokenSource, type Span, type Tokens } from './tokens.js';
 import { WordReader } from './word-reader.js';
+import { WordRules } from './word-rules.js';
 
 export { DROPPED };
 
@@ -26,33 +28,37 @@ export class Analyzer {
   readonly words: readonly string[];
   /** For each spelling, the number of its term, or `DROPPED`. */
   readonly termOf: readonly number[];
-  private readonly reader: TokenSource;
+  private readonly source: TokenSource;
+  private readonly rules: WordRules;
 
   constructor(
     private readonly options: Analysis,
     grammar?: Grammar,
   ) {
-    this.reader = withFeatures(withGrammar(new WordReader(options), options, grammar), options);
-    ({ terms: this.terms, words: this.words, termOf: this.termOf } = this.reader.lexicon);
+    this.rules = WordRules.of(options);
+    this.source = withFeatures(withGrammar(new WordReader(options), options, grammar), options);
+    ({ terms: this.terms, words: this.words, termOf: this.termOf } = this.source.lexicon);
   }
 
   /** The tokens of `text` as numbers, in order of their starts. The next call overwrites them. */
   scan(text: string): Tokens {
-    const decoded = this.options.removeMarkup ? decodeReferences(text) : undefined;
-    const plain = decoded?.text ?? text;
-    const tokens = this.reader.read(this.options.simplifyChinese ? simplify(plain) : plain);
-    if (!decoded) return tokens;
-    for (let i = 0; i < tokens.length; i++) {
-      tokens.starts[i] = decoded.origins[tokens.starts[i]];
-      tokens.ends[i] = decoded.origins[tokens.ends[i]];
-    }
+    const { removeMarkup, repairText } = this.options;
+    const edited = new EditedText(text);
+    if (removeMarkup && repairText) unescapeAmpersands(edited);
+    if (removeMarkup) decodeReferences(edited);
+    if (repairText) repair(edited);
+    const tokens = this.source.read(this.rules.for(edited.text).simplify(edited.text));
+    edited.restore(tokens.starts, tokens.length);
+    edited.restore(tokens.ends, tokens.length);
     return tokens;
   }
 
   tokens(text: string): Token[] {
     const { spellings, starts, ends, length } = this.scan(text);
     return Array.from({ length }, (_, i) => {
-      const [start, end, term] = [starts[i], ends[i], this.termOf[spellings[i]]];
+      const start = starts[i];
+      const end = ends[i];
+      const term = this.termOf[spellings[i]];
       return { text: text.slice(start, end), start, end, term: term === DROPPED ? null : this.terms[term] };
     });
   }

@@ -2,10 +2,11 @@ import type { SparseMatrix } from '../math/matrix.js';
 import type { Analysis } from './analysis.js';
 import { Analyzer } from './analyzer.js';
 import type { Grammar } from './grammar.js';
+import { needsLanguages, settleLanguages } from './languages/usage.js';
 import { learn, needsLearning } from './learning.js';
 import { commonestWords, type Tally } from './tally.js';
 import { TermCounter } from './term-counter.js';
-import { forEachText, type Texts } from './texts.js';
+import { forEachText, readAhead, type Texts } from './texts.js';
 
 export type { Texts };
 
@@ -19,6 +20,9 @@ export interface Counts {
   /** The options that made these counts, with whatever they learned from the texts. */
   readonly analysis: Analysis;
 }
+
+/** The languages of texts that arrive in pages are found in this many characters, which are held meanwhile. */
+const LANGUAGE_CHARACTERS = 50e6;
 
 export interface Counter {
   add(text: string): void;
@@ -37,6 +41,10 @@ export async function countTerms(
     const held: string[] = [];
     await forEachText(texts, (text) => held.push(text), signal);
     return countTerms(held, await learn(held, analysis, signal, grammar), signal, grammar, open);
+  }
+  if (needsLanguages(analysis)) {
+    const { head, all } = await readAhead(texts, LANGUAGE_CHARACTERS);
+    return countTerms(all, await settleLanguages(head, analysis, signal), signal, grammar, open);
   }
   const counter = open(analysis);
   await forEachText(texts, (text) => counter.add(text), signal);

@@ -1,5 +1,7 @@
 import type { Analysis } from './analysis.js';
 import { jieba } from './jieba.js';
+import { readsLanguages } from './languages/language-set.js';
+import { UNSPACED } from './token-pattern.js';
 import type { Span } from './tokens.js';
 import { WordTrie } from './word-trie.js';
 
@@ -18,20 +20,26 @@ function suitsJieba(text: string, start: number, end: number): boolean {
   return pieces(start, end) > 1 && pieces(before, start) + 1 + pieces(end, after) <= pieces(before, after);
 }
 
+const SPACED = String.raw`[[\p{L}\p{N}]--\p{sc=Han}--${UNSPACED}]`;
+
 /** Places that lie within a token. */
 const insideToken = {
   WORDS: new RegExp(String.raw`(?<=[[\p{L}\p{N}]--\p{sc=Han}])[[\p{L}\p{N}\p{M}]--\p{sc=Han}]`, 'vy'),
+  SPACED_WORDS: new RegExp(String.raw`(?<=${SPACED})[${SPACED}[\p{M}--${UNSPACED}]]`, 'vy'),
   WHITESPACE: /(?<=\S)\S/y,
 };
 
-/** Returns a function that adds the spans where `words` stand in a text, leftmost and longest first. */
-export function wordFinder(words: readonly string[], { tokenizer, segmenter, normalize }: Analysis) {
+/**
+ * Returns a function that adds the spans where `words` stand in a text, leftmost and longest first. With
+ * `asksJieba`, a Chinese word must also suit jieba's cut of its surroundings.
+ */
+export function wordFinder(words: readonly string[], options: Analysis, asksJieba: boolean) {
+  const { tokenizer, normalize } = options;
   // Every character must keep its place, and İ alone grows in lower case.
   const fold = (text: string) =>
     (normalize ? text.replaceAll('İ', 'i').toLowerCase() : text).replace(/\s/g, ' ');
   const trie = new WordTrie(words.map(fold));
-  const inside = insideToken[tokenizer];
-  const asksJieba = tokenizer === 'WORDS' && segmenter === 'JIEBA';
+  const inside = insideToken[tokenizer === 'WORDS' && readsLanguages(options) ? 'SPACED_WORDS' : tokenizer];
 
   return (written: string, spans: Span[]): void => {
     const text = fold(written);

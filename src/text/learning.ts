@@ -4,11 +4,12 @@ import type { Analysis, Learned } from './analysis.js';
 import { Analyzer } from './analyzer.js';
 import { PairCounter } from './collocations.js';
 import type { Grammar } from './grammar.js';
+import { settleLanguages } from './languages/usage.js';
 import { NewWordFinder } from './new-words.js';
 import { phraseOf } from './rewriter.js';
 import { simplify } from './simplify.js';
 import { TermCounter } from './term-counter.js';
-import { forEachText } from './texts.js';
+import { forEachText, sampleOfSize } from './texts.js';
 
 /** Words and phrases are learned from about this many characters, which bounds the tables of candidates. */
 const SAMPLE_CHARACTERS = 40e6;
@@ -18,14 +19,15 @@ export function needsLearning({ learned, newWords, stopWordShare, features }: An
   return !learned && (newWords !== null || stopWordShare !== null || features === 'COLLOCATIONS');
 }
 
-/** Learns new words, then stop words, then phrases: each from the texts as the steps before it leave them. */
+/** Learns languages, new words, then stop words, then phrases: each from the texts as the steps before it leave them. */
 export async function learn(
   texts: readonly string[],
   options: Analysis,
   signal?: AbortSignal,
   grammar?: Grammar,
 ): Promise<Analysis> {
-  const sample = evenSample(texts);
+  options = await settleLanguages(texts, options, signal);
+  const sample = sampleOfSize(texts, SAMPLE_CHARACTERS);
   let learned: Learned = { words: [], stopTerms: [], phrases: [] };
 
   if (options.newWords) {
@@ -59,9 +61,4 @@ export async function learn(
     learned = { ...learned, phrases: [...phrases.values()] };
   }
   return { ...options, learned };
-}
-
-function evenSample(texts: readonly string[]): readonly string[] {
-  const share = SAMPLE_CHARACTERS / texts.reduce((total, text) => total + text.length, 0);
-  return share >= 1 ? texts : texts.filter((_, i) => Math.ceil((i + 1) * share) > Math.ceil(i * share));
 }

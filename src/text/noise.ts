@@ -1,5 +1,5 @@
 /**
- * Finds what is not prose: markup, addresses and encoded data. Each pattern is tried only where its trigger
+ * Finds what is not prose: markup, addresses, handles and encoded data. Each pattern is tried only where its trigger
  * stands, which `indexOf` finds many times as fast as a pattern could, and each has a bounded reach, so that
  * no text takes quadratic time. A pattern's first group is the part that lies before its trigger.
  */
@@ -86,18 +86,35 @@ export function findAddresses(text: string, spans: Span[]): void {
   findAt(text, '.', HOST, spans);
 }
 
+/** A mention as Slack and Discord export it: of a user, a group or a channel. */
+const CHAT_MENTION =
+  /<(?:[@#][!&]?[A-Z\d]{6,24}|!(?:here|channel|everyone|subteam\^\w{1,24}))(?:\|[^<>]{0,80})?>/y;
+/** A handle, with the RT before it. One in Chinese must be set off by a space or a colon, as on Weibo. */
+const HANDLE =
+  /(?<=(\bRT )|^|[^\w@])@(?:[a-z_][\w-]{0,38}(?:\.\w{1,30}){0,3}(?![\w\u4e00-\u9fff-]*[\u4e00-\u9fff][:：])|[\w\u4e00-\u9fff-]{2,20}(?=[\s:：]|$))/iy;
+const REDDIT_USER = /(?<=(?:^|[\s(])(\/?u))\/[\w-]{3,20}/y;
+
+export function findHandles(text: string, spans: Span[]): void {
+  findAt(text, '<', CHAT_MENTION, spans);
+  findAt(text, '@', HANDLE, spans);
+  findAt(text, '/', REDDIT_USER, spans);
+}
+
 /** The length of a SHA-1 digest. Lines of Base64 and uuencode are longer. */
 const ENCODED_LENGTH = 40;
 const isVisibleAscii = (unit: number) => unit > 0x20 && unit < 0x7f;
 
-const [SIGN, CAPITAL, SMALL] = [0, 2, 3];
+const SIGN = 0;
+const CAPITAL = 2;
+const SMALL = 3;
 const kinds = Uint8Array.from({ length: 128 }, (_, unit) =>
   [/[\W_]/, /\d/, /[A-Z]/, /[a-z]/].findIndex((kind) => kind.test(String.fromCharCode(unit))),
 );
 
 /** In names and paths, most letters and digits stand in runs of three small or four capital letters. */
 function isEncoded(text: string, start: number, end: number): boolean {
-  let [written, inWords] = [0, 0];
+  let written = 0;
+  let inWords = 0;
   for (let at = start, run; at < end; at += run) {
     const kind = kinds[text.charCodeAt(at)];
     for (run = 1; at + run < end && kinds[text.charCodeAt(at + run)] === kind;) run++;

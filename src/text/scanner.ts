@@ -1,34 +1,20 @@
 import { Kernel } from '../math/workspace.js';
-import type { Analysis } from './analysis.js';
-import type { Segmenter } from './segmenters.js';
+import { capitalsOf, isAcronym } from './names.js';
+import { cutUnspaced } from './segmenters.js';
 import { StringTable } from './string-table.js';
+import { tokenPattern } from './token-pattern.js';
 import type { Tokens } from './tokens.js';
-
-// The patterns define a token. The kernel only finds the common, plain ones faster.
-
-/** Bounds the pattern's backtracking stack, and what a segmenter is handed at once. */
-const RUN = '{1,4096}';
-const LETTER = String.raw`[[\p{L}\p{N}]--\p{sc=Han}]`;
-/** After its first letter, a word may hold accents, soft hyphens and zero-width joiners. */
-const WORD = String.raw`(?=${LETTER})[${LETTER}[\p{M}--\p{VS}]\xAD\u200C\u200D]${RUN}`;
-const NUMBER = String.raw`\p{Nd}{1,99}(?:[.．]\p{Nd}{1,99}|,\d{3}(?!\d)){1,9}(?:${WORD})?`;
-const LANGUAGE = String.raw`[A-Za-zＣｃ]{1,2}[+＋]{2}|[CFJcfjＣｃ][#＃]`;
-
-const patterns = {
-  WORDS: new RegExp(String.raw`(\p{sc=Han}${RUN})|${LANGUAGE}|${NUMBER}|${WORD}(?:['’]${WORD}){0,8}`, 'vy'),
-  WHITESPACE: /\S+/y,
-};
+import type { WordRules } from './word-rules.js';
 
 /** The kernel reads this many units at a time. It keeps no state, so all scanners share its memory. */
 const WINDOW = 16_384;
 
 function openKernel() {
   const space = new Kernel<'findRuns'>(new URL('./scanner.wasm', import.meta.url)).open();
-  const [units, bytes] = [
-    space.allocate(Uint16Array, WINDOW + 128),
-    space.allocate(Uint8Array, WINDOW + 128),
-  ];
-  const [edges, keys] = [space.ints(WINDOW + 4), space.ints(2 * WINDOW + 8)];
+  const units = space.allocate(Uint16Array, WINDOW + 128);
+  const bytes = space.allocate(Uint8Array, WINDOW + 128);
+  const edges = space.ints(WINDOW + 4);
+  const keys = space.ints(2 * WINDOW + 8);
   space.bind({ units, bytes: bytes.subarray(16), edges, keys });
   return { space, input: Buffer.from(units.buffer, units.byteOffset, units.byteLength), edges, keys };
 }
@@ -56,15 +42,17 @@ export class Scanner {
   private readonly pattern: RegExp;
   private readonly wordsOnly: number;
   private readonly foldCase: number;
+  private readonly keepsAcronyms: boolean;
 
   constructor(
-    { tokenizer, normalize }: Analysis,
-    private readonly segment: Segmenter,
+    private readonly rules: WordRules,
     private readonly learn: (written: string) => number,
   ) {
-    this.pattern = patterns[tokenizer];
+    const { tokenizer, normalize, keepNames = false } = rules.options;
+    this.pattern = tokenPattern(rules.options, rules.japanese);
     this.wordsOnly = Number(tokenizer === 'WORDS');
     this.foldCase = Number(normalize);
+    this.keepsAcronyms = normalize && keepNames;
   }
 
   /** Appends the tokens of `text`, which stands at `offset` of a longer text. */
@@ -103,7 +91,10 @@ export class Scanner {
         const b = keys[4 * run + 1];
         const c = keys[4 * run + 2];
         let spelling = packed.get(a, b, c);
-        if (spelling < 0) spelling = packed.add(a, b, c, this.learn(text.slice(start, end)));
+        if (spelling < 0)
+          spelling =
+            this.stopWordInCapitals(text, start, end) ??
+            packed.add(a, b, c, this.learn(text.slice(start, end)));
         tokens.push(spelling, offset + start, offset + end);
       }
     }
@@ -116,15 +107,27 @@ export class Scanner {
     const found = this.pattern.exec(text);
     if (!found) return start + (text.codePointAt(start)! > 0xffff ? 2 : 1);
     const end = this.pattern.lastIndex;
-    if (found[1] !== undefined) {
+    const run = found[1] ?? found[2];
+    if (run !== undefined) {
       const at = offset + start;
-      this.segment(found[1], (word, from) =>
-        tokens.push(this.spellingOf(word), at + from, at + from + word.length),
-      );
+      const segment = found[1] === undefined ? cutUnspaced : this.rules.segment;
+      segment(run, (word, from) => tokens.push(this.spellingOf(word), at + from, at + from + word.length));
     } else {
       if (end - start === 3 && text[start - 1] === '.' && /^(net|Net|NET)$/.test(found[0])) start--;
-      tokens.push(this.spellingOf(text.slice(start, end)), offset + start, offset + end);
+      const spelling = this.stopWordInCapitals(text, start, end) ?? this.spellingOf(text.slice(start, end));
+      tokens.push(spelling, offset + start, offset + end);
     }
     return end;
+  }
+
+  /** WHO is read as W.H.O. or as who, by its neighbours. So it never enters the table of spellings itself. */
+  private stopWordInCapitals(text: string, start: number, end: number): number | undefined {
+    if (!this.keepsAcronyms || (text.charCodeAt(start + 1) - 0x41) >>> 0 >= 26) return undefined;
+    const capitals = capitalsOf(text.slice(start, end));
+    const isStopWord = (word: string) => this.rules.isStopWord(word);
+    if (!capitals || !isStopWord(capitals.toLowerCase())) return undefined;
+    return this.spellingOf(
+      isAcronym(text, { start, end }, isStopWord) ? [...capitals].join('.') : capitals.toLowerCase(),
+    );
   }
 }

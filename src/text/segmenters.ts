@@ -2,7 +2,7 @@ import type { Analysis } from './analysis.js';
 import { jieba, jiebaWords } from './jieba.js';
 import { WordTrie } from './word-trie.js';
 
-/** Cuts a run of Chinese characters, and reports each word with its place in the run. */
+/** Cuts a run of characters with no spaces, and reports each word with its place in the run. */
 export type Segmenter = (run: string, report: (word: string, start: number) => void) => void;
 
 type Cut = (run: string) => string[];
@@ -22,6 +22,14 @@ const bigrams: Segmenter = (run, report) => {
   if (characters.length === 1) return report(run, 0);
   for (let i = 1, start = 0; i < characters.length; start += characters[i++ - 1].length)
     report(characters[i - 1] + characters[i], start);
+};
+
+let icu: Intl.Segmenter | undefined;
+
+/** Cuts Japanese, Thai, Lao, Khmer and Burmese by the dictionaries of the ICU library in Node. */
+export const cutUnspaced: Segmenter = (run, report) => {
+  icu ??= new Intl.Segmenter('en', { granularity: 'word' });
+  for (const { segment, index } of icu.segment(run)) report(segment, index);
 };
 
 /** jieba's word list in each direction, built on first use. */
@@ -45,10 +53,12 @@ function maximumMatching(extraWords: readonly string[], step: 1 | -1): Cut {
 
 /** Prefers the cut with fewer words, then with fewer single characters, then the reverse one. */
 function twoWayMatching(extraWords: readonly string[]): Cut {
-  const [forward, reverse] = [maximumMatching(extraWords, 1), maximumMatching(extraWords, -1)];
+  const forward = maximumMatching(extraWords, 1);
+  const reverse = maximumMatching(extraWords, -1);
   const singles = (words: string[]) => words.filter((word) => word.length === 1).length;
   return (run) => {
-    const [ahead, back] = [forward(run), reverse(run)];
+    const ahead = forward(run);
+    const back = reverse(run);
     return (ahead.length - back.length || singles(ahead) - singles(back)) < 0 ? ahead : back;
   };
 }

@@ -19,3 +19,35 @@ export async function forEachText(texts: Texts, visit: (text: string) => void, s
     }
   }
 }
+
+/** About `share` of the texts, at even steps. */
+export function evenSample(texts: readonly string[], share: number): readonly string[] {
+  return share >= 1 ? texts : texts.filter((_, i) => Math.ceil((i + 1) * share) > Math.ceil(i * share));
+}
+
+const sizeOf = (texts: readonly string[]) => texts.reduce((total, text) => total + text.length, 0);
+
+/** An even sample of about so many characters. */
+export const sampleOfSize = (texts: readonly string[], characters: number) =>
+  evenSample(texts, characters / sizeOf(texts));
+
+/** Reads ahead by about so many characters. `all` gives every text, those of `head` too. */
+export async function readAhead(
+  texts: Texts,
+  characters: number,
+): Promise<{ head: readonly string[]; all: Texts }> {
+  if (!(Symbol.asyncIterator in texts)) return { head: texts, all: texts };
+  const source = texts[Symbol.asyncIterator]();
+  const pages: (readonly string[])[] = [];
+  for (let size = 0; size < characters;) {
+    const { done, value: page } = await source.next();
+    if (done) break;
+    pages.push(page);
+    size += sizeOf(page);
+  }
+  async function* all() {
+    while (pages.length > 0) yield pages.shift()!;
+    yield* { [Symbol.asyncIterator]: () => source };
+  }
+  return { head: pages.flat(), all: all() };
+}

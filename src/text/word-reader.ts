@@ -1,5 +1,6 @@
 import type { Analysis } from './analysis.js';
-import { findAddresses, findEncoded, findMarkup } from './noise.js';
+import { findMixedWords } from './names.js';
+import { findAddresses, findEncoded, findHandles, findMarkup } from './noise.js';
 import { Scanner } from './scanner.js';
 import { IGNORED, Lexicon, Tokens, type TokenSource, type Span } from './tokens.js';
 import { WordRules } from './word-rules.js';
@@ -11,26 +12,49 @@ type Finder = (text: string, spans: Span[]) => void;
 export class WordReader implements TokenSource {
   readonly lexicon = new Lexicon();
   private readonly tokens = new Tokens();
-  private readonly scanner: Scanner;
-  /** Each finds tokens in what those before it have left, so that a long address is not taken for data. */
-  private readonly passes: { find: Finder; kept: boolean }[] = [];
+  private readonly rules: WordRules;
+  /** One spelling may be a stop word in some texts only, so each mix of languages has a table of its own. */
+  private readonly cutters = new Map<string, Cutter>();
 
   constructor(options: Analysis) {
-    const rules = WordRules.of(options);
-    this.scanner = new Scanner(options, rules.segment, (written) => rules.learn(written, this.lexicon));
-    if (options.removeMarkup) this.passes.push({ find: findMarkup, kept: false });
-    if (options.removeAddresses) this.passes.push({ find: findAddresses, kept: false });
-    if (options.removeEncodedData) this.passes.push({ find: findEncoded, kept: false });
-    if (rules.findListed) this.passes.push({ find: rules.findListed, kept: true });
+    this.rules = WordRules.of(options);
   }
 
   read(text: string): Tokens {
+    const rules = this.rules.for(text);
+    const spoken = rules.languages?.spokenIn(text) ?? [];
+    const key = spoken.reduce((codes, { code }) => `${codes} ${code}`, rules.japanese ? 'ja' : '');
+    let cutter = this.cutters.get(key);
+    if (!cutter) {
+      const scanner = new Scanner(rules, (written) => rules.learn(written, this.lexicon, spoken));
+      this.cutters.set(key, (cutter = new Cutter(rules, scanner, this.tokens)));
+    }
     this.tokens.length = 0;
-    this.readPart(text, 0, 0);
+    cutter.readPart(text, 0, 0);
     return this.tokens;
   }
+}
 
-  private readPart(text: string, offset: number, pass: number): void {
+/** Takes the noise and the listed words out of a text, and leaves the rest to a scanner. */
+class Cutter {
+  /** Each finds tokens in what those before it have left, so that a long address is not taken for data. */
+  private readonly passes: { find: Finder; kept: boolean }[] = [];
+
+  constructor(
+    { options, findListed, japanese }: WordRules,
+    private readonly scanner: Scanner,
+    private readonly tokens: Tokens,
+  ) {
+    if (options.removeMarkup) this.passes.push({ find: findMarkup, kept: false });
+    if (options.removeAddresses) this.passes.push({ find: findAddresses, kept: false });
+    if (options.removeEncodedData) this.passes.push({ find: findEncoded, kept: false });
+    if (findListed) this.passes.push({ find: findListed, kept: true });
+    if (options.removeHandles) this.passes.push({ find: findHandles, kept: false });
+    if (options.keepNames && options.tokenizer === 'WORDS' && !japanese)
+      this.passes.push({ find: findMixedWords, kept: true });
+  }
+
+  readPart(text: string, offset: number, pass: number): void {
     if (pass === this.passes.length) return this.scanner.scan(text, offset, this.tokens);
     const { find, kept } = this.passes[pass];
     const spans: Span[] = [];

@@ -1,0 +1,87 @@
+/**
+ * Finds the languages of a corpus. The detector names the language of each text. It errs on one short text in
+ * ten, so a language counts only if the texts that were given to it also use its function words.
+ */
+import { evenSample } from '../texts.js';
+import { deriveFunctionWords } from './derived-words.js';
+import { countHan, excerptOf, hasJapaneseKana, roughWords } from './excerpts.js';
+import { listedLanguages } from './function-words.js';
+import { languageOf, scriptOf, UNDETERMINED } from './language.js';
+
+const SAMPLE_TEXTS = 500;
+/** A language of fewer texts than this would hardly fill a topic. */
+const MIN_TEXT_SHARE = 0.02;
+/** Prose has 30 to 50% of function words, and titles a tenth. */
+const MIN_FUNCTION_SHARE = 0.05;
+
+/** Frequent in English, and no words of the languages that share its script. */
+const ENGLISH_MARKS = new Set('the and with that this from you have which what how'.split(' '));
+
+interface Excerpt {
+  readonly text: string;
+  readonly words: readonly string[];
+}
+
+/** The ISO 639 codes of the languages of `texts`, the commonest first. Texts that show none are English. */
+export async function detectLanguages(texts: readonly string[]): Promise<string[]> {
+  const sample = evenSample(texts, SAMPLE_TEXTS / texts.length)
+    .map(excerptOf)
+    .map((text) => ({ text, words: roughWords(text) }))
+    .filter(({ words }) => words.length > 0);
+  const enough = MIN_TEXT_SHARE * sample.length;
+
+  const named = sample.map(evidentLanguage);
+  const open = sample.filter((_, i) => !named[i]);
+  // Loading the detector takes longer than counting most corpora, so it waits for a sign of another language.
+  if (open.filter(looksForeign).length >= Math.max(1, enough)) {
+    const { eld } = await import('eld/extrasmall');
+    sample.forEach(({ text }, i) => (named[i] ||= eld.detect(text).language));
+  }
+
+  const groups = new Map<string, Excerpt[]>();
+  named.forEach((code, i) => groups.set(code || 'en', [...(groups.get(code || 'en') ?? []), sample[i]]));
+  const found: string[] = [];
+  const unexplained: Excerpt[] = [];
+  for (const [code, group] of [...groups].sort(([, a], [, b]) => b.length - a.length)) {
+    if (group.length >= enough && isBorneOut(code, group, found)) found.push(code);
+    else unexplained.push(...group);
+  }
+  // The texts of a language that the detector does not know are scattered over those that it does.
+  if (2 * unexplained.length > sample.length && isBorneOut(UNDETERMINED, unexplained, found))
+    found.unshift(UNDETERMINED);
+  return found.length > 0 ? found : ['en'];
+}
+
+/** Chinese, Japanese and most English prose show at a glance. */
+function evidentLanguage({ text, words }: Excerpt): string | undefined {
+  if (hasJapaneseKana(text)) return 'ja';
+  if (countHan(text) >= words.length) return 'zh';
+  if (25 * words.filter((word) => ENGLISH_MARKS.has(word)).length >= words.length) return 'en';
+}
+
+const hasOtherLetters = (word: string) => /[^a-z\p{sc=Han}]/u.test(word);
+
+/** It has letters that English lacks, or two function words of one other language. */
+function looksForeign({ words }: Excerpt): boolean {
+  if (words.some(hasOtherLetters)) return true;
+  const english = languageOf('en').stopWords;
+  const others = [...new Set(words)].filter((word) => !english.has(word));
+  return listedLanguages.some(
+    (code) => others.filter((word) => languageOf(code).stopWords.has(word)).length >= 2,
+  );
+}
+
+/** Whether texts use the function words of `code` more than those of English and of the languages `found` so far. */
+function isBorneOut(code: string, texts: readonly Excerpt[], found: readonly string[]): boolean {
+  const rivals = ['en', ...found].filter((other) => scriptOf(other) === scriptOf(code)).map(languageOf);
+  if (code === 'en' || rivals.length === 0) return true;
+  const { stopWords: listed } = languageOf(code);
+  const own = listed.size > 0 ? listed : new Set(deriveFunctionWords(texts.map(({ words }) => words)));
+  const words = texts.flatMap((text) => text.words);
+  return rivals.every(({ stopWords }) => {
+    const ours = words.filter((word) => own.has(word) && !stopWords.has(word));
+    const theirs = words.filter((word) => stopWords.has(word) && !own.has(word));
+    const signs = new Set(ours).size + Number(words.some(hasOtherLetters));
+    return signs >= 2 && ours.length > Math.max(theirs.length, MIN_FUNCTION_SHARE * words.length);
+  });
+}
