@@ -1,9 +1,10 @@
-import { FieldResolver, Query, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Model } from '../entities/model.js';
 import { After, First } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
+import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { AnalyzedText, Vocabulary, VocabularyTerm } from '../schema/vocabulary-types.js';
 import { Service } from '../services/service.js';
@@ -24,12 +25,14 @@ const Text = () =>
 
 @Resolver()
 export class AnalyzeResolver extends Service {
+  private readonly service = this.app.use(Vocabularies);
+
   @Query(() => AnalyzedText, {
     description:
       'What a pipeline does to a text. Options that learn from a corpus take each line as a document.',
   })
-  analyze(@Text() text: string, @Pipeline() pipeline?: PipelineInput) {
-    return this.app.use(Vocabularies).analyze(text, pipeline);
+  analyze(@Text() text: string, @Ctx() { signal }: Context, @Pipeline() pipeline?: PipelineInput) {
+    return this.service.analyze(text, pipeline, undefined, signal);
   }
 }
 
@@ -39,23 +42,33 @@ export class CorpusVocabularyResolver extends Service {
 
   @FieldResolver(() => AnalyzedText, {
     description:
-      'What a pipeline does to a text, with the words and phrases that it learns from this corpus.',
+      'What a pipeline does to a text, with the languages, words and phrases that it learns from this corpus.',
   })
-  analyze(@Root() corpus: Corpus, @Text() text: string, @Pipeline() pipeline?: PipelineInput) {
-    return this.service.analyze(text, pipeline, corpus);
+  analyze(
+    @Root() corpus: Corpus,
+    @Text() text: string,
+    @Ctx() { signal }: Context,
+    @Pipeline() pipeline?: PipelineInput,
+  ) {
+    return this.service.analyze(text, pipeline, corpus, signal);
   }
 
   @FieldResolver(() => Vocabulary, { description: 'The terms that a fit with this pipeline would keep.' })
-  vocabulary(@Root() corpus: Corpus, @Pipeline() pipeline?: PipelineInput) {
-    return this.service.ofCorpus(corpus, pipeline);
+  vocabulary(@Root() corpus: Corpus, @Ctx() { signal }: Context, @Pipeline() pipeline?: PipelineInput) {
+    return this.service.ofCorpus(corpus, pipeline, signal);
   }
 }
 
 @Resolver(() => Model)
 export class ModelVocabularyResolver extends Service {
-  @FieldResolver(() => Vocabulary, { description: 'Its terms, as they were counted for the fit.' })
-  vocabulary(@Root() model: Model) {
-    return this.app.use(Vocabularies).ofModel(model);
+  private readonly service = this.app.use(Vocabularies);
+
+  @FieldResolver(() => Vocabulary, {
+    nullable: true,
+    description: 'Its terms, as they were counted for the fit. Null unless it has succeeded.',
+  })
+  vocabulary(@Root() model: Model, @Ctx() { signal }: Context) {
+    return this.service.ofModel(model, signal);
   }
 }
 

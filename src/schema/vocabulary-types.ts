@@ -1,4 +1,6 @@
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
+
+const LANGUAGES = 'The ISO 639 codes of the languages that were given or detected, the commonest first.';
 
 @ObjectType({ description: 'A piece of a text, and what a pipeline makes of it.' })
 class AnalyzedToken {
@@ -19,6 +21,9 @@ class AnalyzedToken {
 export class AnalyzedText {
   @Field(() => [AnalyzedToken], { description: 'Its tokens in order. N-grams overlap.' })
   tokens!: AnalyzedToken[];
+
+  @Field(() => [String], { description: LANGUAGES })
+  languages!: string[];
 }
 
 @ObjectType({ description: 'A term, with its statistics over a corpus of N documents. lg is to base 10.' })
@@ -63,13 +68,15 @@ class ZipfFit {
 }
 
 @ObjectType({
-  description: 'What a pipeline learned from a corpus. A list is empty unless its option is on.',
+  description: 'What a pipeline learned from a corpus.',
 })
 class LearnedTerms {
   @Field(() => [String], { description: 'The Chinese words that `newWords` found.' })
   newWords!: string[];
 
-  @Field(() => [String], { description: 'The stems that `stopWordShare` drops.' })
+  @Field(() => [String], {
+    description: 'The function words of languages with no list, and the stems that `stopWordShare` drops.',
+  })
   stopWords!: string[];
 
   @Field(() => [String], { description: 'The phrases of stems that COLLOCATIONS joins.' })
@@ -78,6 +85,12 @@ class LearnedTerms {
 
 @ObjectType({ description: 'The terms that a pipeline keeps from a corpus.' })
 export class Vocabulary {
+  @Field(() => ID, { description: 'Changes whenever its terms may.' })
+  id!: string;
+
+  @Field(() => [String], { description: LANGUAGES })
+  languages!: string[];
+
   @Field(() => Int, { description: 'N: the documents that were read.' })
   documentCount!: number;
 

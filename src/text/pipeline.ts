@@ -25,7 +25,7 @@ export const pipelineInput = optionGroup(
   'PipelineInput',
   'How texts become a matrix. Options override the preset.',
   {
-    preset: preset.default('STANDARD'),
+    preset: preset.optional().describe('By default STANDARD.'),
     ...analysisOptions.partial().shape,
     ...selectionOptions.partial().shape,
     weighting: weightingScheme.optional(),
@@ -116,7 +116,11 @@ const presets: Record<z.output<typeof preset>, Analysis & Selection> = {
 };
 
 export function resolvePipeline(input: PipelineInput = {}, defaultWeighting = 'nnn'): Pipeline {
-  const { preset, weighting = defaultWeighting, ...given } = parseOptions(pipelineInput, input, 'pipeline');
+  const {
+    preset = 'STANDARD',
+    weighting = defaultWeighting,
+    ...given
+  } = parseOptions(pipelineInput, input, 'pipeline');
   const overrides = Object.entries(given).filter(([, value]) => value !== undefined);
   const options = { ...presets[preset], ...Object.fromEntries(overrides) };
   const analysis = analysisOptions.parse(options);

@@ -60,7 +60,7 @@ describe('the standard pipeline', () => {
     ['node.js numpy.array', ['node', 'js', 'numpi', 'array']],
     [
       'cats,dogs,birds,fish,mice,rats,frogs,newts',
-      ['cat', 'dog', 'bird', 'fish', 'mice', 'rat', 'frog', 'newt'],
+      ['cat', 'dog', 'bird', 'fish', 'mous', 'rat', 'frog', 'newt'],
     ],
     ['访问https://example.org/a了解', ['访问', '了解']],
   ])('does not take %s for noise', (text, terms) => expect(termsOf(text)).toEqual(terms));

@@ -1,9 +1,10 @@
 import { LatentError } from '../../errors.js';
-import type { TaskContext } from '../../runtime/task.js';
+import { defineTask } from '../../runtime/task.js';
 import { keptSpans } from '../../linguistics/token-filters.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import type { Analysis } from '../../text/analysis.js';
 import { Analyzer, type Token } from '../../text/analyzer.js';
+import { needsLanguages } from '../../text/languages/usage.js';
 import { learn, needsLearning } from '../../text/learning.js';
 import { corpusCounts } from '../corpora/corpus-counts.js';
 
@@ -13,22 +14,27 @@ const MAX_TOKENS = 200_000;
 export interface AnalyzeOrder {
   readonly text: string;
   readonly analysis: Analysis;
-  /** Where words and phrases are learned from. By default, each line of the text is a document. */
+  /** Where languages, words and phrases are learned from. By default, each line of the text is a document. */
   readonly snapshot?: Snapshot;
 }
 
-/** Loading a dictionary or a tagger takes too long for the request thread, however short the text. */
-export default async function analyzeTask(
-  { text, analysis, snapshot }: AnalyzeOrder,
-  context: TaskContext,
-): Promise<Token[]> {
-  if (needsLearning(analysis)) {
-    analysis = snapshot
-      ? (await corpusCounts(context, snapshot, analysis)).counts.analysis
-      : await learn(text.match(/.+/g) ?? [], analysis, undefined, keptSpans);
-  }
-  const tokens = new Analyzer(analysis, keptSpans).tokens(text);
-  if (tokens.length <= MAX_TOKENS) return tokens;
-  const message = `The text has ${tokens.length} tokens, and the limit is ${MAX_TOKENS}. Analyze it in parts.`;
-  throw new LatentError('LIMIT_EXCEEDED', message);
+export interface AnalyzedText {
+  readonly tokens: readonly Token[];
+  readonly languages: readonly string[];
 }
+
+/** Loading a dictionary or a tagger takes too long for the request thread, however short the text. */
+export default defineTask(
+  import.meta.url,
+  async ({ text, analysis, snapshot }: AnalyzeOrder, context): Promise<AnalyzedText> => {
+    if (needsLearning(analysis) || needsLanguages(analysis)) {
+      analysis = snapshot
+        ? (await corpusCounts(context, snapshot, analysis)).counts.analysis
+        : await learn(text.match(/.+/g) ?? [], analysis, undefined, keptSpans);
+    }
+    const tokens = new Analyzer(analysis, keptSpans).tokens(text);
+    if (tokens.length <= MAX_TOKENS) return { tokens, languages: analysis.languages ?? [] };
+    const message = `The text has ${tokens.length} tokens, and the limit is ${MAX_TOKENS}. Analyze it in parts.`;
+    throw new LatentError('LIMIT_EXCEEDED', message);
+  },
+);

@@ -1,5 +1,5 @@
 import { offsetsOf, sum } from '../../math/matrix.js';
-import type { Learned } from '../../text/analysis.js';
+import type { Analysis } from '../../text/analysis.js';
 import { phraseOf } from '../../text/rewriter.js';
 import { fitZipf, idf, measureTerms, termMeasure } from '../../text/term-statistics.js';
 import type { TermMeasure, TermStatistics, ZipfFit } from '../../text/term-statistics.js';
@@ -27,6 +27,7 @@ export interface TermTable extends TermStatistics {
   readonly termCount: number;
   readonly tokenCount: number;
   readonly zipf: ZipfFit | null;
+  readonly languages: readonly string[];
   readonly learned: Record<'newWords' | 'stopWords' | 'phrases', readonly string[]>;
   readonly words: Strings;
   readonly stems: Strings;
@@ -52,7 +53,8 @@ export function tabulate({ vocabulary, pipeline }: Vectorizer, documentCount: nu
     termCount: terms.length,
     tokenCount: sum(frequencies),
     zipf: fitZipf(frequencies),
-    learned: listed(pipeline.analysis.learned),
+    languages: pipeline.analysis.languages ?? [],
+    learned: listed(pipeline.analysis),
     words: packed(words),
     stems: packed(terms),
     frequencies,
@@ -62,9 +64,9 @@ export function tabulate({ vocabulary, pipeline }: Vectorizer, documentCount: nu
   };
 }
 
-const listed = (learned?: Learned) => ({
+const listed = ({ learned, usage }: Analysis) => ({
   newWords: learned?.words ?? [],
-  stopWords: learned?.stopTerms ?? [],
+  stopWords: [...Object.values(usage?.stopWords ?? {}).flat(), ...(learned?.stopTerms ?? [])],
   phrases: learned?.phrases.map(phraseOf) ?? [],
 });
 

@@ -1,38 +1,40 @@
 import { createHash } from 'node:crypto';
 import type { Corpus } from '../../entities/corpus.js';
+import { JobStatus } from '../../entities/job.js';
 import type { Model } from '../../entities/model.js';
 import { snapshotOf } from '../../storage/document-reader.js';
-import type { Token } from '../../text/analyzer.js';
 import { resolvePipeline, type PipelineInput } from '../../text/pipeline.js';
-import { requireSuccess } from '../jobs.js';
 import { Service } from '../service.js';
-import type analyzeTask from './analyze-task.js';
+import analyzeTask, { type AnalyzedText } from './analyze-task.js';
 import type { TermTable } from './term-table.js';
-import type { default as vocabularyTask, VocabularyOrder } from './vocabulary-task.js';
+import vocabularyTask, { type VocabularyOrder } from './vocabulary-task.js';
 
-const ANALYZE_TASK = new URL('./analyze-task.js', import.meta.url);
-const VOCABULARY_TASK = new URL('./vocabulary-task.js', import.meta.url);
+/** A vocabulary, with an id that changes whenever its terms may. */
+export type NamedTable = TermTable & { readonly id: string };
 
 /** What pipelines make of texts and corpora. */
 export class Vocabularies extends Service {
-  async analyze(text: string, input?: PipelineInput, corpus?: Corpus): Promise<{ tokens: Token[] }> {
+  analyze(text: string, input?: PipelineInput, corpus?: Corpus, signal?: AbortSignal): Promise<AnalyzedText> {
     const order = { text, analysis: resolvePipeline(input).analysis, snapshot: corpus && snapshotOf(corpus) };
-    return { tokens: await this.app.threads.run<typeof analyzeTask>(ANALYZE_TASK, order) };
+    return this.app.threads.run(analyzeTask, order, { signal });
   }
 
-  ofCorpus(corpus: Corpus, input?: PipelineInput): Promise<TermTable> {
+  ofCorpus(corpus: Corpus, input?: PipelineInput, signal?: AbortSignal): Promise<NamedTable> {
     const order = { snapshot: snapshotOf(corpus), pipeline: resolvePipeline(input) };
     // A pipeline may hold long word lists, and the cache does not count the size of its keys.
-    const digest = createHash('sha256').update(JSON.stringify(order)).digest('base64');
-    return this.table(`${corpus.id} vocabulary ${digest}`, order);
+    const digest = createHash('sha256').update(JSON.stringify(order)).digest('base64url');
+    return this.table(corpus.id, `vocabulary:${digest}`, order, signal);
   }
 
-  ofModel(model: Model): Promise<TermTable> {
-    requireSuccess(model);
-    return this.table(`${model.id} vocabulary`, { model });
+  /** Null unless the model has succeeded. */
+  async ofModel(model: Model, signal?: AbortSignal): Promise<NamedTable | null> {
+    return model.status === JobStatus.SUCCEEDED
+      ? this.table(model.id, 'vocabulary', { model }, signal)
+      : null;
   }
 
-  private table(key: string, order: VocabularyOrder): Promise<TermTable> {
-    return this.app.cache.get(key, () => this.app.threads.run<typeof vocabularyTask>(VOCABULARY_TASK, order));
+  private async table(owner: string, name: string, order: VocabularyOrder, signal?: AbortSignal) {
+    const load = () => this.app.threads.run(vocabularyTask, order, { signal });
+    return { ...(await this.app.cache.get(`${owner} ${name}`, load)), id: `${owner}:${name}` };
   }
 }

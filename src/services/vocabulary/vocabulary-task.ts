@@ -1,4 +1,4 @@
-import type { TaskContext } from '../../runtime/task.js';
+import { defineTask } from '../../runtime/task.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
 import type { Pipeline } from '../../text/pipeline.js';
@@ -10,14 +10,11 @@ import { tabulate, type TermTable } from './term-table.js';
 export type VocabularyOrder = { snapshot: Snapshot; pipeline: Pipeline } | { model: ArtifactOwner };
 
 /** The vocabulary that a pipeline finds in a corpus, or that a model has kept. */
-export default async function vocabularyTask(
-  order: VocabularyOrder,
-  context: TaskContext,
-): Promise<TermTable> {
+export default defineTask(import.meta.url, async (order: VocabularyOrder, context): Promise<TermTable> => {
   if ('model' in order) {
     const { vectorizer, data } = await loadModel(context, order.model);
     return tabulate(vectorizer, data.report.documents);
   }
   const { counts } = await corpusCounts(context, order.snapshot, order.pipeline.analysis);
   return tabulate(Vectorizer.learn(counts, order.pipeline).vectorizer, counts.matrix.rows);
-}
+});
