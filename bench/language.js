@@ -2,7 +2,15 @@
 import { Reader } from '#dist/linguistics/reader';
 import { trainAnnotator } from '#dist/linguistics/training/annotator';
 import { readRecords } from './support/data.js';
-import { asData, keyphraseScore, lexiconAnswers, mean, splitOf, withTitle } from './support/language.js';
+import {
+  asData,
+  keyphraseScore,
+  lexiconAnswers,
+  mean,
+  ruleScores,
+  splitOf,
+  withTitle,
+} from './support/language.js';
 import { printTable, timed } from './support/measure.js';
 
 const sentimentSets = ['sentiment-zh-hotel', 'sentiment-zh-waimai', 'sentiment-en-movies'];
@@ -24,6 +32,11 @@ const tasks = {
   entities: () => trained('entities', 'F1', { 'ner-zh-msra': 0.85 }),
   senses: () => trained('senses', 'ACCURACY', { 'senses-en': 0.92 }),
   sentiment: () => trained('sentiment', 'ACCURACY', forSentiment(0.91, 0.91, 0.78)),
+
+  async *rules() {
+    for (const data of ['ner-zh-msra', 'pos-en-ewt', 'pos-zh-gsd'])
+      for (const score of await ruleScores(splitOf(data, 'test'))) yield { data, ...score };
+  },
 
   async *lexicon() {
     for (const [data, target] of Object.entries(forSentiment(0.75, 0.75, 0.62))) {

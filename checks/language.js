@@ -2,7 +2,14 @@
 import assert from 'node:assert/strict';
 import { Reader } from '#dist/linguistics/reader';
 import { trainAnnotator } from '#dist/linguistics/training/annotator';
-import { asData, keyphraseScore, lexiconAnswers, mean, splitOf } from '../bench/support/language.js';
+import {
+  asData,
+  keyphraseScore,
+  lexiconAnswers,
+  mean,
+  ruleScores,
+  splitOf,
+} from '../bench/support/language.js';
 import { readRecords } from '../bench/support/data.js';
 
 const every = (step, records) => records.filter((_, i) => i % step === 0);
@@ -19,6 +26,10 @@ for (const { id, text } of every(25, readRecords('blogs'))) {
   for (const span of [...entities, ...facts, ...sentiment.words])
     assert.equal(text.slice(span.start, span.end), span.text, `an offset in ${id}`);
 }
+
+const [precision, , f1] = await ruleScores(every(25, splitOf('ner-zh-msra', 'train')));
+atLeast(0.84, precision.value, 'Precision of the built-in entities, MSRA');
+atLeast(0.68, f1.value, 'F1 of the built-in entities, MSRA');
 
 const tagger = await trainAnnotator({ algorithm: { hmm: {} }, ...asData(splitOf('pos-zh-gsd', 'train')) });
 atLeast(0.89, (await tagger.evaluate(asData(splitOf('pos-zh-gsd', 'dev'))))[0].value, 'HMM accuracy, GSD');

@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { Reader } from '#dist/linguistics/reader';
+import { trainAnnotator } from '#dist/linguistics/training/annotator';
 import { readRecords } from './data.js';
 
 export const splitOf = (name, split) => readRecords(name).filter((record) => record.split === split);
@@ -13,6 +14,10 @@ export const mean = (values) => values.reduce((a, b) => a + b, 0) / values.lengt
 
 /** A blank line makes the title a sentence of its own. */
 export const withTitle = ({ title, text }) => (title ? `${title}\n\n${text}` : text);
+
+/** The scores of the built-in rules on labelled records. */
+export const ruleScores = async (records) =>
+  (await trainAnnotator({ algorithm: { rules: {} } })).evaluate(asData(records));
 
 /** A text counts as positive if its score is above zero, and as negative otherwise. */
 export async function lexiconAnswers(records) {

@@ -91,7 +91,7 @@ const earlierPredicates: Aside = ({ words, mentions }, from) => {
     const isOtherPerson = mentions.some((mention) => mention.from === i && mention.type === 'PERSON');
     if (isOtherPerson || isHedge(words, i) || turnsAway(words[i])) break;
     const joins = words[i].normal === (isChinese(words[0]) ? ',' : 'and');
-    if (joins && i > from && !mentions.some((mention) => mention.from === i + 1)) ends.push(i + 1);
+    if (joins && !mentions.some((mention) => mention.from === i + 1)) ends.push(i + 1);
   }
   return ends;
 };

@@ -48,7 +48,8 @@ const table: Record<FactKind, Record<string, string[]>> = {
       `buyer:${FIRM} acquire|buy|purchase target:${FIRM}`,
       `target:${FIRM} be acquire|buy|purchase by buyer:${FIRM}`,
       `target:${FIRM_ZH} 被 buyer:${FIRM_ZH} 收购|并购`,
-      `buyer:${FIRM_ZH} 收购|并购 target:${FIRM_ZH}`,
+      `buyer:ENTITY 收购|并购 target:${FIRM_ZH}`,
+      'buyer:NP 收购|并购 target:ORGANIZATION|NAME',
     ],
     merger: [`party:${FIRM} merge with party:${FIRM}`, 'party:ENTITY 与|和 party:ENTITY 合并'],
     founding: [

@@ -1,5 +1,5 @@
 /** Finds the facts that a sentence states, by matching patterns against its words. */
-import { excerptOf, type Excerpt, type ParsedSentence, type Range } from '../words.js';
+import { excerptOf, isNoun, type Excerpt, type ParsedSentence, type Range } from '../words.js';
 import { asideEnds } from './asides.js';
 import { isClaimed } from './claims.js';
 import { gapEnds, MAX_ELEMENTS, offersOf, parsePattern, type Element, type Offer } from './elements.js';
@@ -105,17 +105,19 @@ const spanOf = (match: Match): Range => ({ from: match.flat()[0].from, to: match
  * nothing of Maria or Google.
  */
 function holds({ words }: ParsedSentence, elements: readonly Element[], match: Match): boolean {
-  const links = match.filter((_, i) => !elements[i].role).flat();
-  const hasVerb = links.some(({ from, to }) =>
-    words.slice(from, to).some(({ partOfSpeech }) => partOfSpeech === 'VERB' || partOfSpeech === 'AUX'),
-  );
-  if (!hasVerb) return true;
   const { from, to } = spanOf(match);
-  const isOwner = words[from - 1]?.normal === 'of' && words[match.flat()[0].to]?.normal !== ',';
-  const isPossessor =
-    /^['’]s$/.test(words[to]?.normal) ||
-    (words[to]?.normal === '的' && words[to + 1]?.partOfSpeech === 'NOUN');
-  if ((elements[0].role && isOwner) || (elements.at(-1)!.role && isPossessor)) return false;
+  const endsInSlot = elements.at(-1)!.role !== undefined;
+  const modifiesNext =
+    /^['’]s$/.test(words[to]?.normal) || (words[to]?.normal === '的' && isNoun(words[to + 1]));
+  const links = match.filter((_, i) => !elements[i].role).flat();
+  const hasVerb = links.some((link) =>
+    words.slice(link.from, link.to).some(({ partOfSpeech }) => /^(VERB|AUX)$/.test(partOfSpeech)),
+  );
+  // In 4岁的妹妹 the age is that of the noun after it.
+  if (!hasVerb) return endsInSlot || !modifiesNext;
+  const modifiesLast =
+    /^(of|in|at|from|with)$/.test(words[from - 1]?.normal) && words[match.flat()[0].to]?.normal !== ',';
+  if ((elements[0].role && modifiesLast) || (endsInSlot && modifiesNext)) return false;
   return isClaimed(words, { from, to });
 }
 

@@ -30,5 +30,5 @@ export const idioms = {
   '-2': `to_be_desired let_down let_me_down let_us_down letdown fell_apart falls_apart fell_short falls_short stopped_working
     too_good_to_be_true could_be_better could_have_been_better seen_better_days nothing_special nothing_to_write_home_about
     an_arm_and_a_leg thumbs_down stay_away steer_clear never_again took_forever takes_forever`,
-  '-3': `can_not_stand could_not_stand ripped_off rip_off`,
+  '-3': `can_not_stand could_not_stand ripped_off rip_off waste_of_money waste_of_time`,
 };

@@ -25,7 +25,7 @@ const operators: Record<Exclude<Role['kind'], 'POLAR'>, Record<string, string>> 
     0.5: `slightly somewhat mildly marginally a_bit a_little kind_of sort_of 有点 有点儿 有些 稍 稍微 稍稍 略 略微 略显 偏`,
   },
   NEGATION: {
-    '-1': `not no never neither nor without hardly scarcely barely none nothing nobody cannot far_from
+    '-1': `not no never neither nor without hardly scarcely barely none nothing nobody cannot far_from anything_but
       不 没 没有 无 未 别 不是 不太 不大 不算 并不 并非 从不 从未 毫不 毫无 绝不 不怎么 不再 不会 不要 不够 不能 无法 谈不上 算不上 说不上`,
   },
   TURN: {

@@ -140,7 +140,7 @@ export class Parties {
 
   private governs(cue: Cue, { from }: Range): boolean {
     const between = this.words.slice(cue.to, from);
-    if (between.length > 3) return false;
+    if (between.length > 3 || (between[0]?.normal === 'that' && !this.isAttitude(cue))) return false;
     if (this.isAttitude(cue))
       return between.every(({ partOfSpeech }) => partOfSpeech !== 'VERB' && partOfSpeech !== 'CCONJ');
     return between.every(
@@ -205,11 +205,12 @@ export class Parties {
     const cueAt = (i: number) => cues.find(({ from, to, kind }) => kind !== 'INERT' && from <= i && i < to);
     const isTopic = (i: number) => {
       const word = words[i];
-      if (!isChinese(word) || cueAt(i)) return false;
+      if (!isChinese(word) || cueAt(i) || emptyNouns.has(word.normal)) return false;
       if (word.chineseTag === 'l') return this.followsPreposition(i);
       if (isNoun(word)) return !/^[qtg]/.test(word.chineseTag!);
       const opensClause = i === 0 || /^(PUNCT|CCONJ|SCONJ|NOUN|PART)$/.test(words[i - 1].partOfSpeech);
-      const isJudged = cueAt(i + 1) !== undefined || words[i + 1]?.partOfSpeech === 'ADV';
+      const isJudged =
+        cueAt(i + 1) !== undefined || words[i - 1]?.normal === '的' || words[i + 1]?.partOfSpeech === 'ADV';
       return (
         word.chineseTag === 'v' &&
         word.text.length === 2 &&
