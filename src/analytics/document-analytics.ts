@@ -1,16 +1,21 @@
 import { crossProducts } from '../math/cross-products.js';
-import { denseMatrix, rowSums, type DenseMatrix } from '../math/matrix.js';
-import { permutation, seededRandom } from '../math/random.js';
+import type { DenseMatrix } from '../math/matrix.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
-import { indexMixtures, MixtureIndex } from '../model/mixture-index.js';
-import type { TopicModel } from '../model/topic-model.js';
-import { pacer } from '../pacer.js';
-import type { RunContext } from '../plugins/contract.js';
-import type { Texts } from '../text/counter.js';
+import { gathered } from '../model/documents.js';
 import { checkPairable } from '../model/matching.js';
+import type { TopicModel } from '../model/topic-model.js';
+import type { RunContext } from '../plugins/contract.js';
+import { MixtureRows } from '../vectors/mixture-index.js';
 import { Answers } from './answers.js';
-import { DocumentMap, indexOfLargest } from './document-map.js';
-import { rankRows, representativeRows, type RankingOptions, type ScoredRow } from './document-ranking.js';
+import { Collection, listSource, type RowFilter, type SourceDocument } from './collection.js';
+import { mapDocuments, type DocumentPoint } from './document-map.js';
+import { rankRows, type RankingOptions, type ScoredRow } from './document-ranking.js';
+import { findEffects, type Effect, type EffectOptions } from './effects/effects.js';
+import type { Responses } from './effects/regression.js';
+import { findTrends, type Trends } from './effects/trends.js';
+import { findEmerging, type EmergingTopic } from './emerging.js';
+import { examplesOf, passageOf, type Passage } from './examples.js';
+import { termsByGroup, type GroupTermOptions, type GroupTerms } from './group-terms.js';
 import {
   groupByName,
   groupByPeriod,
@@ -19,152 +24,159 @@ import {
   type Time,
   type TimeInterval,
 } from './groups.js';
-import type { Point } from './layout.js';
-import { MixtureRows } from './mixture-rows.js';
-import { inverse, Shares } from './shares.js';
+import { overall, prevalenceIn, type Prevalence } from './prevalence.js';
+import { Shares } from './shares.js';
 import { cosinesOf, nearestTopics, type RelatedTopic } from './topic-analytics.js';
 
-/** How much of each topic a group of documents holds. */
-export interface Prevalence {
-  /** The documents that have topics. The others are left out. */
-  readonly documents: number;
-  /** The mean share of each topic in those documents. They sum to 1, or to 0 if there are none. */
-  readonly shares: Float64Array;
-}
+export type { DocumentPoint, Prevalence };
 
-export interface DocumentPoint extends Point {
-  readonly row: number;
-  /** The topic with the largest share of the document, and that share. */
-  readonly topic: number;
-  readonly share: number;
-}
+/** A text, or a document with the fields that effects and groups may name. */
+export type AnalyzedDocument = string | SourceDocument;
 
-/** The landmarks of the map sum up a sample of this many documents. */
-const MAP_SAMPLE = 2000;
 /** Correlations are taken over a sample where the documents have more mixture weights than this. */
 const CORRELATED_WEIGHTS = 2 ** 23;
 
-/** What a model's topics say of a set of documents. A document is known by its row of `mixtures`. */
+/** What a model's topics say of a set of documents, which are known by their rows. */
 export class DocumentAnalytics {
-  /** `lengths` gives the length of each row's text, in any unit. */
-  constructor(
-    private readonly model: TopicModel,
-    private readonly shares: Shares,
-    readonly mixtures: MixtureRows,
-    private readonly lengths: () => Promise<ArrayLike<number>>,
-    private readonly answers = new Answers(),
-  ) {}
+  constructor(readonly collection: Collection) {}
 
-  /** Folds in `texts`, which may or may not be those of the fit. Text `i` is row `i`. */
-  static async of(model: TopicModel, texts: Texts, context: Partial<RunContext> = {}) {
-    const { counts } = await model.vectorizer.count(texts, context.signal);
-    const mixtures = await indexMixtures(model, model.vectorizer.weigh(counts), { threads: 1, ...context });
-    const index = new MixtureIndex(mixtures, model.similarityScales);
-    const rows = new MixtureRows([{ positions: range(counts.rows), index }]);
-    const lengths = rowSums(counts);
-    return new DocumentAnalytics(model, await Shares.of(model), rows, async () => lengths);
+  /** Folds in `documents`, which may or may not be those of the fit. Document `i` is row `i`. */
+  static async of(
+    model: TopicModel,
+    documents: readonly AnalyzedDocument[] | AsyncIterable<readonly AnalyzedDocument[]>,
+    context: Partial<RunContext> = {},
+  ): Promise<DocumentAnalytics> {
+    const list = (await gathered(documents)).map((document) =>
+      typeof document === 'string' ? { text: document } : document,
+    );
+    const { mixtures } = await model.foldIn(list, { threads: 1, ...context });
+    const rows = await MixtureRows.of(model, mixtures);
+    return new DocumentAnalytics(
+      new Collection(model, await Shares.of(model), rows, listSource(list), new Answers()),
+    );
   }
 
   /** The documents in order of their weight on a topic, and how many of them meet the conditions. */
   ranked(topic: number, options: RankingOptions = {}): { documents: ScoredRow[]; total: number } {
-    this.model.checkTopic(topic);
-    return rankRows(this.mixtures.weights(topic), options);
+    this.collection.model.checkTopic(topic);
+    return rankRows(this.collection.mixtures.weights(topic), options);
   }
 
-  /** The best examples of a topic: mostly about it, and long enough to show it. */
+  /** The best examples of a topic: mostly about it, long enough to show it, and all different. */
   async representative(topic: number, first = 5): Promise<ScoredRow[]> {
-    this.model.checkTopic(topic);
-    const { rows, scores } = await this.answers.leaders(
-      { name: 'examples', topic, topicCount: this.model.topicCount, first },
-      async (topics, depth) =>
-        representativeRows(this.mixtures, this.shares, await this.lengths(), topics, depth),
+    const { collection } = this;
+    collection.model.checkTopic(topic);
+    return collection.answers.kept(`${first} examples of ${topic}`, () =>
+      examplesOf(collection, topic, first),
     );
-    return rows
-      .slice(0, first)
-      .flatMap((row, place) => (scores[place] > 0 ? { row, score: scores[place] } : []));
+  }
+
+  /** The passage of a document that has most of a topic. */
+  async passage(row: number, topic: number): Promise<Passage> {
+    this.collection.model.checkTopic(topic);
+    const [document] = await this.collection.source.documents([row]);
+    return passageOf(this.collection, document, topic);
+  }
+
+  /** Each topic's mean share of all the documents, and how many of them it leads. */
+  overall(): Promise<Pick<Prevalence, 'documents' | 'shares' | 'leading'>> {
+    return overall(this.collection);
+  }
+
+  /** The prevalence of the topics in each group of rows. Groups may overlap. */
+  prevalence(groups: readonly ArrayLike<number>[]): Promise<Prevalence[]> {
+    return prevalenceIn(this.collection, groups);
   }
 
   /** The prevalence under the `first` commonest names. `names[row]` is a name, several, or nothing. */
   async prevalenceBy(names: readonly unknown[], first = Infinity): Promise<(Group & Prevalence)[]> {
-    return this.prevalenceIn((await groupByName(names)).slice(0, first));
+    return this.withPrevalence((await groupByName(names)).slice(0, first));
   }
 
   /** The prevalence in each period that has a document. `times[row]` is a date, its milliseconds, or nothing. */
   async prevalenceOverTime(times: readonly Time[], interval?: TimeInterval): Promise<(Group & Prevalence)[]> {
-    return this.prevalenceIn(await groupByPeriod(times, interval));
+    return this.withPrevalence(await groupByPeriod(times, interval));
   }
 
-  private async prevalenceIn(groups: readonly RowGroup[]): Promise<(Group & Prevalence)[]> {
-    const results = await this.prevalence(groups.map(({ rows }) => rows));
-    return groups
-      .map(({ rows, ...group }, i) => ({ ...group, ...results[i] }))
-      .filter(({ documents }) => documents > 0);
+  /** How each topic's share changes with a field, others held equal. */
+  async effects(options: EffectOptions, accept?: RowFilter): Promise<Effect[]> {
+    return findEffects(
+      await this.rowsWithTopics(accept),
+      this.responses,
+      (name) => this.collection.field(name),
+      options,
+    );
   }
 
-  /** The prevalence of the topics in each group of rows. Groups may overlap. */
-  async prevalence(groups: readonly ArrayLike<number>[]): Promise<Prevalence[]> {
-    const { columns } = this.mixtures;
-    const one = new Float32Array(columns);
-    const results: Prevalence[] = [];
-    const pace = pacer();
-    for (const rows of groups) {
-      const totals = new Float64Array(columns);
-      let documents = 0;
-      await inRowBlocks({ rows: rows.length, columns }, (from, to) => {
-        for (let i = from; i < to; i++) {
-          if (!this.shares.ofDocument(this.mixtures.row(rows[i]), one)) continue;
-          documents++;
-          for (let k = 0; k < one.length; k++) totals[k] += one[k];
-        }
-      });
-      results.push({ documents, shares: totals.map((total) => total * inverse(documents)) });
-      await pace();
-    }
-    return results;
+  /** The topics whose shares clearly rise or fall with the documents' dates. */
+  async trends(accept?: RowFilter): Promise<Trends> {
+    return findTrends(
+      await this.rowsWithTopics(accept),
+      this.responses,
+      await this.collection.source.dates(),
+    );
+  }
+
+  /** The terms in which each group of documents speaks of a topic more than the other groups do. */
+  async termsByGroup(topic: number, options: GroupTermOptions, accept?: RowFilter): Promise<GroupTerms[]> {
+    this.collection.model.checkTopic(topic);
+    return termsByGroup(this.collection, topic, options, accept);
+  }
+
+  /** The subjects that no topic covers, in the rows from `firstNew` on. Those before are the documents of the fit. */
+  async emergingTopics(firstNew: number): Promise<EmergingTopic[]> {
+    const lengths = await this.collection.source.lengths();
+    const rows = [...range(lengths.length)].filter((row) => lengths[row] > 0);
+    return findEmerging(
+      this.collection,
+      rows.filter((row) => row < firstNew),
+      rows.filter((row) => row >= firstNew),
+    );
   }
 
   /** The topics that most often share a document with this one, by Pearson's r between their shares. */
   async correlated(topic: number, first = 5): Promise<RelatedTopic[]> {
-    this.model.checkTopic(topic);
-    checkPairable(this.model);
-    return nearestTopics(await this.answers.kept('correlations', () => this.correlate()), topic, first);
+    const { model, answers } = this.collection;
+    model.checkTopic(topic);
+    checkPairable(model);
+    return nearestTopics(await answers.kept('correlations', () => this.correlate()), topic, first);
   }
 
   /**
    * Places for `first` documents, between −1 and 1, with like documents near each other. Where there are more, it
    * takes a fixed random sample. A document has the same place whichever others are asked for.
    */
-  async map(first = Infinity, accept?: (row: number) => boolean): Promise<DocumentPoint[]> {
-    const map = await this.answers.kept(
-      'landmarks',
-      async () =>
-        DocumentMap.of(await this.sampleMatrix(MAP_SAMPLE, (row, shares) => this.toDirection(row, shares))),
-      ({ bytes }) => bytes,
-    );
-    const points: DocumentPoint[] = [];
-    await this.sample(first, accept, (row, shares) => {
-      const topic = indexOfLargest(shares);
-      const share = shares[topic];
-      const { x, y } = map.place(this.toDirection(row, shares));
-      points.push({ row, topic, share, x, y });
-    });
-    return points.sort((a, b) => a.row - b.row);
+  map(first = Infinity, accept?: RowFilter): Promise<DocumentPoint[]> {
+    return mapDocuments(this.collection, first, accept);
   }
 
-  /** Turns shares into a unit vector, in place. Between such vectors, distance is Hellinger's, or the cosine's. */
-  private toDirection(row: number, shares: Float32Array): Float32Array {
-    const mixture = this.mixtures.row(row);
-    for (let k = 0; k < shares.length; k++) shares[k] = Math.sign(mixture[k]) * Math.sqrt(shares[k]);
-    return shares;
+  private get responses(): Responses {
+    return { topics: this.collection.model.topicCount, of: (row) => this.collection.sharesOf(row)! };
+  }
+
+  private async rowsWithTopics(accept?: RowFilter): Promise<number[]> {
+    const rows: number[] = [];
+    await this.collection.forEach(range(this.collection.mixtures.rows), (row) => rows.push(row), accept);
+    return rows;
+  }
+
+  private async withPrevalence(groups: readonly RowGroup[]): Promise<(Group & Prevalence)[]> {
+    const results = await this.prevalence(groups.map(({ rows }) => rows));
+    return groups
+      .map(({ rows, ...group }, i) => ({ ...group, ...results[i] }))
+      .filter(({ documents }) => documents > 0);
   }
 
   private async correlate(): Promise<DenseMatrix> {
-    const { columns } = this.mixtures;
+    const columns = this.collection.model.topicCount;
     const means = new Float64Array(columns);
-    const matrix = await this.sampleMatrix(Math.floor(CORRELATED_WEIGHTS / columns), (_, shares) => {
-      for (let k = 0; k < shares.length; k++) means[k] += shares[k];
-      return shares;
-    });
+    const matrix = await this.collection.sampleMatrix(
+      Math.floor(CORRELATED_WEIGHTS / columns),
+      (_, shares) => {
+        for (let k = 0; k < shares.length; k++) means[k] += shares[k];
+        return shares;
+      },
+    );
     // Centring before multiplying keeps the small variance of an evenly spread topic.
     means.forEach((total, k) => (means[k] = total / matrix.rows));
     await inRowBlocks(matrix, (from, to) => {
@@ -174,32 +186,5 @@ export class DocumentAnalytics {
     });
     const centred = { matrix, rows: range(matrix.rows) };
     return cosinesOf(await crossProducts(centred, centred), columns);
-  }
-
-  private async sampleMatrix(count: number, vectorOf: (row: number, shares: Float32Array) => Float32Array) {
-    const { columns, values } = denseMatrix(Math.min(count, this.mixtures.rows), this.mixtures.columns);
-    let rows = 0;
-    await this.sample(count, undefined, (row, shares) => values.set(vectorOf(row, shares), rows++ * columns));
-    return { rows, columns, values: values.subarray(0, rows * columns) };
-  }
-
-  /** Visits up to `count` documents that have topics, in a fixed random order. */
-  private async sample(
-    count: number,
-    accept: ((row: number) => boolean) | undefined,
-    visit: (row: number, shares: Float32Array) => void,
-  ): Promise<void> {
-    const { mixtures } = this;
-    const order = await this.answers.kept('shuffled', async () =>
-      permutation(mixtures.rows, seededRandom(1)),
-    );
-    const shares = new Float32Array(mixtures.columns);
-    return inRowBlocks({ rows: mixtures.rows, columns: Math.max(128, mixtures.columns) }, (from, to) => {
-      for (let i = from; i < to && count > 0; i++) {
-        if (accept?.(order[i]) === false || !this.shares.ofDocument(mixtures.row(order[i]), shares)) continue;
-        visit(order[i], shares);
-        count--;
-      }
-    });
   }
 }

@@ -2,19 +2,51 @@
  * A map of any number of documents at the cost of a few: a sample is summed up by landmarks, t-SNE lays those out,
  * and each document is put among the landmarks nearest to it.
  */
-import { denseMatrix, dot, rowOf, type DenseMatrix } from '../math/matrix.js';
+import { kMeans, toUnitRows } from '../math/k-means.js';
+import { denseMatrix, rowOf, type DenseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
-import { inRowBlocks } from '../math/row-blocks.js';
 import { VectorTable } from '../math/vector-table.js';
+import type { Collection, RowFilter } from './collection.js';
 import { framing, layOut, type Point } from './layout.js';
-import { inverse } from './shares.js';
+import { indexOfLargest } from './shares.js';
 
+export interface DocumentPoint extends Point {
+  readonly row: number;
+  /** The topic with the largest share of the document, and that share. */
+  readonly topic: number;
+  readonly share: number;
+}
+
+/** The landmarks sum up a sample of this many documents. */
+const SAMPLE = 2000;
 const LANDMARKS = 120;
 const CLUSTERING_ROUNDS = 2;
 /** A document's place is a weighted mean of this many landmarks' places. */
 const ANCHORS = 5;
 
-export class DocumentMap {
+export async function mapDocuments(
+  collection: Collection,
+  first: number,
+  accept?: RowFilter,
+): Promise<DocumentPoint[]> {
+  // It turns shares into a unit vector, in place. Between such vectors, distance is Hellinger's, or the cosine's.
+  const toDirection = (row: number, shares: Float32Array) => {
+    const mixture = collection.mixtures.row(row);
+    for (let k = 0; k < shares.length; k++) shares[k] = Math.sign(mixture[k]) * Math.sqrt(shares[k]);
+    return shares;
+  };
+  const draw = async () => DocumentMap.of(await collection.sampleMatrix(SAMPLE, toDirection));
+  const map = await collection.answers.kept('landmarks', draw, ({ bytes }) => bytes);
+  const points: DocumentPoint[] = [];
+  const place = (row: number, shares: Float32Array) => {
+    const topic = indexOfLargest(shares);
+    points.push({ row, topic, share: shares[topic], ...map.place(toDirection(row, shares)) });
+  };
+  await collection.sample(first, place, accept);
+  return points.sort((a, b) => a.row - b.row);
+}
+
+class DocumentMap {
   private readonly frame: (point: Point) => Point;
 
   private constructor(
@@ -31,10 +63,13 @@ export class DocumentMap {
   /** `sample` holds the unit vectors of documents, in random order. */
   static async of(sample: DenseMatrix): Promise<DocumentMap> {
     const count = Math.min(LANDMARKS, sample.rows);
-    const values = sample.values.slice(0, count * sample.columns);
-    let landmarks = new VectorTable({ rows: count, columns: sample.columns, values });
-    for (let round = 0; round < CLUSTERING_ROUNDS && count < sample.rows; round++)
-      landmarks = new VectorTable(await centroids(sample, landmarks));
+    const start = { ...sample, rows: count, values: sample.values.slice(0, count * sample.columns) };
+    const sums =
+      count < sample.rows ? (await kMeans(sample, start, { rounds: CLUSTERING_ROUNDS })).sums : start;
+    // A landmark that draws no document stays where it started.
+    for (let i = 0; i < count; i++)
+      if (rowOf(sums, i).every((value) => value === 0)) rowOf(sums, i).set(rowOf(start, i));
+    const landmarks = new VectorTable(toUnitRows(sums));
     const cosines = denseMatrix(count, count);
     for (let i = 0; i < count; i++) cosines.values.set(landmarks.dot(landmarks.row(i)), i * count);
     return new DocumentMap(landmarks, await layOut(cosines));
@@ -59,31 +94,4 @@ export class DocumentMap {
     }
     return this.frame({ x: x / total, y: y / total });
   }
-}
-
-/** One round of spherical k-means. A centre that draws no document stays where it is. */
-async function centroids(sample: DenseMatrix, centres: VectorTable): Promise<DenseMatrix> {
-  const sums = denseMatrix(centres.matrix.rows, sample.columns);
-  await inRowBlocks(sample, (from, to) => {
-    for (let row = from; row < to; row++) {
-      const vector = rowOf(sample, row);
-      const total = rowOf(sums, indexOfLargest(centres.dot(vector)));
-      for (let k = 0; k < total.length; k++) total[k] += vector[k];
-    }
-  });
-  for (let centre = 0; centre < sums.rows; centre++)
-    if (!toUnit(rowOf(sums, centre))) rowOf(sums, centre).set(centres.row(centre));
-  return sums;
-}
-
-export function indexOfLargest(values: Float32Array): number {
-  let best = 0;
-  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
-  return best;
-}
-
-function toUnit(vector: Float32Array): boolean {
-  const scale = inverse(Math.sqrt(dot(vector, vector)));
-  for (let k = 0; k < vector.length; k++) vector[k] *= scale;
-  return scale > 0;
 }

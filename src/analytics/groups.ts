@@ -26,6 +26,8 @@ export interface Group {
   readonly group: string;
   /** When the period begins. */
   readonly start?: Date;
+  /** When the next one begins. */
+  readonly end?: Date;
 }
 
 export interface RowGroup extends Group {
@@ -60,7 +62,8 @@ const inMonths = (months: number) => ({
 
 /** ISO 8601, without its last characters. */
 const isoLess = (rest: string) => (start: Date) => start.toISOString().slice(0, -rest.length);
-const [dayOf, yearOf] = [isoLess('T00:00:00.000Z'), isoLess('-01-01T00:00:00.000Z')];
+const dayOf = isoLess('T00:00:00.000Z');
+const yearOf = isoLess('-01-01T00:00:00.000Z');
 
 const calendars: Record<TimeInterval, Calendar> = {
   HOUR: { ...evenly(HOUR), nameOf: isoLess(':00:00.000Z') },
@@ -89,22 +92,30 @@ export async function groupByPeriod(times: readonly Time[], interval?: TimeInter
   }
   return [...groups]
     .sort(([a], [b]) => a - b)
-    .map(([number, rows]) => ({ group: nameOf(startOf(number)), start: startOf(number), rows }));
+    .map(([number, rows]) => ({
+      group: nameOf(startOf(number)),
+      start: startOf(number),
+      end: startOf(number + 1),
+      rows,
+    }));
 }
 
 /** A group for each name, the largest first. A row with a list is in the group of each of its items. */
 export async function groupByName(names: readonly unknown[]): Promise<RowGroup[]> {
-  const nameOf = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
   const groups = await collect(names, (value) =>
-    Array.isArray(value) ? value.filter((item) => item !== null).map(nameOf) : [nameOf(value)],
+    Array.isArray(value) ? value.filter((item) => item !== null).map(nameOfValue) : [nameOfValue(value)],
   );
   return Array.from(groups, ([group, rows]) => ({ group, rows })).sort(
     (a, b) => b.rows.length - a.rows.length || (a.group < b.group ? -1 : 1),
   );
 }
 
+export const nameOfValue = (value: unknown): string =>
+  typeof value === 'string' ? value : value instanceof Date ? value.toISOString() : JSON.stringify(value);
+
 function suitableInterval(times: readonly Time[]): TimeInterval {
-  let [earliest, latest] = [Infinity, -Infinity];
+  let earliest = Infinity;
+  let latest = -Infinity;
   for (const value of times) {
     const time = Number(value ?? NaN);
     if (time < earliest) earliest = time;
@@ -114,7 +125,11 @@ function suitableInterval(times: readonly Time[]): TimeInterval {
   return timeInterval.options.find((interval) => fits(calendars[interval])) ?? 'DECADE';
 }
 
-async function collect<Value, Key>(values: readonly Value[], keysOf: (value: NonNullable<Value>) => Key[]) {
+/** The rows under each key, in order of first appearance. A row with no value has no key. */
+export async function collect<Value, Key>(
+  values: ArrayLike<Value>,
+  keysOf: (value: NonNullable<Value>) => Key[],
+) {
   const groups = new Map<Key, number[]>();
   await inRowBlocks({ rows: values.length, columns: 32 }, (from, to) => {
     for (let row = from; row < to; row++) {

@@ -1,9 +1,9 @@
 /**
  * Analytics speak of shares that sum to 1: of a topic in the model, a term in a topic, a topic in a document. In a
- * probabilistic model they are its probabilities. In a signed one they are shares of squared length, which is what
+ * probabilistic model they are its probabilities, and other amounts are scaled to be like them. In a signed one they are shares of squared length, which is what
  * a decomposition divides among its topics.
  */
-import { sum, type DenseMatrix } from '../math/matrix.js';
+import { sum, type DenseMatrix, type Matrix } from '../math/matrix.js';
 import { columnSquares, inRowBlocks } from '../math/row-blocks.js';
 import type { TopicModel } from '../model/topic-model.js';
 
@@ -18,14 +18,15 @@ export class Shares {
     private readonly mixtureScales: Float64Array,
   ) {}
 
-  static async of({ factors, probabilistic }: TopicModel): Promise<Shares> {
+  static async of({ factors, probabilistic, signed }: TopicModel): Promise<Shares> {
     const { documents, strengths, terms } = factors;
     const ones = new Float64Array(strengths.length).fill(1);
     if (probabilistic) return new Shares(false, normalized(Float64Array.from(strengths)), ones, ones);
-    const [termSquares, documentSquares] = [await columnSquares(terms), await columnSquares(documents)];
-    const scales = termSquares.map((square, k) => square * strengths[k] ** 2);
-    const topics = normalized(scales.map((scale, k) => scale * documentSquares[k]));
-    return new Shares(true, topics, termSquares.map(inverse), scales);
+    const termTotals = await columnTotals(terms, signed);
+    const documentTotals = await columnTotals(documents, signed);
+    const scales = termTotals.map((total, k) => total * strengths[k] ** (signed ? 2 : 1));
+    const topics = normalized(scales.map((scale, k) => scale * documentTotals[k]));
+    return new Shares(signed, topics, termTotals.map(inverse), scales);
   }
 
   /** A term's share of a topic in which it has `weight`. */
@@ -50,9 +51,14 @@ export class Shares {
     const total = weightedSum(mixture, 0, mixtureScales, signed);
     const scale = inverse(total);
     for (let k = 0; k < out.length; k++)
-      out[k] = (signed ? mixture[k] * mixture[k] * mixtureScales[k] : mixture[k]) * scale;
+      out[k] = (signed ? mixture[k] * mixture[k] : mixture[k]) * mixtureScales[k] * scale;
     return total > 0;
   }
+}
+
+async function columnTotals(matrix: Matrix, squared: boolean): Promise<Float64Array> {
+  // Amounts are not negative, so their sum is that of the squares of their roots.
+  return columnSquares(squared ? matrix : { ...matrix, values: matrix.values.map(Math.sqrt) });
 }
 
 function weightedSum(values: Float32Array, start: number, weights: Float64Array, squared: boolean): number {
@@ -62,6 +68,12 @@ function weightedSum(values: Float32Array, start: number, weights: Float64Array,
     total += (squared ? value * value : value) * weights[k];
   }
   return total;
+}
+
+export function indexOfLargest(values: Float32Array): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
 }
 
 export const inverse = (value: number): number => (value > 0 ? 1 / value : 0);

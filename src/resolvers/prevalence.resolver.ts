@@ -1,22 +1,21 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
-import type { Prevalence as Shares } from '../analytics/document-analytics.js';
+import type { Prevalence as Shares } from '../analytics/prevalence.js';
 import { timeInterval, type Group, type TimeInterval } from '../analytics/groups.js';
 import { topIndices } from '../math/ranking.js';
 import { Prevalence, TopicPrevalence, TopicShare } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
+import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
 import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+import type { DocumentFilter } from '../storage/document-reader.js';
 
 type Groups = (Group & Shares)[];
 
-const Filter = () => Input('filter', documentFilter.optional());
 const FieldName = () => Input('field', z.string().describe("A field of the documents' metadata."));
 const Interval = () =>
   Input(
@@ -97,14 +96,25 @@ export class ModelPrevalenceResolver extends Service {
 @Resolver(() => Prevalence)
 export class PrevalenceResolver {
   @FieldResolver(() => [TopicShare], { description: 'Its largest topics.' })
-  topics(@Root() { of, shares }: Prevalence, @First(5) first: number): TopicShare[] {
+  topics(@Root() { of, shares, lows, highs }: Prevalence, @First(5) first: number): TopicShare[] {
     const largest = topIndices(shares, first, (index) => shares[index] > 0);
-    return largest.map((index) => ({ topic: new Topic(of, index), share: shares[index] }));
+    return largest.map((index) => ({
+      topic: new Topic(of, index),
+      share: shares[index],
+      low: lows[index],
+      high: highs[index],
+    }));
   }
 }
 
 const ofTopic = (index: number, groups: Groups): TopicPrevalence[] =>
-  groups.map(({ group, start, documents, shares }) => ({ group, start, documents, share: shares[index] }));
+  groups.map(({ shares, lows, highs, leading, ...group }) => ({
+    ...group,
+    share: shares[index],
+    low: lows[index],
+    high: highs[index],
+    leading: leading[index],
+  }));
 
 @Resolver(() => Topic)
 export class TopicPrevalenceResolver {

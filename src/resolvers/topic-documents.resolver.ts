@@ -1,5 +1,8 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
+import type { ScoredRow } from '../analytics/document-ranking.js';
+import { passageOf } from '../analytics/examples.js';
+import { reconstructedTerms } from '../analytics/reconstruction.js';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
 import { tokenTopics } from '../model/token-topics.js';
@@ -7,16 +10,27 @@ import { DocumentPoint, TopicToken } from '../schema/analytics-types.js';
 import { After, First } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
-import { Mixture, ScoredDocument, Topic } from '../schema/model-types.js';
+import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
+import { Passage } from '../schema/finding-types.js';
+import { Mixture, ScoredDocument, Topic, WeightedTerm } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
+import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+import type { DocumentFilter } from '../storage/document-reader.js';
 
 const ScoredDocumentConnection = connectionOf(ScoredDocument);
 const Bound = (name: string, word: string) =>
   Input(name, z.number().optional().describe(`Only documents that give the topic at ${word} this weight.`));
+
+/** A document in one of a topic's lists, where it has a passage. */
+type TopicDocument = ScoredDocument & { readonly topic?: Topic };
+
+const documentsOf = <Hit extends ScoredRow>(topic: Topic, hits: readonly Hit[], context: Context) =>
+  context.withDocuments(
+    topic.of.model.corpusId,
+    hits.map((hit) => ({ ...hit, position: hit.row, topic })),
+  );
 
 @Resolver(() => Topic)
 export class TopicDocumentsResolver {
@@ -25,10 +39,10 @@ export class TopicDocumentsResolver {
       'The documents by their weight on it, heaviest first. Those with no known term are left out.',
   })
   async documents(
-    @Root() { of: { model }, index }: Topic,
+    @Root() topic: Topic,
     @First(10) first: number,
     @After() after: string | undefined,
-    @Input('filter', documentFilter.optional()) filter: DocumentFilter | undefined,
+    @Filter() filter: DocumentFilter | undefined,
     @Bound('minWeight', 'least') minWeight: number | undefined,
     @Bound('maxWeight', 'most') maxWeight: number | undefined,
     @Input(
@@ -39,8 +53,10 @@ export class TopicDocumentsResolver {
     @Ctx() context: Context,
   ) {
     const listing = { first, after, filter, minWeight, maxWeight, ascending };
-    const { hits, hasNextPage, total } = await (await corpusAnalytics(context, model)).page(index, listing);
-    const edges = (await context.withDocuments(model.corpusId, hits)).map((node) => ({
+    const { hits, hasNextPage, total } = await (
+      await corpusAnalytics(context, topic.of.model)
+    ).page(topic.index, listing);
+    const edges = (await documentsOf(topic, hits, context)).map((node) => ({
       node,
       cursor: node.cursor,
     }));
@@ -49,18 +65,31 @@ export class TopicDocumentsResolver {
 
   @FieldResolver(() => [ScoredDocument], {
     description:
-      "Its best examples. The score is the topic's share of the document, lowered for very short ones.",
+      "Its best examples, none a copy of another. The score is the topic's share of the document, lowered for very short ones.",
   })
-  async representativeDocuments(
-    @Root() { of: { model }, index }: Topic,
-    @First(5) first: number,
-    @Ctx() context: Context,
-  ) {
-    const rows = await (await corpusAnalytics(context, model)).documents.representative(index, first);
-    return context.withDocuments(
-      model.corpusId,
-      rows.map(({ row, score }) => ({ position: row, score })),
-    );
+  async representativeDocuments(@Root() topic: Topic, @First(5) first: number, @Ctx() context: Context) {
+    const { documents } = await corpusAnalytics(context, topic.of.model);
+    return documentsOf(topic, await documents.representative(topic.index, first), context);
+  }
+
+  @FieldResolver(() => [ScoredDocument], { description: 'The documents that give it the most weight.' })
+  async topDocuments(@Root() topic: Topic, @First(10) first: number, @Ctx() context: Context) {
+    const { hits } = await (await corpusAnalytics(context, topic.of.model)).page(topic.index, { first });
+    return documentsOf(topic, hits, context);
+  }
+}
+
+@Resolver(() => ScoredDocument)
+export class PassageResolver extends Service {
+  private readonly analytics = this.app.use(Analytics);
+
+  @FieldResolver(() => Passage, {
+    nullable: true,
+    description:
+      "In a topic's lists, the passage that has most of the topic, which of a short text is all. Null in other lists.",
+  })
+  async passage(@Root() { document, topic }: TopicDocument) {
+    return topic && passageOf(await this.analytics.ofTopics(topic.of.model), document, topic.index);
   }
 }
 
@@ -74,7 +103,7 @@ export class DocumentMapResolver extends Service {
   async documentMap(
     @Root() model: Model,
     @First(1000) first: number,
-    @Input('filter', documentFilter.optional()) filter: DocumentFilter | undefined,
+    @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ): Promise<DocumentPoint[]> {
     const of = { model, fitted: await this.app.use(Models).load(model) };
@@ -102,7 +131,24 @@ export class DocumentPointResolver {
 }
 
 @Resolver(() => Mixture)
-export class MixtureTokensResolver {
+export class MixtureTermsResolver {
+  @FieldResolver(() => [WeightedTerm], {
+    nullable: true,
+    description:
+      'The weights of terms as the model rebuilds this text, whether or not it has them: entries of the reduced matrix for LSA, and p(w|d) otherwise.',
+  })
+  reconstructedTerms(
+    @Root() { of, vector }: Mixture,
+    @Input(
+      'terms',
+      z.array(z.string()).max(1000).optional().describe('These terms, in place of the heaviest.'),
+    )
+    terms: string[] | undefined,
+    @First(10) first: number,
+  ) {
+    return reconstructedTerms(of.fitted, vector, { terms, first });
+  }
+
   @FieldResolver(() => [TopicToken], {
     description:
       "Every token of the text, with its likeliest topic. A document's text is its title, a line break and its body.",

@@ -1,4 +1,4 @@
-import { Ctx, FieldResolver, Float, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
 import { termOptions, type TermOptions } from '../analytics/term-ranking.js';
@@ -7,7 +7,7 @@ import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '.
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { corpusAnalytics } from '../schema/corpus-analytics.js';
-import { ScoredDocument, Topic } from '../schema/model-types.js';
+import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
@@ -79,13 +79,6 @@ export class TopicResolver extends Service {
     return (await this.analytics.ofTopics(of.model)).terms(index, { first, ranking, lambda, exclusivity });
   }
 
-  @FieldResolver(() => Float, {
-    description: "Its part of the whole model: p(z), or for LSA its part of the model's sum of squares.",
-  })
-  async share(@Root() { of, index }: Topic) {
-    return (await this.analytics.ofTopics(of.model)).shares.topics[index];
-  }
-
   @FieldResolver(() => Point, {
     nullable: true,
     description: 'Its place on a map where related topics lie near each other.',
@@ -106,18 +99,5 @@ export class TopicResolver extends Service {
         ? await (await this.analytics.ofTopics(of.model)).related(index, first)
         : await (await corpusAnalytics(context, of.model)).documents.correlated(index, first);
     return related.map(({ index, similarity }) => ({ topic: new Topic(of, index), similarity }));
-  }
-
-  @FieldResolver(() => [ScoredDocument], { description: 'The documents that give it the most weight.' })
-  async topDocuments(
-    @Root() { of: { model }, index }: Topic,
-    @First(10) first: number,
-    @Ctx() context: Context,
-  ) {
-    const { revision } = await context.corpusOf(model);
-    return context.withDocuments(
-      model.corpusId,
-      await this.app.use(Models).topDocuments(model, revision, index, first),
-    );
   }
 }

@@ -71,13 +71,16 @@ export class TopicCluster {
   @Field(() => Float, { description: 'How far apart its children are, which is its height in a dendrogram.' })
   readonly distance!: number;
 
-  @Field(() => Float, { description: "The sum of its topics' shares." })
+  @Field(() => Float, { description: "The sum of its topics' shares of the words." })
   readonly share!: number;
 
   @Field(() => String, { description: "A topic's label, or three terms that its topics have at heart." })
   readonly label!: string;
 
-  constructor(of: LoadedModel, cluster: Cluster) {
+  constructor(
+    readonly of: LoadedModel,
+    cluster: Cluster,
+  ) {
     Object.assign(
       this,
       cluster,
@@ -121,7 +124,8 @@ export class ModelComparison {
   readonly otherUnmatched: Topic[];
 
   constructor([ours, theirs]: LoadedModel[], { similarity, matches, unmatched, otherUnmatched }: Comparison) {
-    [this.other, this.similarity] = [theirs.model, similarity];
+    this.other = theirs.model;
+    this.similarity = similarity;
     this.matches = matches.map((match) => ({
       ...match,
       topic: new Topic(ours, match.topic),
@@ -132,8 +136,10 @@ export class ModelComparison {
   }
 }
 
+const INTERVAL = 'its 95% interval, which takes the documents as independent and the topics as given.';
+
 @ObjectType()
-abstract class DocumentGroup {
+export abstract class DocumentGroup {
   @Field(() => String, { description: 'The tag, the value of the field, or the name of the period.' })
   group!: string;
 
@@ -142,6 +148,13 @@ abstract class DocumentGroup {
     description: 'When the period begins. Null for other groups.',
   })
   start?: Date;
+
+  @Field(() => GraphQLDateTime, {
+    nullable: true,
+    description:
+      'When it ends. If the next in the list starts later, the time between has no documents, and so no shares.',
+  })
+  end?: Date;
 
   @Field(() => Int, { name: 'documentCount', description: 'How many of its documents have topics.' })
   documents!: number;
@@ -154,6 +167,18 @@ export class Prevalence extends DocumentGroup {
   })
   shares!: Float64Array;
 
+  @Field(() => [Float], { description: `For each share, the lower end of ${INTERVAL}` })
+  lows!: Float64Array;
+
+  @Field(() => [Float], { description: 'The upper ends.' })
+  highs!: Float64Array;
+
+  @Field(() => [Int], {
+    name: 'leadingDocumentCounts',
+    description: 'How many of its documents each topic leads.',
+  })
+  leading!: Int32Array;
+
   of!: LoadedModel;
 }
 
@@ -161,6 +186,18 @@ export class Prevalence extends DocumentGroup {
 export class TopicPrevalence extends DocumentGroup {
   @Field(() => Float, { description: "The topic's mean share in its documents." })
   share!: number;
+
+  @Field(() => Float, { description: `The lower end of ${INTERVAL}` })
+  low!: number;
+
+  @Field(() => Float, { description: 'Its upper end.' })
+  high!: number;
+
+  @Field(() => Int, {
+    name: 'leadingDocumentCount',
+    description: 'How many of its documents the topic leads.',
+  })
+  leading!: number;
 }
 
 @ObjectType({ description: 'A topic and its mean share in some documents.' })
@@ -170,6 +207,12 @@ export class TopicShare {
 
   @Field(() => Float, { description: 'From 0 to 1.' })
   share!: number;
+
+  @Field(() => Float, { description: `The lower end of ${INTERVAL}` })
+  low!: number;
+
+  @Field(() => Float, { description: 'Its upper end.' })
+  high!: number;
 }
 
 @ObjectType({ description: 'A token of a text, and the topic that it speaks for there.' })

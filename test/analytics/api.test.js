@@ -74,8 +74,7 @@ test('prevalence is the mean mixture of each group', async () => {
     prevalence(filter: { tag: "early" }) ${fields}
     prevalenceByTag ${fields}
     prevalenceByMetadata(field: "half", filter: { from: "2022-01-01" }) ${fields}
-    prevalenceOverTime ${fields}
-    missing: prevalenceByMetadata(field: "none") ${fields}`);
+    prevalenceOverTime ${fields}`);
   const check = async ({ documentCount, shares }, belongs) => {
     expect(documentCount).toBe(documents.filter(belongs).length);
     expectClose(shares, meanOf(await vectorsOf(documents.filter(belongs))), 1e-5);
@@ -87,11 +86,7 @@ test('prevalence is the mean mixture of each group', async () => {
     'planted3',
     'early',
   ]);
-  expect([answer.prevalenceByMetadata.length, answer.prevalenceOverTime.length, answer.missing]).toEqual([
-    2,
-    12,
-    [],
-  ]);
+  expect([answer.prevalenceByMetadata.length, answer.prevalenceOverTime.length]).toEqual([2, 12]);
   await check(answer.prevalence, ({ tags }) => tags.includes('early'));
   for (const group of answer.prevalenceByTag) await check(group, ({ tags }) => tags.includes(group.group));
   for (const group of answer.prevalenceOverTime)

@@ -1,15 +1,26 @@
 import pLimit from 'p-limit';
+import type { Corpus } from '../../entities/corpus.js';
 import type { Model } from '../../entities/model.js';
 import { Answers } from '../../analytics/answers.js';
-import { MixtureRows } from '../../analytics/mixture-rows.js';
+import { Collection } from '../../analytics/collection.js';
 import { compareModels } from '../../analytics/comparison.js';
 import { TopicAnalytics } from '../../analytics/topic-analytics.js';
+import { LatentError } from '../../errors.js';
+import { evaluationOptions } from '../../evaluation/metrics.js';
+import { snapshotOf } from '../../storage/document-reader.js';
+import topicsEvaluation from '../evaluations/topics.job.js';
 import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';
+import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
 import { CorpusAnalytics } from './corpus-analytics.js';
+import { StoredSource } from './stored-source.js';
+
+/** A query waits for the fits that stability needs only up to this many documents. */
+const MAX_REFITTED_DOCUMENTS = 100_000;
 
 export class Analytics extends Service {
+  private readonly indexes = this.app.use(Indexes);
   private readonly models = this.app.use(Models);
   private readonly cache = this.app.cache;
   private readonly turns = pLimit(1);
@@ -20,18 +31,36 @@ export class Analytics extends Service {
 
   /** What a model says of its corpus, at `revision` or a later one. */
   async ofCorpus(model: Model, revision: number): Promise<CorpusAnalytics> {
-    const topics = await this.ofTopics(model);
-    const { segments, revision: reached } = await this.models.index(model, revision);
+    const { model: fitted, shares } = await this.ofTopics(model);
+    const { rows: mixtures, revision: reached } = await this.indexes.mixtures(model, revision);
     const snapshot = { corpusId: model.corpusId, revision: reached };
-    const key = `${model.id} documents`;
-    // The answers' keys start like this one, so they go with it when another revision is loaded.
-    const mixtures = await this.cache.atRevision(key, reached, async () => new MixtureRows(segments));
+    const key = `${model.id} answers`;
+    // The answers' keys start like this entry's, so they go with it when another revision is loaded.
+    await this.cache.atRevision(key, reached, async () => snapshot);
     const answers = this.answersUnder(`${key} at ${reached}`);
-    return new CorpusAnalytics(this.app.database.pool, snapshot, topics, mixtures, answers);
+    const source = new StoredSource(this.app.database.pool, snapshot, mixtures.rows);
+    return new CorpusAnalytics(new Collection(fitted, shares, mixtures, source, answers), source);
   }
 
   private answersUnder(prefix: string): Answers {
     return new Answers((key, work, sizeOf) => this.cache.get(`${prefix} ${key}`, work, sizeOf), this.turns);
+  }
+
+  /** Each topic's score under a metric, as an evaluation with the default options would give it. */
+  topicScores(model: Model, corpus: Corpus, metric: 'NPMI' | 'STABILITY'): Promise<(number | null)[]> {
+    return this.cache.atRevision(`${model.id} ${metric}`, corpus.revision, async () => {
+      if (metric === 'STABILITY' && corpus.documentCount > MAX_REFITTED_DOCUMENTS) {
+        throw new LatentError(
+          'LIMIT_EXCEEDED',
+          `Stability needs two more fits, and a query waits for those of at most ${MAX_REFITTED_DOCUMENTS} documents. Run the mutation evaluate with the metric STABILITY.`,
+        );
+      }
+      const options = evaluationOptions.parse({ metrics: [metric] });
+      const order = { id: model.id, subject: model, snapshot: snapshotOf(corpus), options };
+      const scores = await this.app.threads.run(topicsEvaluation, order);
+      if (scores[0].value === null) throw new LatentError('NOT_APPLICABLE', scores[0].note!);
+      return scores.filter(({ topic }) => topic !== undefined).map(({ value }) => value);
+    });
   }
 
   async compare(model: Model, reference: string) {

@@ -1,5 +1,4 @@
 import type { TaskContext } from '../../runtime/task.js';
-import { indexMixtures } from '../../model/mixture-index.js';
 import { TopicModel } from '../../model/topic-model.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/document-reader.js';
@@ -14,6 +13,6 @@ export default async function storeModelTask(
   const model = TopicModel.load(bytes, registry);
   await writeArtifact(connection, order, MODEL_ARTIFACT, model.data);
   const { matrix, positions } = await weighedCorpus(connection, order, model);
-  const stored: StoredMixtures = { positions, mixtures: await indexMixtures(model, matrix, { threads }) };
+  const stored: StoredMixtures = { positions, mixtures: await model.mixturesOf(matrix, { threads }) };
   await writeArtifact(connection, order, MIXTURES_ARTIFACT, stored);
 }

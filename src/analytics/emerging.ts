@@ -1,0 +1,176 @@
+/**
+ * Finds subjects in newer documents that a model's topics do not cover. Each newer document is set against the older
+ * ones that the same topic leads, so more of a known subject is no news. Terms that are far commoner than that
+ * predicts start a subject, which then gathers the documents that it explains better than their topics do.
+ */
+import { contentOf } from '../content.js';
+import { sum } from '../math/matrix.js';
+import { topIndices } from '../math/ranking.js';
+import { inRowBlocks } from '../math/row-blocks.js';
+import { countCorpus } from '../model/counting.js';
+import type { ScoredTerm } from '../model/topic-model.js';
+import { pacer } from '../pacer.js';
+import type { Collection } from './collection.js';
+import type { ScoredRow } from './document-ranking.js';
+import { withoutCopies } from './examples.js';
+import { indexOfLargest } from './shares.js';
+import { TermRates, type Bag } from './term-rates.js';
+
+export interface EmergingTopic {
+  /** How many of the newer documents are about it. Where they were sampled, it is an estimate. */
+  readonly documentCount: number;
+  /** Its terms, by how much of its difference from the older documents each accounts for. */
+  readonly terms: ScoredTerm[];
+  /** Its most typical documents, none a copy of another. */
+  readonly examples: ScoredRow[];
+}
+
+/** Of more documents than this, on either side, a fixed random sample is read. */
+const SAMPLE = 20_000;
+const KEPT_TERMS = 50;
+const KEPT_EXAMPLES = 20;
+const ROUNDS = 8;
+const MAX_STARTS = 60;
+/** A smaller subject is one story or one thread, as any stream of documents has. */
+const LEAST_DOCUMENTS = 10;
+const LEAST_SHARE = 0.02;
+/** Among few newer documents a subject may have fewer, down to this many different texts. */
+const FEWEST = 5;
+/** A term surges if its log likelihood ratio passes this, which is a p-value of about 0.01. */
+const SURGE = 3;
+/** A subject starts from a term whose surge chance would give to any term in about this share of corpora. */
+const CHANCE = 0.05;
+/** The part of a document's terms that its subject is taken to supply. The rest are its older topic's. */
+const SUBJECT_PART = 0.5;
+/** A subject is new if surging terms account for this part of its difference from the older documents. */
+const LEAST_NOVELTY = 0.5;
+
+export async function findEmerging(
+  collection: Collection,
+  older: readonly number[],
+  newer: readonly number[],
+): Promise<EmergingTopic[]> {
+  if (newer.length < FEWEST) return [];
+  const { words, olderBags, newerBags } = await readBags(collection, older, newer);
+  const rates = await TermRates.of(olderBags, words.length);
+  const surges = await rates.surges(newerBags);
+  const least = Math.max(Math.min(LEAST_DOCUMENTS, newerBags.length / 4), LEAST_SHARE * newerBags.length);
+  // A likelihood ratio is about the inverse of a p-value, and every term that occurs often enough is a test.
+  const bar = Math.log(rates.count(newerBags).counts.filter((count) => count >= FEWEST).length / CHANCE);
+  const tried = new Set<number>();
+  const found: EmergingTopic[] = [];
+  let open = newerBags.filter(({ terms }) => terms.some((term) => surges[term] > SURGE));
+  let starts = 0;
+  for (const start of topIndices(surges, surges.length, (term) => surges[term] > Math.max(SURGE, bar))) {
+    if (tried.has(start)) continue;
+    if (++starts > MAX_STARTS) break;
+    const members = await gather(
+      open.filter(({ terms }) => terms.includes(start)),
+      open,
+      rates,
+      newerBags.length,
+    );
+    const profile = profileOf(
+      members.map(({ bag }) => bag),
+      rates,
+    );
+    for (const { term } of profile.slice(0, 10)) tried.add(term);
+    const surging = profile.filter(({ term }) => surges[term] > SURGE);
+    const novelty = sum(surging.map(({ score }) => score)) / sum(profile.map(({ score }) => score));
+    if (members.length < least || novelty < LEAST_NOVELTY) continue;
+    const ranked = members
+      .map(({ bag, score }) => ({ row: bag.row, score }))
+      .sort((a, b) => b.score - a.score);
+    const examples = await withoutCopies(collection.source, ranked, KEPT_EXAMPLES);
+    if (examples.length < FEWEST) continue;
+    found.push({
+      documentCount: Math.round((members.length * newer.length) / newerBags.length),
+      terms: profile.map(({ term, score }) => ({ term: words[term], score })),
+      examples,
+    });
+    const taken = new Set(members.map(({ bag }) => bag));
+    open = open.filter((bag) => !taken.has(bag));
+  }
+  return found.sort((a, b) => b.documentCount - a.documentCount);
+}
+
+/** Both sides are counted together and with no pruning, since a new subject's words are not in the vocabulary. */
+async function readBags(collection: Collection, older: readonly number[], newer: readonly number[]) {
+  const shuffled = await collection.shuffled();
+  const sampleOf = (rows: readonly number[]) => {
+    const wanted = new Set(rows);
+    return [
+      ...shuffled
+        .filter((row) => wanted.has(row))
+        .slice(0, SAMPLE)
+        .sort(),
+    ];
+  };
+  const olderRows = sampleOf(older);
+  const rows = [...olderRows, ...sampleOf(newer)];
+  const texts = (await collection.source.documents(rows)).map(contentOf);
+  const { matrix, words } = await countCorpus(texts, collection.model.data.pipeline.analysis, { threads: 1 });
+  const bags: Bag[] = [];
+  await inRowBlocks({ rows: rows.length, columns: 128 + collection.model.topicCount }, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const shares = collection.sharesOf(rows[i]);
+      const terms = matrix.indices.subarray(matrix.offsets[i], matrix.offsets[i + 1]);
+      bags.push({ row: rows[i], topic: shares ? indexOfLargest(shares) : -1, terms });
+    }
+  });
+  return { words, olderBags: bags.slice(0, olderRows.length), newerBags: bags.slice(olderRows.length) };
+}
+
+interface Member {
+  readonly bag: Bag;
+  /** The mean over its terms of the log of how much likelier the subject makes them. */
+  readonly score: number;
+}
+
+/** Grows a subject from its first documents, by turns counting its terms and choosing its documents. */
+async function gather(
+  first: readonly Bag[],
+  candidates: readonly Bag[],
+  rates: TermRates,
+  newerCount: number,
+): Promise<Member[]> {
+  let members = first.map((bag) => ({ bag, score: 0 }));
+  const pace = pacer();
+  for (
+    let round = 0, before = 0;
+    round < ROUNDS && members.length > 1 && members.length !== before;
+    round++
+  ) {
+    before = members.length;
+    const inside = new Set(members.map(({ bag }) => bag));
+    const { counts, total } = rates.count([...inside]);
+    const priorOdds = Math.log(inside.size / newerCount);
+    members = [];
+    for (const bag of candidates) {
+      // A document is judged without its own terms, or it would always explain itself.
+      const own = Number(inside.has(bag));
+      const others = total - own * bag.terms.length;
+      let evidence = 0;
+      for (const term of bag.terms)
+        evidence += Math.log(
+          1 - SUBJECT_PART + (SUBJECT_PART * (counts[term] - own)) / others / rates.of(term, bag.topic),
+        );
+      if (evidence + priorOdds > 0) members.push({ bag, score: evidence / bag.terms.length });
+      await pace();
+    }
+  }
+  return members;
+}
+
+/** The terms that add most to the divergence of these documents from their topics' older ones. */
+function profileOf(bags: readonly Bag[], rates: TermRates) {
+  const { counts, total } = rates.count(bags);
+  const expected = rates.expected(bags);
+  const scores = expected.map((count, term) =>
+    counts[term] > 1 ? (counts[term] / total) * Math.log(counts[term] / count) : 0,
+  );
+  return topIndices(scores, KEPT_TERMS, (term) => scores[term] > 0).map((term) => ({
+    term,
+    score: scores[term],
+  }));
+}

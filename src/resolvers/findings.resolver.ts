@@ -1,0 +1,91 @@
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import { effectOptions } from '../analytics/effects/effects.js';
+import type { Trends } from '../analytics/effects/trends.js';
+import { groupTermOptions } from '../analytics/group-terms.js';
+import type { TimeInterval } from '../analytics/groups.js';
+import { Model } from '../entities/model.js';
+import { First } from '../schema/arguments.js';
+import type { Context } from '../schema/context.js';
+import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
+import { Effect, EmergingTopic, GroupTerms } from '../schema/finding-types.js';
+import { ScoredDocument, ScoredTerm, Topic } from '../schema/model-types.js';
+import { Input } from '../schema/option-types.js';
+import type { DocumentFilter } from '../storage/document-reader.js';
+
+const trending = (verb: string) => ({
+  nullable: true,
+  description: `The topics whose share clearly ${verb} with the documents' dates, steepest first. An estimate is the change per year.`,
+});
+
+async function trendsOf(model: Model, direction: keyof Trends, filter: DocumentFilter | undefined, context: Context) {
+  const analytics = await corpusAnalytics(context, model);
+  return (await analytics.trends(filter))[direction].map((effect) => new Effect({ model, fitted: analytics.fitted }, effect));
+}
+
+@Resolver(() => Model)
+export class ModelFindingsResolver {
+  @FieldResolver(() => [Effect], {
+    nullable: true,
+    description: "How each topic's share changes with a field, others held equal. In order of topic, then of level.",
+  })
+  async effects(
+    @Root() model: Model,
+    @Input('of', effectOptions.shape.of) of: string,
+    @Input('controls', effectOptions.shape.controls) controls: string[],
+    @Input('clusterBy', effectOptions.shape.clusterBy) clusterBy: string | undefined,
+    @Input('reference', effectOptions.shape.reference) reference: string | undefined,
+    @Filter() filter: DocumentFilter | undefined,
+    @Ctx() context: Context,
+  ) {
+    const analytics = await corpusAnalytics(context, model);
+    const effects = await analytics.effects({ of, controls, clusterBy, reference }, filter);
+    return effects.map((effect) => new Effect({ model, fitted: analytics.fitted }, effect));
+  }
+
+  @FieldResolver(() => [Effect], trending('rises'))
+  risingTopics(@Root() model: Model, @Filter() filter: DocumentFilter | undefined, @Ctx() context: Context) {
+    return trendsOf(model, 'rising', filter, context);
+  }
+
+  @FieldResolver(() => [Effect], trending('falls'))
+  fallingTopics(@Root() model: Model, @Filter() filter: DocumentFilter | undefined, @Ctx() context: Context) {
+    return trendsOf(model, 'falling', filter, context);
+  }
+
+  @FieldResolver(() => [EmergingTopic], {
+    nullable: true,
+    description: 'The subjects of the documents added since the fit that none of its topics covers, largest first.',
+  })
+  async emergingTopics(@Root() model: Model, @Ctx() context: Context): Promise<EmergingTopic[]> {
+    const topics = await (await corpusAnalytics(context, model)).emergingTopics(model.revision);
+    return topics.map((found) => ({ documentCount: found.documentCount, found, corpusId: model.corpusId }));
+  }
+}
+
+@Resolver(() => EmergingTopic)
+export class EmergingTopicResolver {
+  @FieldResolver(() => [ScoredTerm], { description: 'Up to 50 terms, by how much each sets it apart from the older documents.' })
+  terms(@Root() { found }: EmergingTopic, @First(10) first: number) {
+    return found.terms.slice(0, first);
+  }
+
+  @FieldResolver(() => [ScoredDocument], { description: 'Up to 20 of its most typical documents, all different.' })
+  representativeDocuments(@Root() { found, corpusId }: EmergingTopic, @First(5) first: number, @Ctx() context: Context) {
+    return context.withDocuments(corpusId, found.examples.slice(0, first).map(({ row, score }) => ({ position: row, score })));
+  }
+}
+
+@Resolver(() => Topic)
+export class TopicGroupsResolver {
+  @FieldResolver(() => [GroupTerms], { nullable: true, description: 'How groups of documents, such as parties, ratings or periods, speak of it.' })
+  async termsByGroup(
+    @Root() { of, index }: Topic,
+    @Input('by', groupTermOptions.shape.by) by: string,
+    @Input('interval', groupTermOptions.shape.interval) interval: TimeInterval | undefined,
+    @Input('first', groupTermOptions.shape.first) first: number,
+    @Filter() filter: DocumentFilter | undefined,
+    @Ctx() context: Context,
+  ) {
+    return (await corpusAnalytics(context, of.model)).termsByGroup(index, { by, interval, first }, filter);
+  }
+}
