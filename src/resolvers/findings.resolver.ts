@@ -17,16 +17,24 @@ const trending = (verb: string) => ({
   description: `The topics whose share clearly ${verb} with the documents' dates, steepest first. An estimate is the change per year.`,
 });
 
-async function trendsOf(model: Model, direction: keyof Trends, filter: DocumentFilter | undefined, context: Context) {
+async function trendsOf(
+  model: Model,
+  direction: keyof Trends,
+  filter: DocumentFilter | undefined,
+  context: Context,
+) {
   const analytics = await corpusAnalytics(context, model);
-  return (await analytics.trends(filter))[direction].map((effect) => new Effect({ model, fitted: analytics.fitted }, effect));
+  return (await analytics.trends(filter))[direction].map(
+    (effect) => new Effect({ model, fitted: analytics.fitted }, effect),
+  );
 }
 
 @Resolver(() => Model)
 export class ModelFindingsResolver {
   @FieldResolver(() => [Effect], {
     nullable: true,
-    description: "How each topic's share changes with a field, others held equal. In order of topic, then of level.",
+    description:
+      "How each topic's share changes with a field, others held equal. In order of topic, then of level.",
   })
   async effects(
     @Root() model: Model,
@@ -54,7 +62,8 @@ export class ModelFindingsResolver {
 
   @FieldResolver(() => [EmergingTopic], {
     nullable: true,
-    description: 'The subjects of the documents added since the fit that none of its topics covers, largest first.',
+    description:
+      'The subjects of the documents added since the fit that none of its topics covers, largest first.',
   })
   async emergingTopics(@Root() model: Model, @Ctx() context: Context): Promise<EmergingTopic[]> {
     const topics = await (await corpusAnalytics(context, model)).emergingTopics(model.revision);
@@ -64,20 +73,34 @@ export class ModelFindingsResolver {
 
 @Resolver(() => EmergingTopic)
 export class EmergingTopicResolver {
-  @FieldResolver(() => [ScoredTerm], { description: 'Up to 50 terms, by how much each sets it apart from the older documents.' })
+  @FieldResolver(() => [ScoredTerm], {
+    description: 'Up to 50 terms, by how much each sets it apart from the older documents.',
+  })
   terms(@Root() { found }: EmergingTopic, @First(10) first: number) {
     return found.terms.slice(0, first);
   }
 
-  @FieldResolver(() => [ScoredDocument], { description: 'Up to 20 of its most typical documents, all different.' })
-  representativeDocuments(@Root() { found, corpusId }: EmergingTopic, @First(5) first: number, @Ctx() context: Context) {
-    return context.withDocuments(corpusId, found.examples.slice(0, first).map(({ row, score }) => ({ position: row, score })));
+  @FieldResolver(() => [ScoredDocument], {
+    description: 'Up to 20 of its most typical documents, all different.',
+  })
+  representativeDocuments(
+    @Root() { found, corpusId }: EmergingTopic,
+    @First(5) first: number,
+    @Ctx() context: Context,
+  ) {
+    return context.withDocuments(
+      corpusId,
+      found.examples.slice(0, first).map(({ row, score }) => ({ position: row, score })),
+    );
   }
 }
 
 @Resolver(() => Topic)
 export class TopicGroupsResolver {
-  @FieldResolver(() => [GroupTerms], { nullable: true, description: 'How groups of documents, such as parties, ratings or periods, speak of it.' })
+  @FieldResolver(() => [GroupTerms], {
+    nullable: true,
+    description: 'How groups of documents, such as parties, ratings or periods, speak of it.',
+  })
   async termsByGroup(
     @Root() { of, index }: Topic,
     @Input('by', groupTermOptions.shape.by) by: string,

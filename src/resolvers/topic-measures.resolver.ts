@@ -7,7 +7,8 @@ import { Topic, type LoadedModel } from '../schema/model-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import { Service } from '../services/service.js';
 
-const overall = async ({ model }: LoadedModel, context: Context) => (await corpusAnalytics(context, model)).documents.overall();
+const overall = async ({ model }: LoadedModel, context: Context) =>
+  (await corpusAnalytics(context, model)).documents.overall();
 
 /** How large a topic is, and how far it can be trusted. */
 @Resolver(() => Topic)
@@ -15,7 +16,8 @@ export class TopicMeasuresResolver extends Service {
   private readonly analytics = this.app.use(Analytics);
 
   @FieldResolver(() => Float, {
-    description: 'Its mean share of the documents, which is its `prevalence` in the whole corpus. Each document counts once.',
+    description:
+      'Its mean share of the documents, which is its `prevalence` in the whole corpus. Each document counts once.',
   })
   async documentShare(@Root() { of, index }: Topic, @Ctx() context: Context) {
     return (await overall(of, context)).shares[index];
@@ -27,7 +29,8 @@ export class TopicMeasuresResolver extends Service {
   }
 
   @FieldResolver(() => Float, {
-    description: "Its share of the words of the fit, so long documents count for more: p(z), or for LSA its part of the model's sum of squares.",
+    description:
+      "Its share of the words of the fit, so long documents count for more: p(z), or for LSA its part of the model's sum of squares.",
   })
   async wordShare(@Root() { of, index }: Topic) {
     return (await this.analytics.ofTopics(of.model)).shares.topics[index];
@@ -43,7 +46,8 @@ export class TopicMeasuresResolver extends Service {
 
   @FieldResolver(() => Float, {
     nullable: true,
-    description: 'Whether its ten leading terms occur together in the corpus: their NPMI, from −1 to 1. At 0 or less they do not.',
+    description:
+      'Whether its ten leading terms occur together in the corpus: their NPMI, from −1 to 1. At 0 or less they do not.',
   })
   async coherence(@Root() { of, index }: Topic, @Ctx() context: Context) {
     return (await this.analytics.topicScores(of.model, await context.corpusOf(of.model), 'NPMI'))[index];
@@ -51,7 +55,8 @@ export class TopicMeasuresResolver extends Service {
 
   @FieldResolver(() => Float, {
     nullable: true,
-    description: 'Whether other seeds find it too: its mean cosine with its partners in two more fits, from 0 to 1. The first request waits for those fits.',
+    description:
+      'Whether other seeds find it too: its mean cosine with its partners in two more fits, from 0 to 1. The first request waits for those fits.',
   })
   async stability(@Root() { of, index }: Topic, @Ctx() context: Context) {
     return (await this.analytics.topicScores(of.model, await context.corpusOf(of.model), 'STABILITY'))[index];

@@ -11,7 +11,12 @@ test.each([
   ['DECADE', '1960s', '1960-01-01'],
 ])('the last instant of 1969 is in the %s %s', async (interval, group, start) => {
   expect(await groupByPeriod([null, -1, undefined], interval)).toEqual([
-    { group, start: new Date(start), rows: [1] },
+    {
+      group,
+      start: new Date(start),
+      end: interval === 'WEEK' ? new Date('1970-01-05') : new Date(0),
+      rows: [1],
+    },
   ]);
 });
 
