@@ -9,7 +9,6 @@ import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import { countCorpus } from '../model/counting.js';
 import type { ScoredTerm } from '../model/topic-model.js';
-import { pacer } from '../pacer.js';
 import type { Collection } from './collection.js';
 import type { ScoredRow } from './document-ranking.js';
 import { withoutCopies } from './examples.js';
@@ -44,6 +43,11 @@ const CHANCE = 0.05;
 const SUBJECT_PART = 0.5;
 /** A subject is new if surging terms account for this part of its difference from the older documents. */
 const LEAST_NOVELTY = 0.5;
+/** Nor is it new if the older documents that are as typical of it number more than this part of the newer ones. */
+const MOST_PRECEDENTS = 0.15;
+/** A document must fit a subject better than all but `STRAYS` of this many older documents do. */
+const WITNESSES = 500;
+const STRAYS = 0.02;
 
 export async function findEmerging(
   collection: Collection,
@@ -54,22 +58,26 @@ export async function findEmerging(
   const { words, olderBags, newerBags } = await readBags(collection, older, newer);
   const rates = await TermRates.of(olderBags, words.length);
   const surges = await rates.surges(newerBags);
+  // A new subject crowds into one topic, which weakens the evidence there. All documents as one group show it in full.
+  const asOne = (bags: readonly Bag[]) => bags.map((bag) => ({ ...bag, topic: 0 }));
+  const plainSurges = await (await TermRates.of(asOne(olderBags), words.length)).surges(asOne(newerBags));
   const least = Math.max(Math.min(LEAST_DOCUMENTS, newerBags.length / 4), LEAST_SHARE * newerBags.length);
   // A likelihood ratio is about the inverse of a p-value, and every term that occurs often enough is a test.
   const bar = Math.log(rates.count(newerBags).counts.filter((count) => count >= FEWEST).length / CHANCE);
+  const witnesses = olderBags.filter((_, i) => i % Math.ceil(olderBags.length / WITNESSES) === 0);
   const tried = new Set<number>();
   const found: EmergingTopic[] = [];
   let open = newerBags.filter(({ terms }) => terms.some((term) => surges[term] > SURGE));
   let starts = 0;
-  for (const start of topIndices(surges, surges.length, (term) => surges[term] > Math.max(SURGE, bar))) {
+  for (const start of topIndices(
+    surges,
+    surges.length,
+    (term) => surges[term] > bar / 2 && plainSurges[term] > bar,
+  )) {
     if (tried.has(start)) continue;
     if (++starts > MAX_STARTS) break;
-    const members = await gather(
-      open.filter(({ terms }) => terms.includes(start)),
-      open,
-      rates,
-      newerBags.length,
-    );
+    const first = open.filter(({ terms }) => terms.includes(start));
+    const members = await gather(first, open, { rates, witnesses, newerCount: newerBags.length });
     const profile = profileOf(
       members.map(({ bag }) => bag),
       rates,
@@ -81,10 +89,21 @@ export async function findEmerging(
     const ranked = members
       .map(({ bag, score }) => ({ row: bag.row, score }))
       .sort((a, b) => b.score - a.score);
+    const typical = ranked[ranked.length >> 1].score;
+    const olderScores = await scoresOf(
+      olderBags,
+      members.map(({ bag }) => bag),
+      rates,
+      true,
+    );
+    const precedents =
+      (2 * olderScores.filter((score) => score >= typical).length * older.length) / olderBags.length;
+    const documentCount = Math.round((members.length * newer.length) / newerBags.length);
+    if (precedents > MOST_PRECEDENTS * documentCount) continue;
     const examples = await withoutCopies(collection.source, ranked, KEPT_EXAMPLES);
     if (examples.length < FEWEST) continue;
     found.push({
-      documentCount: Math.round((members.length * newer.length) / newerBags.length),
+      documentCount,
       terms: profile.map(({ term, score }) => ({ term: words[term], score })),
       examples,
     });
@@ -131,35 +150,51 @@ interface Member {
 async function gather(
   first: readonly Bag[],
   candidates: readonly Bag[],
-  rates: TermRates,
-  newerCount: number,
+  { rates, witnesses, newerCount }: { rates: TermRates; witnesses: readonly Bag[]; newerCount: number },
 ): Promise<Member[]> {
   let members = first.map((bag) => ({ bag, score: 0 }));
-  const pace = pacer();
   for (
     let round = 0, before = 0;
     round < ROUNDS && members.length > 1 && members.length !== before;
     round++
   ) {
     before = members.length;
-    const inside = new Set(members.map(({ bag }) => bag));
-    const { counts, total } = rates.count([...inside]);
-    const priorOdds = Math.log(inside.size / newerCount);
-    members = [];
-    for (const bag of candidates) {
-      // A document is judged without its own terms, or it would always explain itself.
-      const own = Number(inside.has(bag));
-      const others = total - own * bag.terms.length;
-      let evidence = 0;
-      for (const term of bag.terms)
-        evidence += Math.log(
-          1 - SUBJECT_PART + (SUBJECT_PART * (counts[term] - own)) / others / rates.of(term, bag.topic),
-        );
-      if (evidence + priorOdds > 0) members.push({ bag, score: evidence / bag.terms.length });
-      await pace();
-    }
+    const subject = members.map(({ bag }) => bag);
+    const scores = await scoresOf(candidates, subject, rates, false);
+    const bar = (await scoresOf(witnesses, subject, rates, true))
+      .sort()
+      .at(-Math.ceil(STRAYS * witnesses.length))!;
+    const priorOdds = Math.log(subject.length / newerCount);
+    members = candidates
+      .map((bag, i) => ({ bag, score: scores[i] }))
+      .filter(({ bag, score }) => score > bar && score * bag.terms.length + priorOdds > 0);
   }
   return members;
+}
+
+/** The scores of documents for a subject. Each is judged without its own terms, or it would always explain itself. */
+async function scoresOf(
+  bags: readonly Bag[],
+  subject: readonly Bag[],
+  rates: TermRates,
+  older: boolean,
+): Promise<Float64Array> {
+  const inside = new Set(subject);
+  const { counts, total } = rates.count(subject);
+  const scores = new Float64Array(bags.length);
+  await inRowBlocks({ rows: bags.length, columns: 1024 }, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const { terms, topic } = bags[i];
+      const own = Number(inside.has(bags[i]));
+      for (const term of terms) {
+        const others = counts[term] - own;
+        const ratio =
+          others > 0 ? others / (total - own * terms.length) / rates.of(term, topic, Number(older)) : 0;
+        scores[i] += Math.log(1 - SUBJECT_PART + SUBJECT_PART * ratio) / terms.length;
+      }
+    }
+  });
+  return scores;
 }
 
 /** The terms that add most to the divergence of these documents from their topics' older ones. */

@@ -34,11 +34,12 @@ export class TermRates {
     return rates;
   }
 
-  /** The chance that a term of a document which `topic` leads is `term`. */
-  of(term: number, topic: number): number {
+  /** The chance that a term of a document which `topic` leads is `term`, leaving out `less` of its counts. */
+  of(term: number, topic: number, less = 0): number {
     const own = this.topics.get(topic);
     return (
-      ((own?.counts.get(term) ?? 0) + (BLEND * this.overall[term]) / this.total) / ((own?.total ?? 0) + BLEND)
+      ((own?.counts.get(term) ?? 0) - less + (BLEND * (this.overall[term] - less)) / this.total) /
+      ((own?.total ?? 0) + BLEND)
     );
   }
 

@@ -25,7 +25,7 @@ export async function simulate({
 }) {
   const random = seededRandom(sizes.length + topics);
   const cluster = sizes.flatMap((size, index) => Array(size).fill(index));
-  const means = sizes.map((_, index) =>
+  const means = sizes.map(() =>
     Float64Array.from({ length: topics }, () => {
       return clusterDraw ? draws[clusterDraw](0.05, random) : 0.05;
     }),
