@@ -1,20 +1,22 @@
-import { Ctx, Field, FieldResolver, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql';
+import type { GraphQLResolveInfo } from 'graphql';
+import { Ctx, Field, FieldResolver, Info, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Document } from '../entities/document.js';
 import { documentInput, type DocumentInput } from '../ingest/document.js';
-import { After, First, NameOf } from '../schema/arguments.js';
-import { connectionOf, paginate } from '../schema/connection.js';
+import { After, First, MAX_PAGE_SIZE, NameOf } from '../schema/arguments.js';
+import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
-import {
-  documentOrder,
-  Documents,
-  updateDocumentInput,
-  type DocumentOrder,
-} from '../services/corpora/documents.js';
+import { selectedFields } from '../schema/selected-fields.js';
+import { documentOrder, Documents, updateDocumentInput } from '../services/corpora/documents.js';
+import { importMode } from '../services/imports/import-mode.js';
+import { entityName } from '../services/names.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
+import type { WriteMode } from '../storage/document-keys.js';
+import type { DocumentOrder } from '../storage/document-listing.js';
+import { LARGE_COLUMNS, type LargeColumn } from '../storage/document-lookup.js';
 
 @ObjectType({ description: 'What a change to a corpus did to its documents.' })
 class DocumentCounts {
@@ -34,25 +36,67 @@ class DocumentCounts {
 const DocumentConnection = connectionOf(Document);
 const Key = () => Input('key', z.string().describe('The key of the document.'));
 
+const lastOption = z.int().min(0).max(MAX_PAGE_SIZE, `the limit is ${MAX_PAGE_SIZE}`).optional();
+
+const STORED_FIELDS = new Set(['__typename', 'id', 'key', 'date', 'corpus', ...LARGE_COLUMNS]);
+
+/** The large columns that some fields of a document need. Those that are worked out come from its title and text. */
+function columnsFor(fields: readonly string[]): LargeColumn[] {
+  const needed = fields.flatMap((field) => (STORED_FIELDS.has(field) ? field : ['title', 'text']));
+  return LARGE_COLUMNS.filter((column) => needed.includes(column));
+}
+
 @Resolver(() => Corpus)
 export class CorpusDocumentsResolver extends Service {
   private readonly service = this.app.use(Documents);
 
   @FieldResolver(() => DocumentConnection, { description: 'Its documents.' })
-  documents(
+  async documents(
     @Root() corpus: Corpus,
     @First(50) first: number,
     @After() after: string | undefined,
+    @Input('last', lastOption.describe('How many to return from the end, in place of `first`.'))
+    last: number | undefined,
+    @Input('before', z.string().optional().describe('End before the item with this cursor.'))
+    before: string | undefined,
     @Input('filter', documentFilter.optional()) filter: DocumentFilter | undefined,
     @Input('orderBy', documentOrder.optional()) order: DocumentOrder | undefined,
     @Ctx() context: Context,
+    @Info() info: GraphQLResolveInfo,
   ) {
-    return paginate(context, this.service.listing(corpus, filter, order), { first, after });
+    const list = await this.service.list(corpus, { filter, order }, context.signal);
+    const isCountOnly = selectedFields(info).every(
+      (field) => field === 'totalCount' || field === '__typename',
+    );
+    if (isCountOnly && (after ?? before) === undefined) return { totalCount: list.count };
+
+    const page = await list.page({ first, after, last, before });
+    const columns = columnsFor([...selectedFields(info, 'nodes'), ...selectedFields(info, 'edges', 'node')]);
+    const documents = await Promise.all(
+      page.edges.map(({ node: position }) =>
+        context.load(`document ${columns}`, { corpusId: corpus.id, position }, (places) =>
+          this.service.byPlaces(places, context, columns),
+        ),
+      ),
+    );
+    // A document may have been deleted since its position was listed.
+    const edges = page.edges.flatMap(({ cursor }, i) => (documents[i] ? { cursor, node: documents[i] } : []));
+    const connection = toConnection({ ...page, edges }, after, () => list.count);
+    connection.pageInfo.hasPreviousPage = page.hasPreviousPage;
+    return connection;
   }
 
   @FieldResolver(() => Document, { nullable: true, description: 'A document by its key.' })
-  document(@Root() { id }: Corpus, @Key() key: string, @Ctx() context: Context) {
-    return context.load('document by key', { corpusId: id, key }, (keys) => this.service.byKeys(keys));
+  document(
+    @Root() { id }: Corpus,
+    @Key() key: string,
+    @Ctx() context: Context,
+    @Info() info: GraphQLResolveInfo,
+  ) {
+    const columns = columnsFor(selectedFields(info));
+    return context.load(`document by key ${columns}`, { corpusId: id, key }, (keys) =>
+      this.service.byKeys(keys, context, columns),
+    );
   }
 }
 
@@ -71,8 +115,21 @@ export class DocumentResolver extends Service {
   addDocuments(
     @NameOf('corpus') corpus: string,
     @Input('documents', z.array(documentInput).describe('The documents.')) documents: DocumentInput[],
+    @Input('mode', importMode.default('update')) mode: WriteMode,
+    @Input(
+      'file',
+      entityName
+        .optional()
+        .describe(
+          'Treat the documents as the rows of a file of this name: a field that none gives stays as it is.',
+        ),
+    )
+    file: string | undefined,
+    @Input('preview', z.boolean().default(false).describe('Count the changes, and store none.'))
+    preview: boolean,
+    @Ctx() { signal }: Context,
   ) {
-    return this.service.add(corpus, documents);
+    return this.service.add(corpus, documents, { mode, file, preview, signal });
   }
 
   @Mutation(() => Document, { description: 'Changes some fields of a document.' })

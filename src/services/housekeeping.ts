@@ -16,6 +16,7 @@ const GRACE = '1 hour';
 
 /** Clears away what crashes, updates and deletions leave behind. */
 export class Housekeeping extends Service {
+  private readonly keys = this.app.use(Keys);
   private timers: NodeJS.Timeout[] = [];
   private readonly running = new Set<Promise<void>>();
 
@@ -25,7 +26,7 @@ export class Housekeeping extends Service {
       return setInterval(() => this.inBackground(chore), milliseconds);
     };
     this.timers = [
-      every(KEYS_MS, () => this.app.use(Keys).refresh()),
+      every(KEYS_MS, () => this.keys.refresh()),
       every(RECOVER_MS, () => this.app.queue.recover()),
       every(SWEEP_MS, () => this.sweep()),
     ];

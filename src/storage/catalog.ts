@@ -1,6 +1,8 @@
 /** The tags and the metadata fields that a snapshot's documents have. */
+import type { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { foldTag } from '../fold-tag.js';
+import { choice } from '../options.js';
 import { documentSteps } from './document-steps.js';
 import { asNumber, asText, ISO_DATE, labelBytes, valueIn } from './metadata.js';
 import type { DocumentSource, Snapshot } from './snapshot.js';
@@ -13,7 +15,16 @@ export interface TagCount {
   readonly documentCount: number;
 }
 
-export type FieldType = 'NUMBER' | 'BOOLEAN' | 'DATE' | 'TEXT' | 'LIST' | 'JSON';
+export const fieldType = choice('FieldType', 'What the values of a field of the metadata are.', {
+  NUMBER: 'Numbers, whether stored as 5 or as "5".',
+  BOOLEAN: 'True or false.',
+  DATE: 'ISO 8601 dates, or dates and times.',
+  TEXT: 'Strings, or a mixture of the types above.',
+  LIST: 'Lists, in some documents at least.',
+  JSON: 'Objects, in some documents at least.',
+});
+
+export type FieldType = z.output<typeof fieldType>;
 
 export interface FieldCount {
   readonly name: string;

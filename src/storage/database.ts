@@ -1,21 +1,16 @@
-import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import { DataSource, type EntityTarget, type ObjectLiteral } from 'typeorm';
 import { Corpus } from '../entities/corpus.js';
 import { Document } from '../entities/document.js';
 import { Job, type JobClass } from '../entities/job.js';
-import { LatentError } from '../errors.js';
 import { openPool, poolConfig, type DatabaseAddress } from './address.js';
 import type { EmbeddedDatabase } from './embedded/embedded-database.js';
-import { codeOf, DEADLOCK, unreachable } from './failures.js';
+import { cannotOpen, codeOf, DEADLOCK } from './failures.js';
+import { inspect, migrate } from './migrate.js';
 import { migrations } from './migrations/index.js';
 import type { DatabaseSource } from './source.js';
 import { query, sql, type Connection, type Sql } from './sql.js';
-
-/** Any number that no other user of the database takes an advisory lock on. */
-const MIGRATION_LOCK = 0x4c61_7465;
-/** The answer to a statement of more characters, with its values, is not kept. */
-const MAX_LOOK_UP = 1000;
 
 /** Either database, behind the same driver, entities and SQL. */
 export class Database {
@@ -24,10 +19,7 @@ export class Database {
   /** This thread's address. */
   readonly address: DatabaseAddress;
   readonly embedded?: EmbeddedDatabase;
-  private readonly answers = new LRUCache<string, { version: number; rows: Record<string, unknown>[] }>({
-    max: 200,
-  });
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   /** `close` closes an embedded `source` too. */
   constructor(
@@ -40,26 +32,21 @@ export class Database {
     this.orm = new DataSource({
       type: 'postgres',
       driver: pg,
-      extra: { ...poolConfig(this.address), max: 2 },
-      schema: 'public',
+      extra: { ...poolConfig(this.address), max: 4 },
       installExtensions: false,
       entities: [Corpus, Document, Job, ...jobKinds],
       migrations,
     });
   }
 
-  /** Connects and migrates. Processes that start together take turns, so each migration runs once. */
+  /** Connects and migrates. */
   async open(): Promise<void> {
-    await this.orm.initialize().catch((error: unknown) => {
-      throw typeof this.source === 'string' ? unreachable(this.source, error) : error;
-    });
-    const client = await this.pool.connect();
     try {
-      await query(client, sql`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
-      await this.refuseUnfit();
-      await this.orm.runMigrations({ transaction: 'all' });
-    } finally {
-      await query(client, sql`SELECT pg_advisory_unlock(${MIGRATION_LOCK})`).finally(() => client.release());
+      const { schema, isCurrent } = await inspect(this.pool);
+      await this.orm.setOptions({ schema }).initialize();
+      if (!isCurrent) await migrate(this.orm, schema);
+    } catch (error) {
+      throw typeof this.source === 'string' ? cannotOpen(this.source, error) : error;
     }
   }
 
@@ -100,8 +87,7 @@ export class Database {
    * published data. On PostgreSQL nothing waits.
    */
   betweenBackups<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (!this.embedded) return work();
-    return (this.turn = this.turn.then(work, work));
+    return this.embedded ? this.inTurn(work) : work();
   }
 
   /** Runs a statement that returns whole rows of an entity's table. */
@@ -110,24 +96,6 @@ export class Database {
     statement: Sql,
   ): Promise<Entity[]> {
     return (await this.query(statement)).map((row) => this.hydrate(entity, row));
-  }
-
-  /**
-   * `select`, for the few rows that nearly every request begins with. The embedded database is asked again only if
-   * something has been written to it since.
-   */
-  async lookUp<Entity extends ObjectLiteral>(
-    entity: EntityTarget<Entity>,
-    statement: Sql,
-  ): Promise<Entity[]> {
-    if (!this.embedded) return this.select(entity, statement);
-    const [{ version }, values] = [this.embedded, []];
-    const key = statement.render(values) + JSON.stringify(values);
-    if (key.length > MAX_LOOK_UP) return this.select(entity, statement);
-    let answer = this.answers.get(key);
-    if (answer?.version !== version)
-      this.answers.set(key, (answer = { version, rows: await this.query(statement) }));
-    return answer.rows.map((row) => this.hydrate(entity, row));
   }
 
   /** The entity that a row stands for. A row of `jobs` becomes an entity of its kind. */
@@ -147,24 +115,5 @@ export class Database {
   async close(): Promise<void> {
     await Promise.all([this.pool.end(), this.orm.isInitialized && this.orm.destroy()]);
     await this.embedded?.close();
-  }
-
-  private async refuseUnfit(): Promise<void> {
-    const [{ present, encoding }] = await this.query(
-      sql`SELECT to_regclass('public.migrations') IS NOT NULL AS present, current_setting('server_encoding') AS encoding`,
-    );
-    if (encoding !== 'UTF8')
-      throw new LatentError(
-        'BAD_INPUT',
-        `The database's encoding is ${encoding}. Create one with ENCODING 'UTF8'.`,
-      );
-    if (!present) return;
-    const known = migrations.map((Migration) => new Migration().name);
-    const [newer] = await this.query(sql`SELECT name FROM public.migrations WHERE name <> ALL(${known})`);
-    if (!newer) return;
-    throw new LatentError(
-      'UNSUPPORTED_VERSION',
-      `A newer LatentQL has migrated this database (${newer.name}). Upgrade to open it.`,
-    );
   }
 }

@@ -1,10 +1,12 @@
-import { hash as hashOf } from 'node:crypto';
-import { LatentError, quote } from '../errors.js';
+import type { LatentError } from '../errors.js';
 import type { DocumentInput } from '../ingest/document.js';
-import { setting } from '../ingest/options.js';
-import { KeyFilter } from './key-filter.js';
+import { batchesOf } from './batches.js';
+import { hashed, merged, withSortedNames, type Hashed, type StoredContent } from './document-content.js';
+import { KeyAssigner, unforeseen, type Incoming, type Placed, type WriteMode } from './document-keys.js';
+import { documentSteps } from './document-steps.js';
 import { documentBytes, type Snapshot } from './snapshot.js';
 import { inBatches, query, sql, type Connection, type Sql } from './sql.js';
+import { clashingKeys, corpusDeleted, duplicateKey, type Clashes } from './write-refusals.js';
 
 export interface WriteCounts {
   added: number;
@@ -14,19 +16,14 @@ export interface WriteCounts {
 }
 
 /** A statement of this size holds the embedded database for some tens of milliseconds. */
-const [BATCH_ROWS, BATCH_CHARACTERS] = [1000, 1_000_000];
+const BATCH = { items: 1000, size: 2 ** 20 };
 
-/**
- * Hides a corpus's id from the planner. Its statistics say that a new corpus is empty, so it would take any index
- * and read the whole corpus for each key.
- */
-const unforeseen = (corpusId: string) => sql`(SELECT ${corpusId}::uuid)`;
-
-interface StoredVersion {
-  key: string;
-  hash: string;
-  position: number;
-  added_in: number;
+/** A version to store. */
+interface NewVersion extends Hashed {
+  readonly key: string;
+  readonly position: number;
+  readonly file?: string | null;
+  readonly rowHash: string;
 }
 
 /**
@@ -35,64 +32,79 @@ interface StoredVersion {
  */
 export class DocumentWriter {
   readonly counts: WriteCounts = { added: 0, updated: 0, unchanged: 0, deleted: 0 };
-  /** How often a content without a key has come up in this write, for those that have come up more than once. */
-  private readonly repeats = new Map<string, number>();
-  /** One bit for each earlier document, set once this write has met it. New rows are known by their revision. */
-  private readonly met: Uint8Array;
-  /** A corpus that began empty has only the keys of this write, so most need not be looked up. */
-  private readonly written?: KeyFilter;
+  private readonly keys: KeyAssigner;
+  private readonly files = new Set<string>();
+  private clashes?: Clashes;
 
   private constructor(
-    readonly connection: Connection,
+    private readonly connection: Connection,
     private readonly corpusId: string,
     private readonly revision: number,
     private readonly firstPosition: number,
+    readonly mode?: WriteMode,
   ) {
-    this.met = new Uint8Array(Math.ceil(firstPosition / 8));
-    if (firstPosition === 0) this.written = new KeyFilter();
+    this.keys = new KeyAssigner(connection, { corpusId, firstPosition }, mode);
   }
 
   /** Starts from the published revision, clearing away whatever an earlier writer left unpublished. */
-  static async begin(connection: Connection, corpusId: string): Promise<DocumentWriter> {
+  static async begin(connection: Connection, corpusId: string, mode?: WriteMode): Promise<DocumentWriter> {
     const [corpus] = await query<{ revision: number; next_position: number }>(
       connection,
       sql`SELECT revision, next_position FROM corpora WHERE id = ${corpusId} AND name IS NOT NULL`,
     );
     if (!corpus) throw corpusDeleted();
-    const writer = new DocumentWriter(connection, corpusId, corpus.revision + 1, corpus.next_position);
+    const writer = new DocumentWriter(connection, corpusId, corpus.revision + 1, corpus.next_position, mode);
     await writer.discard();
     return writer;
   }
 
-  /** Adds documents, and replaces those whose keys are taken. */
+  /** Adds documents. The writer's mode says what becomes of those whose keys are taken. */
   async put(documents: readonly DocumentInput[]): Promise<void> {
-    for (let start = 0, end = 0; start < documents.length; start = end) {
-      for (
-        let size = 0;
-        end < documents.length && end - start < BATCH_ROWS && size < BATCH_CHARACTERS;
-        end++
-      ) {
-        size += documents[end].text.length;
-      }
-      await this.putBatch(documents.slice(start, end));
+    function* incoming(): Generator<Incoming> {
+      for (const input of documents) yield { input, ...hashed(input) };
+    }
+    for (const batch of batchesOf(incoming(), ({ size }) => size, BATCH)) {
+      const placed = await this.keys.place(batch);
+      for (const { input } of placed) if (input.provenance) this.files.add(input.provenance.file);
+      const unknown = placed.filter(({ isKnown }) => !isKnown);
+      this.counts.unchanged += placed.length - unknown.length;
+      for (const rows of batchesOf(unknown, ({ old }) => old?.bytes ?? 0, BATCH)) await this.putPlaced(rows);
     }
   }
 
-  /** Deletes the documents that meet a condition. */
-  async remove(condition: Sql): Promise<void> {
-    this.counts.deleted += await inBatches(this.connection, {
-      table: sql`documents`,
-      set: sql`removed_in = ${this.revision}, removed_at = now()`,
-      where: sql`corpus_id = ${this.corpusId} AND removed_in IS NULL AND ${condition}`,
-    });
+  /** Changes some fields of a document. A key that none has is passed over. */
+  async edit(key: string, changes: Partial<StoredContent>): Promise<void> {
+    const [stored] = await this.latest(sql`key = ${key}`);
+    if (!stored) return;
+    const edited = hashed({ ...stored, metadata: withSortedNames(stored.metadata), ...changes });
+    const isChanged = edited.hash !== stored.hash;
+    this.counts[isChanged ? 'updated' : 'unchanged']++;
+    if (isChanged) await this.store([{ ...stored, ...edited }]);
+  }
+
+  /** Deletes the documents that have these keys. */
+  async remove(keys: readonly string[]): Promise<void> {
+    for (const batch of batchesOf(keys, (key) => key.length, BATCH))
+      await this.retire(sql`key = ANY(${batch})`);
+  }
+
+  /** Ends the changes with what only the whole of them decides: which rows a replaced file has lost. */
+  async finish(): Promise<void> {
+    if (this.mode === 'replace') await this.removeUnmet();
+  }
+
+  /** Why the revision cannot be published, if it cannot. */
+  get refusal(): LatentError | undefined {
+    return this.clashes && clashingKeys(this.clashes, this.mode);
   }
 
   /** Returns the new revision, unless nothing has changed. */
   async publish(): Promise<Snapshot | undefined> {
+    if (this.refusal) throw this.refusal;
     const { added, updated, deleted } = this.counts;
     if (added + updated + deleted === 0) return undefined;
     // The planner needs to know of many new rows, and the embedded database never looks by itself.
-    if (added > Math.max(BATCH_ROWS, this.firstPosition / 10)) {
+    if (added > Math.max(BATCH.items, this.firstPosition / 10)) {
       await query(this.connection, sql`ANALYZE documents (corpus_id, position, added_in, removed_in)`);
     }
     const published = await query(
@@ -120,100 +132,91 @@ export class DocumentWriter {
     });
   }
 
-  private async putBatch(documents: readonly DocumentInput[]): Promise<void> {
-    const { connection, corpusId, revision, counts } = this;
-    const contents = documents.map(withHash);
-    const versions = await this.latestVersions(contents.map(({ key, hash }) => key ?? hash));
-    const numbered = this.assignKeys(contents, versions);
-    for (const [key, version] of await this.latestVersions(numbered)) versions.set(key, version);
+  private async putPlaced(rows: readonly Placed[]): Promise<void> {
+    const toMerge = rows.flatMap(({ old, input }) => (old && input.provenance ? old.position : []));
+    const stored = toMerge.length > 0 ? await this.latest(sql`position = ANY(${toMerge})`) : [];
+    const byPosition = new Map(stored.map((version) => [version.position, version]));
+    const versions = rows.flatMap((row) => {
+      const version = this.versionOf(row, byPosition.get(row.position));
+      this.counts[!version ? 'unchanged' : row.old ? 'updated' : 'added']++;
+      return version ?? [];
+    });
+    if (versions.length > 0) await this.store(versions);
+  }
 
-    const [rows, replaced]: [Content[], number[]] = [[], []];
-    for (const [index, content] of contents.entries()) {
-      const { key = '', hash } = content;
-      const old = versions.get(key);
-      if (old && old.hash !== hash && this.hasMet(old)) throw duplicateKey(key, documents[index].origin);
-      const position = old?.position ?? this.firstPosition + counts.added;
-      versions.set(key, { key, hash, position, added_in: revision });
-      counts[!old ? 'added' : old.hash === hash ? 'unchanged' : 'updated']++;
-      if (position < this.firstPosition) this.met[position >> 3] |= 1 << (position & 7);
-      if (old?.hash === hash) continue;
-      if (old) replaced.push(position);
-      content.position = position;
-      rows.push(content);
-      this.written?.add(key);
+  /** What to store for a row, if anything. `stored` is the document that a row of a file is to change. */
+  private versionOf(row: Placed, stored?: StoredContent): NewVersion | undefined {
+    const { key, position, old, input, isRepeat } = row;
+    const { provenance } = input;
+    const next = provenance && stored ? merged(stored, row.content, provenance) : row;
+    if (next.hash === old?.hash) return undefined;
+
+    const { title = null, text } = next.content;
+    const isOtherText = !stored || stored.text !== text || stored.title !== title;
+    const isOwn = old?.file === provenance?.file;
+    const isAsked = this.mode === 'update' || (this.mode === 'replace' && isOwn);
+    if (old && provenance?.isKeyGuessed && isOtherText && !isAsked && !(isRepeat && isOwn)) {
+      (this.clashes ??= { count: 0, key, file: provenance.file }).count++;
+      if (isRepeat) return undefined;
     }
-    if (rows.length === 0) return;
+    if (isRepeat) throw duplicateKey(key, input.origin);
+    // A document belongs to the file that brought its text.
+    const file = provenance && (isOtherText || !old?.file) ? provenance.file : old?.file;
+    return {
+      content: next.content,
+      hash: next.hash,
+      size: next.size,
+      key,
+      position,
+      file,
+      rowHash: row.hash,
+    };
+  }
 
+  private latest(condition: Sql) {
+    return query<StoredContent & Omit<NewVersion, 'content' | 'size'>>(
+      this.connection,
+      sql`SELECT key, position, hash, coalesce(row_hash, hash) AS "rowHash", file, title, text, tags, date, url, metadata
+          FROM documents WHERE corpus_id = ${this.corpusId} AND ${condition} AND removed_in IS NULL`,
+    );
+  }
+
+  private async store(versions: readonly NewVersion[]): Promise<void> {
+    const { corpusId, revision } = this;
+    const replaced = versions
+      .map(({ position }) => position)
+      .filter((position) => position < this.firstPosition);
+    const rows = versions.map(({ key, position, hash, rowHash, file, content }) => {
+      return { position, key, hash, row_hash: rowHash === hash ? undefined : rowHash, file, ...content };
+    });
     await query(
-      connection,
+      this.connection,
       sql`WITH retired AS (
             UPDATE documents SET removed_in = ${revision}, removed_at = now()
             WHERE corpus_id = ${unforeseen(corpusId)} AND position = ANY(${replaced}) AND removed_in IS NULL)
-          INSERT INTO documents (corpus_id, added_in, position, key, hash, title, text, tags, date, url, metadata)
-          SELECT ${corpusId}, ${revision}, * FROM jsonb_to_recordset(${JSON.stringify(rows)})
-            AS row (position integer, key text, hash text, title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`,
+          INSERT INTO documents (corpus_id, added_in, position, key, hash, row_hash, file, title, text, tags, date, url, metadata)
+          SELECT ${corpusId}, ${revision}, * FROM jsonb_to_recordset(${JSON.stringify(rows)}) AS row (
+            position integer, key text, hash text, row_hash text, file text,
+            title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`,
     );
   }
 
-  /** Asking for a range in order leaves the planner no choice but the index of keys. */
-  private async latestVersions(wanted: string[]): Promise<Map<string, StoredVersion>> {
-    const keys = wanted.filter((key) => this.written?.mayHave(key) ?? true);
-    if (keys.length === 0) return new Map();
-    const stored = await query<StoredVersion>(
-      this.connection,
-      sql`SELECT found.* FROM unnest(${keys}::text[]) AS wanted, LATERAL (
-            SELECT key, hash, position, added_in FROM documents
-            WHERE corpus_id = ${unforeseen(this.corpusId)} AND key BETWEEN wanted AND wanted AND removed_in IS NULL
-            ORDER BY key LIMIT 1) AS found`,
-    );
-    return new Map(stored.map((version) => [version.key, version]));
-  }
-
-  private hasMet({ position, added_in }: StoredVersion): boolean {
-    return added_in === this.revision || (this.met[position >> 3] & (1 << (position & 7))) > 0;
-  }
-
-  /**
-   * A document without a key is known by its hash, and by how many equal ones came before it in this write. The
-   * database remembers the first of each, so that memory need not. Returns the keys that carry a number.
-   */
-  private assignKeys(contents: Content[], versions: Map<string, StoredVersion>): string[] {
-    const inBatch = new Set<string>();
-    const numbered: string[] = [];
-    for (const content of contents.filter(({ key }) => key === undefined)) {
-      const { hash } = content;
-      const first = versions.get(hash);
-      const before = this.repeats.get(hash) ?? (inBatch.has(hash) || (first && this.hasMet(first)) ? 1 : 0);
-      inBatch.add(hash);
-      content.key = before === 0 ? hash : `${hash}-${before + 1}`;
-      if (before === 0) continue;
-      this.repeats.set(hash, before + 1);
-      numbered.push(content.key);
+  /** Deletes what the files of this write brought before, and no longer have. */
+  private async removeUnmet(): Promise<void> {
+    const published = { corpusId: this.corpusId, revision: this.revision - 1 };
+    const where = sql`file = ANY(${[...this.files]})`;
+    for await (const { rows } of documentSteps(this.connection, published, { where, bytes: sql`0` })) {
+      const brought = await query<{ position: number }>(this.connection, sql`SELECT position ${rows}`);
+      const unmet = brought.map(({ position }) => position).filter((position) => !this.keys.hasMet(position));
+      if (unmet.length > 0) await this.retire(sql`position = ANY(${unmet})`);
     }
-    return numbered;
+  }
+
+  private async retire(condition: Sql): Promise<void> {
+    this.counts.deleted += await inBatches(this.connection, {
+      table: sql`documents`,
+      set: sql`removed_in = ${this.revision}, removed_at = now()`,
+      where: sql`corpus_id = ${this.corpusId} AND removed_in IS NULL AND ${condition}`,
+    });
   }
 }
-
-type Content = DocumentInput & { hash: string; position?: number };
-
-function withHash({ key, title, text, tags = [], date, url, metadata = {} }: DocumentInput): Content {
-  const content = { title, text, tags: [...new Set(tags)], date, url, metadata };
-  return { key, hash: hashOf('sha256', JSON.stringify(content)).slice(0, 24), ...content };
-}
-
-function duplicateKey(key: string, origin?: string): LatentError {
-  if (!origin) {
-    return new LatentError(
-      'BAD_INPUT',
-      `Two different documents have the key ${quote(key)}. Give each its own, or none.`,
-    );
-  }
-  const remedy = `Give each its own, or key documents by their content with ${setting('keyColumn', 'none')}.`;
-  return new LatentError(
-    'BAD_FILE',
-    `${origin}: an earlier, different document also has the key ${quote(key)}. ${remedy}`,
-  );
-}
-
-const corpusDeleted = () =>
-  new LatentError('NOT_FOUND', 'The corpus was deleted while it was being written to.');

@@ -49,11 +49,8 @@ export function decodeCursor(cursor: string, name: string): { key: number; value
   throw badCursor(cursor);
 }
 
-const badCursor = (cursor?: string) =>
-  new LatentError(
-    'BAD_INPUT',
-    `after is ${quote(cursor)}, which is not a cursor of this list in this order.`,
-  );
+export const badCursor = (cursor?: string) =>
+  new LatentError('BAD_INPUT', `${quote(cursor)} is not a cursor of this list in this order.`);
 
 /** The statement for one page. It reads one row more than asked for, to learn whether another page follows. */
 export function pageStatement(

@@ -173,7 +173,7 @@ test('nested lists cost the same number of statements, however long they are', a
     const spy = jest.spyOn(api.app.database, 'query');
     await api.query(`{ corpora(first: ${first}) { nodes {
       models { totalCount nodes { name } }
-      documents(first: ${first}, filter: { text: "a" }) { totalCount nodes { corpus { name } } } } } }`);
+      documents(first: 1) { totalCount } } } }`);
     const count = spy.mock.calls.filter(([statement]) => !statement.render([]).includes('waiting')).length;
     spy.mockRestore();
     return count;

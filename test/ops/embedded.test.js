@@ -47,16 +47,6 @@ test('the database keeps nothing of the answers that it has given', async () => 
   expect(grown).toBeLessThan(300e6);
 });
 
-test('a name that has been looked up follows every change at once', async () => {
-  await server.createCorpus('brief', ['one']);
-  for (let count = 1; count < 30; count++) {
-    expect([await countOf('brief'), await countOf('brief')]).toEqual([count, count]);
-    await server.add('brief', [{ text: `document ${count}` }]);
-  }
-  await server.query('mutation { updateCorpus(name: "brief", input: { name: "renamed" }) { id } }');
-  await expect(countOf('brief')).rejects.toThrow('no corpus named');
-});
-
 test('a second server cannot open the directory', async () => {
   const { code, stderr } = await latentql('serve', '--port', '0', ...database.flags);
   expect([code, stderr]).toEqual([1, expect.stringContaining(`in use by process ${server.pid}`)]);

@@ -14,6 +14,8 @@ export interface Restored {
 }
 
 export class Restore extends Service {
+  private readonly keys = this.app.use(Keys);
+
   /** Fills an empty database with all of an archive, or none of it. Jobs that had not finished run again. */
   async read(archive: Readable): Promise<Restored> {
     const restored = await this.app.database.transaction(async (connection) => {
@@ -21,7 +23,7 @@ export class Restore extends Service {
       await load(connection, archive);
       return settle(connection);
     });
-    await this.app.use(Keys).publish();
+    await this.keys.publish();
     await this.app.queue.recover();
     return restored;
   }

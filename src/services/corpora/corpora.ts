@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { In, IsNull, Not } from 'typeorm';
 import { z } from 'zod';
 import { Corpus } from '../../entities/corpus.js';
 import { LatentError, quote } from '../../errors.js';
@@ -28,6 +29,7 @@ export const updateCorpusInput = optionGroup(
 
 export class Corpora extends Service {
   private readonly repository = this.app.database.orm.getRepository(Corpus);
+  private readonly housekeeping = this.app.use(Housekeeping);
 
   async create(input: z.output<typeof createCorpusInput>): Promise<Corpus> {
     const id = randomUUID();
@@ -50,19 +52,17 @@ export class Corpora extends Service {
       sql`UPDATE corpora SET name = NULL
           WHERE id = ${id} AND revision = 0 AND NOT EXISTS (SELECT FROM jobs WHERE corpus_id = ${id}) RETURNING id`,
     );
-    if (deleted.length > 0) await this.app.use(Housekeeping).clearCorpus(id);
+    if (deleted.length > 0) await this.housekeeping.clearCorpus(id);
   }
 
   async byIds(ids: readonly string[]): Promise<(Corpus | undefined)[]> {
-    const statement = sql`SELECT * FROM corpora WHERE id = ANY(${ids.filter(isUuid)}) AND name IS NOT NULL`;
-    const found = new Map(
-      (await this.app.database.select(Corpus, statement)).map((corpus) => [corpus.id, corpus]),
-    );
+    const corpora = await this.repository.findBy({ id: In(ids.filter(isUuid)), name: Not(IsNull()) });
+    const found = new Map(corpora.map((corpus) => [corpus.id, corpus]));
     return ids.map((id) => found.get(id));
   }
 
   async find(name: string): Promise<Corpus | undefined> {
-    return (await this.app.database.lookUp(Corpus, sql`SELECT * FROM corpora WHERE name = ${name}`))[0];
+    return (await this.repository.findBy({ name }))[0];
   }
 
   async named(name: string): Promise<Corpus> {
@@ -88,7 +88,7 @@ export class Corpora extends Service {
   async delete(name: string): Promise<string> {
     const { id } = await this.named(name);
     await this.app.database.query(sql`UPDATE corpora SET name = NULL WHERE id = ${id}`);
-    await this.app.use(Housekeeping).clearCorpus(id);
+    await this.housekeeping.clearCorpus(id);
     return id;
   }
 }

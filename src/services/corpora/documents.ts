@@ -1,21 +1,25 @@
 import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { Corpus } from '../../entities/corpus.js';
-import { Document } from '../../entities/document.js';
+import type { Document } from '../../entities/document.js';
 import { LatentError, quote } from '../../errors.js';
-import { documentInput, metadataInput, type DocumentInput } from '../../ingest/document.js';
+import { documentInput, type DocumentInput } from '../../ingest/document.js';
 import { choice, optionGroup } from '../../options.js';
+import { requireFields } from '../../storage/catalog.js';
+import { withProvenance } from '../../storage/document-content.js';
+import type { DocumentFilter } from '../../storage/document-filter.js';
+import type { WriteMode } from '../../storage/document-keys.js';
 import {
-  matching,
-  snapshotOf,
-  visibleIn,
-  type DocumentFilter,
-  type Snapshot,
-} from '../../storage/document-reader.js';
+  listPositions,
+  type DocumentOrder,
+  type PositionPage,
+  type Window,
+} from '../../storage/document-listing.js';
+import { lookUpDocuments, type LargeColumn, type Requester } from '../../storage/document-lookup.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import { DocumentWriter, type WriteCounts } from '../../storage/document-writer.js';
-import type { Listing } from '../../storage/paging.js';
-import { query, sql, type Sql } from '../../storage/sql.js';
+import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
+import { sql } from '../../storage/sql.js';
 import { Service } from '../service.js';
 import { Corpora } from './corpora.js';
 
@@ -26,16 +30,14 @@ export const documentOrder = optionGroup('DocumentOrder', 'The order of a list o
     KEY: 'Their keys, by code point.',
     TITLE: 'Their titles, by code point.',
   }).default('POSITION'),
+  metadata: z
+    .string()
+    .optional()
+    .describe(
+      'A field of the metadata to order by instead: first those without it, then text, then numbers.',
+    ),
   descending: z.boolean().default(false).describe('From last to first.'),
 });
-
-export type DocumentOrder = z.output<typeof documentOrder>;
-
-const sortValues = {
-  DATE: sql`coalesce(date, '-infinity')`,
-  KEY: sql`key`,
-  TITLE: sql`left(coalesce(title, ''), 200)`,
-};
 
 const { title, text, tags, date, url, metadata } = documentInput.shape;
 
@@ -45,10 +47,10 @@ export const updateDocumentInput = optionGroup(
   {
     title: title.nullable(),
     text: text.optional(),
-    tags,
+    tags: tags.nullable(),
     date: date.nullable(),
     url: url.nullable(),
-    metadata,
+    metadata: metadata.nullable(),
   },
 );
 
@@ -57,38 +59,56 @@ export interface DocumentPlace {
   readonly position: number;
 }
 
-/** The version of a document that its corpus's latest revision sees. */
-const published = sql`added_in <= corpora.revision AND (removed_in IS NULL OR removed_in > corpora.revision) AND name IS NOT NULL`;
+export interface WriteSettings {
+  readonly mode?: WriteMode;
+  /** Count the changes, and store none of them. */
+  readonly preview?: boolean;
+  /** Ends the wait for other writers of the corpus. */
+  readonly signal?: AbortSignal;
+}
 
 export class Documents extends Service {
   /** Tells of each revision that this process publishes. */
   readonly events = new EventEmitter<{ published: [Snapshot] }>();
+  private readonly corpora = this.app.use(Corpora);
   private readonly source = { connection: this.app.database.pool, cache: this.app.cache };
 
-  /** The positions of the documents that meet a filter, in ascending order. */
-  select(snapshot: Snapshot, filter?: DocumentFilter, signal?: AbortSignal): Promise<Int32Array> {
-    return selectPositions(this.source, snapshot, filter, signal);
-  }
-
   /** Runs `change` as one revision of the corpus: all of it is stored, or none. */
-  write({ id }: Corpus, change: (writer: DocumentWriter) => Promise<void>): Promise<WriteCounts> {
-    return this.app.locks.hold(id, async (connection) => {
-      const writer = await DocumentWriter.begin(connection, id);
-      try {
-        await change(writer);
-        const published = await writer.publish();
-        if (published) this.events.emit('published', published);
-        return writer.counts;
-      } catch (error) {
-        // What cannot be undone now is invisible, and the next writer undoes it.
-        await writer.discard().catch(() => {});
-        throw error;
-      }
-    });
+  write(
+    { id }: Corpus,
+    change: (writer: DocumentWriter) => Promise<unknown>,
+    { mode, preview, signal }: WriteSettings = {},
+  ): Promise<WriteCounts> {
+    return this.app.locks.hold(
+      id,
+      async (connection) => {
+        const writer = await DocumentWriter.begin(connection, id, mode);
+        try {
+          await change(writer);
+          await writer.finish();
+          const published = preview ? await writer.discard() : await writer.publish();
+          if (published) this.events.emit('published', published);
+          return writer.counts;
+        } catch (error) {
+          // What cannot be undone now is invisible, and the next writer undoes it.
+          await writer.discard().catch(() => {});
+          throw error;
+        }
+      },
+      signal,
+    );
   }
 
-  async add(corpus: string, documents: readonly DocumentInput[]): Promise<WriteCounts> {
-    return this.write(await this.app.use(Corpora).named(corpus), (writer) => writer.put(documents));
+  /** With a `file`, the documents count as its rows. */
+  async add(
+    corpus: string,
+    documents: readonly DocumentInput[],
+    { file, ...settings }: WriteSettings & { file?: string } = {},
+  ): Promise<WriteCounts> {
+    if (settings.mode === 'replace' && file === undefined)
+      throw new LatentError('BAD_INPUT', 'mode is "replace", which needs the name of the `file` to replace.');
+    const rows = file === undefined ? documents : withProvenance(documents, file);
+    return this.write(await this.corpora.named(corpus), (writer) => writer.put(rows), settings);
   }
 
   async update(
@@ -96,73 +116,60 @@ export class Documents extends Service {
     key: string,
     changes: z.output<typeof updateDocumentInput>,
   ): Promise<Document> {
-    const corpus = await this.app.use(Corpora).named(corpusName);
-    const latest = sql`SELECT * FROM documents WHERE corpus_id = ${corpus.id} AND key = ${key} AND removed_in IS NULL`;
-    let updated!: Document;
-    await this.write(corpus, async (writer) => {
-      const read = async () =>
-        (await query(writer.connection, latest)).map((row) => this.app.database.hydrate(Document, row))[0];
-      const stored = await read();
-      if (!stored) throw noSuchDocument(key);
-      const { title, text, tags, date, url, metadata } = { ...stored, ...changes };
-      await writer.put([
-        {
-          key,
-          title: title ?? undefined,
-          text,
-          tags,
-          date: date ?? undefined,
-          url: url ?? undefined,
-          metadata: metadataInput.parse(metadata),
-        },
-      ]);
-      updated = await read();
-    });
-    return updated;
+    const corpus = await this.corpora.named(corpusName);
+    await this.write(corpus, (writer) => writer.edit(key, changes));
+    const [document] = await this.byKeys([{ corpusId: corpus.id, key }]);
+    if (document instanceof Error) throw document;
+    return document;
   }
 
   async delete(corpus: string, keys: readonly string[]): Promise<WriteCounts> {
-    return this.write(await this.app.use(Corpora).named(corpus), (writer) =>
-      writer.remove(sql`key = ANY(${keys})`),
-    );
+    return this.write(await this.corpora.named(corpus), (writer) => writer.remove(keys));
   }
 
-  listing(corpus: Corpus, filter?: DocumentFilter, order?: DocumentOrder): Listing<Document> {
-    const field = order?.field ?? 'POSITION';
+  /** The positions of the documents that meet a filter, in ascending order. */
+  select(snapshot: Snapshot, filter?: DocumentFilter, signal?: AbortSignal): Promise<Int32Array> {
+    return selectPositions(this.source, snapshot, filter, signal);
+  }
+
+  /** How many documents meet a filter, and a way to page through them. */
+  async list(
+    corpus: Corpus,
+    { filter, order = documentOrder.parse({}) }: { filter?: DocumentFilter; order?: DocumentOrder },
+    signal?: AbortSignal,
+  ): Promise<{ count: number; page(window: Window): Promise<PositionPage> }> {
+    const snapshot = snapshotOf(corpus);
+    if (order.metadata !== undefined) await requireFields(this.source, snapshot, [order.metadata], signal);
+    const only = filter && (await this.select(snapshot, filter, signal));
     return {
-      entity: Document,
-      table: sql`documents`,
-      where: sql`${visibleIn(snapshotOf(corpus))} AND ${matching(filter)}`,
-      key: sql`position`,
-      sort: field === 'POSITION' ? undefined : { name: field, value: sortValues[field] },
-      descending: order?.descending,
-      size: filter ? undefined : corpus.documentCount,
+      count: only?.length ?? corpus.documentCount,
+      page: (window) => listPositions(this.source.connection, { snapshot, only, order }, window, signal),
     };
   }
 
-  byPlaces(places: readonly DocumentPlace[]): Promise<(Document | undefined)[]> {
-    return this.lookUp(places, sql`position`, sql`${places.map(({ position }) => position)}::integer[]`);
-  }
-
-  async byKeys(keys: readonly { corpusId: string; key: string }[]): Promise<(Document | LatentError)[]> {
-    const documents = await this.lookUp(keys, sql`key`, sql`${keys.map(({ key }) => key)}::text[]`);
-    return documents.map((document, i) => document ?? noSuchDocument(keys[i].key));
-  }
-
-  private async lookUp(
-    wanted: readonly { corpusId: string }[],
-    column: Sql,
-    values: Sql,
+  byPlaces(
+    places: readonly DocumentPlace[],
+    requester?: Requester,
+    columns?: readonly LargeColumn[],
   ): Promise<(Document | undefined)[]> {
-    const { database } = this.app;
-    const rows = await database.query(sql`
-      SELECT found.*, wanted.number::integer
-      FROM unnest(${wanted.map(({ corpusId }) => corpusId)}::uuid[], ${values}) WITH ORDINALITY AS wanted (id, value, number)
-      JOIN corpora USING (id),
-      LATERAL (SELECT * FROM documents WHERE corpus_id = wanted.id AND ${column} = wanted.value AND ${published} LIMIT 1) AS found`);
-    const documents = new Array<Document | undefined>(wanted.length).fill(undefined);
-    for (const row of rows) documents[(row.number as number) - 1] = database.hydrate(Document, row);
-    return documents;
+    const corpusIds = places.map(({ corpusId }) => corpusId);
+    const values = sql`${places.map(({ position }) => position)}::integer[]`;
+    return lookUpDocuments(this.app.database, { corpusIds, by: sql`position`, values, columns }, requester);
+  }
+
+  async byKeys(
+    keys: readonly { corpusId: string; key: string }[],
+    requester?: Requester,
+    columns?: readonly LargeColumn[],
+  ): Promise<(Document | LatentError)[]> {
+    const corpusIds = keys.map(({ corpusId }) => corpusId);
+    const values = sql`${keys.map(({ key }) => key)}::text[]`;
+    const found = await lookUpDocuments(
+      this.app.database,
+      { corpusIds, by: sql`key`, values, columns },
+      requester,
+    );
+    return found.map((document, i) => document ?? noSuchDocument(keys[i].key));
   }
 }
 

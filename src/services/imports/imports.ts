@@ -1,3 +1,4 @@
+import { LatentError } from '../../errors.js';
 import type { DocumentInput } from '../../ingest/document.js';
 import type { ImportOptions } from '../../ingest/options.js';
 import { ParserThread } from '../../ingest/parser-thread.js';
@@ -6,17 +7,34 @@ import { DocumentReader, type Sources } from '../../ingest/read.js';
 import { parseOptions } from '../../options.js';
 import type { DocumentWriter, WriteCounts } from '../../storage/document-writer.js';
 import { Corpora } from '../corpora/corpora.js';
-import { Documents } from '../corpora/documents.js';
+import { Documents, type WriteSettings } from '../corpora/documents.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
+import type { WriteOptions } from './import-mode.js';
 
-export interface ImportReport extends Omit<WriteCounts, 'deleted'> {
+export interface Changes extends Omit<WriteCounts, 'deleted'> {
+  removed: number;
+}
+
+export interface ImportReport extends Changes {
   warnings: string[];
 }
 
-type Batches = AsyncGenerator<DocumentInput[], void>;
+/** What an import would do to its corpus. */
+export interface Forecast {
+  changes?: Changes;
+  /** The message with which it would be refused. */
+  refusal?: string;
+}
+
+type Batches = AsyncIterator<DocumentInput[], void>;
+
+/** What the upload route and the command call a file that has no name. */
+const UNNAMED = ['upload', 'standard input'];
 
 export class Imports extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly documents = this.app.use(Documents);
   private readonly parser = new ParserThread();
   /** For each corpus being imported into: how many imports are under way, and whether one of them created it. */
   private readonly underWay = new Map<string, { imports: number; created: boolean }>();
@@ -29,7 +47,7 @@ export class Imports extends Service {
   async import(
     corpus: string,
     sources: Sources,
-    options: ImportOptions,
+    { mode, ...options }: ImportOptions & WriteOptions,
     signal?: AbortSignal,
   ): Promise<ImportReport> {
     const name = parseOptions(entityName, corpus, 'corpus');
@@ -38,22 +56,53 @@ export class Imports extends Service {
     try {
       // Most faults show in the first batch, and a slow sender keeps no other writer waiting until then.
       const first = await batches.next();
-      const { added, updated, unchanged } = await this.write(name, (writer) => copy(first, batches, writer));
-      return { added, updated, unchanged, warnings: reader.warnings };
+      const counts = await this.write(name, (writer) => copy(first, batches, writer), { mode, signal });
+      return { ...changesOf(counts), warnings: reader.warnings };
     } finally {
       batches.return().catch(() => {});
     }
   }
 
-  private async write(name: string, change: (writer: DocumentWriter) => Promise<void>): Promise<WriteCounts> {
-    const corpora = this.app.use(Corpora);
+  /** Goes through an import without publishing it. For a corpus that is empty or missing, it only counts the rows. */
+  async forecast(
+    name: string,
+    documents: AsyncIterable<DocumentInput[]>,
+    { mode }: WriteOptions,
+    signal?: AbortSignal,
+  ): Promise<Forecast> {
+    const corpus = await this.corpora.find(name);
+    const batches = documents[Symbol.asyncIterator]();
+    let refusal: string | undefined;
+    try {
+      if (!corpus?.documentCount) return { changes: await asNew(batches) };
+      const first = await batches.next();
+      const rehearse = async (writer: DocumentWriter) => {
+        await copy(first, batches, writer);
+        refusal = writer.refusal?.message;
+      };
+      const counts = await this.documents.write(corpus, rehearse, { mode, signal, preview: true });
+      return { changes: changesOf(counts), refusal };
+    } catch (error) {
+      if (!(error instanceof LatentError) || signal?.aborted) throw error;
+      return { refusal: error.message };
+    } finally {
+      batches.return?.().catch(() => {});
+    }
+  }
+
+  private async write(
+    name: string,
+    change: (writer: DocumentWriter) => Promise<void>,
+    settings: WriteSettings,
+  ): Promise<WriteCounts> {
+    const { corpora } = this;
     const { corpus, created } = await corpora.ensure(name);
     const state = this.underWay.get(corpus.id) ?? { imports: 0, created };
     this.underWay.set(corpus.id, state);
     state.imports++;
     state.created ||= created;
     try {
-      const counts = await this.app.use(Documents).write(corpus, change);
+      const counts = await this.documents.write(corpus, change, settings);
       state.created = false;
       return counts;
     } finally {
@@ -66,12 +115,31 @@ export class Imports extends Service {
   }
 }
 
+const changesOf = ({ deleted, ...counts }: WriteCounts): Changes => ({ ...counts, removed: deleted });
+
+async function asNew(batches: Batches): Promise<Changes> {
+  let added = 0;
+  for (let batch = await batches.next(); !batch.done; batch = await batches.next())
+    added += batch.value.length;
+  return { added, updated: 0, unchanged: 0, removed: 0 };
+}
+
 /** Reads each batch while the one before it is written. A write is always awaited, so that it can be undone. */
 async function copy(first: IteratorResult<DocumentInput[], void>, rest: Batches, writer: DocumentWriter) {
   for (let batch = first; !batch.done;) {
     const next = rest.next();
     next.catch(() => {});
+    if (writer.mode === 'replace') requireNames(batch.value);
     await writer.put(batch.value);
     batch = await next;
   }
+}
+
+/** All files without a name would count as one, and so replace each other. */
+function requireNames(documents: readonly DocumentInput[]): void {
+  if (!documents.some(({ provenance }) => UNNAMED.includes(provenance?.file ?? ''))) return;
+  throw new LatentError(
+    'BAD_INPUT',
+    'mode=replace knows a file by its name, and this one has none. Give the upload a filename, or the command a path.',
+  );
 }

@@ -8,19 +8,14 @@ export type Message = { connection: MessagePort } | { listener: MessagePort } | 
 
 export interface Setup {
   readonly directory: string;
-  /** In shared memory: how often the log has been written to. Every commit of a change adds to it before it returns. */
-  readonly writes: Int32Array;
 }
 
 /** There is no checkpointer process, so without this the log would grow for ever, and recovery with it. */
 const CHECKPOINT_BYTES = 64 * 2 ** 20;
 
-const { directory, writes } = workerData as Setup;
+const { directory } = workerData as Setup;
 let logged = 0;
-const database = await openDurably(directory, (bytes) => {
-  logged += bytes;
-  Atomics.add(writes, 0, 1);
-});
+const database = await openDurably(directory, (bytes) => (logged += bytes));
 
 /**
  * PGlite's other raw methods also parse each answer, and keep it for ever. This one has done all its work by the time

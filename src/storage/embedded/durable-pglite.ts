@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { LatentError } from '../../errors.js';
+import { SESSION_SETTINGS } from '../session.js';
 import { extendFiles, syncPath } from './node-files.js';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open the directory of another major version. */
 const POSTGRES_VERSION = '19';
 
 const settings = {
+  // All clients share one session.
+  ...SESSION_SETTINGS,
   // The only way of syncing that reaches the file system from WebAssembly.
   wal_sync_method: 'fsync',
-  // All clients share one session, and the queue's statements name no schema.
-  search_path: 'public,bullmq',
-  timezone: 'UTC',
   wal_init_zero: 'off',
   // A checkpoint hands the old log back to the system.
   wal_recycle: 'off',

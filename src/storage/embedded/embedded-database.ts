@@ -20,13 +20,11 @@ export class EmbeddedDatabase {
   private constructor(
     private readonly thread: Worker,
     readonly lock: DirectoryLock,
-    private readonly writes: Int32Array,
   ) {}
 
   static async open(directory: string): Promise<EmbeddedDatabase> {
     const lock = await lockDirectory(directory);
-    const writes = new Int32Array(new SharedArrayBuffer(4));
-    const workerData: Setup = { directory: resolve(directory, 'database'), writes };
+    const workerData: Setup = { directory: resolve(directory, 'database') };
     const thread = new Worker(new URL('./database-thread.js', import.meta.url), { workerData, execArgv: [] });
     thread.once('exit', () => lock.release());
     await once(thread, 'message').catch((cause: unknown) => {
@@ -40,12 +38,7 @@ export class EmbeddedDatabase {
     thread.once('exit', (status) => {
       if (status !== 0) throw stopped(status);
     });
-    return new EmbeddedDatabase(thread, lock, writes);
-  }
-
-  /** For as long as this stays the same, so does all the data. */
-  get version(): number {
-    return Atomics.load(this.writes, 0);
+    return new EmbeddedDatabase(thread, lock);
   }
 
   /** A new address, for one thread. */

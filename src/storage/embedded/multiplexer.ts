@@ -1,7 +1,11 @@
 import type { MessagePort } from 'node:worker_threads';
 
 /** Types of message in PostgreSQL's protocol. */
-const [NOTIFICATION, COMPLETE, READY, IDLE] = [...'ACZI'].map((letter) => letter.charCodeAt(0));
+const NOTIFICATION = 'A'.charCodeAt(0);
+const COMPLETE = 'C'.charCodeAt(0);
+const READY = 'Z'.charCodeAt(0);
+/** What READY says when no transaction is open. */
+const IDLE = 'I'.charCodeAt(0);
 const LISTEN = Buffer.from('LISTEN\0');
 
 interface Request {

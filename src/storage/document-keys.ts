@@ -1,0 +1,166 @@
+/** Decides under which key each document of a write goes, and so which stored document it stands for, if any. */
+import type { DocumentInput } from '../ingest/document.js';
+import { untypedHash, type Hashed } from './document-content.js';
+import { KeyFilter } from './key-filter.js';
+import { documentBytes } from './snapshot.js';
+import { query, sql, type Connection } from './sql.js';
+
+export type WriteMode = 'add' | 'update' | 'replace';
+
+/** The latest version under a key, published or not. */
+export interface Version {
+  readonly key: string;
+  readonly position: number;
+  readonly hash: string;
+  /** The hash of the row that it was last imported from. Edits since then have not changed it. */
+  readonly rowHash: string;
+  readonly file: string | null;
+  readonly bytes: number;
+}
+
+export interface Incoming extends Hashed {
+  readonly input: DocumentInput;
+}
+
+export interface Placed extends Incoming {
+  readonly key: string;
+  readonly position: number;
+  readonly old?: Version;
+  /** Whether `old` came from this very row. */
+  readonly isKnown: boolean;
+  /** Whether an earlier document of this write stood for `old` too. */
+  readonly isRepeat: boolean;
+}
+
+/** So much of a file's name goes into a key. An index entry has room for this and the longest key, in any script. */
+const FILE_CHARACTERS = 100;
+
+/**
+ * Hides a corpus's id from the planner. Its statistics say that a new corpus is empty, so it would take any index
+ * and read the whole corpus for each key.
+ */
+export const unforeseen = (corpusId: string) => sql`(SELECT ${corpusId}::uuid)`;
+
+export class KeyAssigner {
+  private nextPosition: number;
+  /** How often a content without a key has come up in this write, for those that have come up more than once. */
+  private readonly repeats = new Map<string, number>();
+  /** One bit for each earlier document, set once this write has met it. */
+  private readonly met: Uint8Array;
+  /** A corpus that began empty has only the keys of this write, so most need not be looked up. */
+  private readonly written?: KeyFilter;
+  /** What is known of the keys of the current batch. */
+  private versions = new Map<string, Version>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly draft: { corpusId: string; firstPosition: number },
+    private readonly mode?: WriteMode,
+  ) {
+    this.nextPosition = draft.firstPosition;
+    this.met = new Uint8Array(Math.ceil(draft.firstPosition / 8));
+    if (draft.firstPosition === 0) this.written = new KeyFilter();
+  }
+
+  /** Whether some document of this write has stood for the one at a position. */
+  hasMet(position: number): boolean {
+    return position >= this.draft.firstPosition || (this.met[position >> 3] & (1 << (position & 7))) > 0;
+  }
+
+  /** The batch before must have been written. */
+  async place(batch: readonly Incoming[]): Promise<Placed[]> {
+    this.versions = new Map();
+    await this.lookUp(batch.map(({ input, hash }) => input.key ?? hash));
+    await this.lookUp(batch.flatMap((row) => this.otherKeysOf(row)));
+    const inBatch = new Set<string>();
+    const byContent = batch.map((row) =>
+      row.input.key === undefined ? this.contentKey(row, inBatch) : undefined,
+    );
+    await this.lookUp(byContent.flatMap((key) => (key?.includes('-') ? key : [])));
+    return batch.map((row, i) => this.take(row, byContent[i] ?? this.chosenKey(row)));
+  }
+
+  /** Where else a row may be stored, if it is not under its own key. */
+  private otherKeysOf(row: Incoming): string[] {
+    const { key, provenance } = row.input;
+    const own = this.versions.get(key ?? row.hash);
+    if (key === undefined) return own || !provenance || this.written ? [] : [untypedHash(row)];
+    return own && cameFrom(own, row) ? [] : this.spareKeys(row);
+  }
+
+  /**
+   * A document without a key is known by its hash, and by how many equal ones came before it in this write. The
+   * database remembers the first of each, so that memory need not.
+   */
+  private contentKey(row: Incoming, inBatch: Set<string>): string {
+    const first = [row.hash, ...this.otherKeysOf(row)].map((key) => this.versions.get(key)).find(Boolean);
+    const hash = first?.key ?? row.hash;
+    const before =
+      this.repeats.get(hash) ?? (inBatch.has(hash) || (first && this.hasMet(first.position)) ? 1 : 0);
+    inBatch.add(hash);
+    if (before === 0) return hash;
+    this.repeats.set(hash, before + 1);
+    return `${hash}-${before + 1}`;
+  }
+
+  /** The keys under which a row is added as new when its own is taken: "feb.csv:1", and then that with its hash. */
+  private spareKeys({ input: { key, provenance }, hash }: Incoming): string[] {
+    const { mode } = this;
+    if (!provenance) return mode === 'add' ? [`${key}:${hash}`] : [];
+    if (!provenance.isKeyGuessed && mode !== 'add' && mode !== 'replace') return [];
+    const inFile = `${provenance.file.slice(-FILE_CHARACTERS).toWellFormed()}:${key}`;
+    return [inFile, `${inFile}:${hash}`];
+  }
+
+  private chosenKey(row: Incoming): string {
+    const { key = '', provenance } = row.input;
+    const keys = [key, ...this.spareKeys(row)];
+    const known = keys.find((key) => this.versions.has(key) && cameFrom(this.versions.get(key)!, row));
+    if (known) return known;
+    if (this.mode === 'add') return keys.find((key) => !this.versions.has(key)) ?? keys.at(-1)!;
+    const [, inFile] = keys;
+    if (this.versions.has(inFile)) return inFile;
+    // Replacing one file must leave alone what another has brought under the same ids.
+    const owner = this.versions.get(key)?.file;
+    return this.mode === 'replace' && provenance?.isKeyGuessed && owner && owner !== provenance.file
+      ? inFile
+      : key;
+  }
+
+  private take(row: Incoming, key: string): Placed {
+    const old = this.versions.get(key);
+    const position = old?.position ?? this.nextPosition++;
+    const isKnown = old !== undefined && (row.input.key === undefined || cameFrom(old, row));
+    const isRepeat = old !== undefined && this.hasMet(position);
+    if (position < this.draft.firstPosition) this.met[position >> 3] |= 1 << (position & 7);
+    if (!isKnown) {
+      const { hash, size: bytes, input } = row;
+      const file = input.provenance?.file ?? null;
+      this.versions.set(key, { key, position, hash, rowHash: hash, file, bytes });
+      this.written?.add(key);
+    }
+    return { ...row, key, position, old, isKnown, isRepeat };
+  }
+
+  /** Asking for a range in order leaves the planner no choice but the index of keys. */
+  private async lookUp(wanted: string[]): Promise<void> {
+    const keys = wanted.filter((key) => this.written?.mayHave(key) ?? true);
+    if (keys.length === 0) return;
+    const stored = await query<Version>(
+      this.connection,
+      sql`SELECT found.* FROM unnest(${keys}::text[]) AS wanted, LATERAL (
+            SELECT key, position, hash, coalesce(row_hash, hash) AS "rowHash", file, ${documentBytes} AS bytes
+            FROM documents
+            WHERE corpus_id = ${unforeseen(this.draft.corpusId)} AND key BETWEEN wanted AND wanted AND removed_in IS NULL
+            ORDER BY key LIMIT 1) AS found`,
+    );
+    for (const version of stored) this.versions.set(version.key, version);
+  }
+}
+
+/** A row of a file is known by what it said when it was last imported, so that edits since then survive it. */
+function cameFrom(version: Version, row: Incoming): boolean {
+  if (version.hash === row.hash) return true;
+  if (!row.input.provenance) return false;
+  return version.rowHash === row.hash || (version.file === null && version.rowHash === untypedHash(row));
+}

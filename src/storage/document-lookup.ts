@@ -1,0 +1,100 @@
+/** Finds documents by position or key, and reads only the columns asked for, about a megabyte at a time. */
+import { Document } from '../entities/document.js';
+import { LatentError } from '../errors.js';
+import { batchesOf } from './batches.js';
+import type { Database } from './database.js';
+import { STEP_BYTES } from './document-steps.js';
+import { joinSql, sql, Sql, type Connection, query } from './sql.js';
+
+/** The columns that may be large, each with its size. The others are always read. */
+const sizes = {
+  title: sql`coalesce(octet_length(title), 0)`,
+  text: sql`octet_length(text)`,
+  tags: sql`pg_column_size(tags)`,
+  url: sql`coalesce(octet_length(url), 0)`,
+  metadata: sql`pg_column_size(metadata)`,
+};
+
+export type LargeColumn = keyof typeof sizes;
+export const LARGE_COLUMNS = Object.keys(sizes) as LargeColumn[];
+
+/** Whom documents are read for. A request's context will do. */
+export interface Requester {
+  readonly signal?: AbortSignal;
+}
+
+/** One request may read this much. It is twice the default limit on an answer, as some is read only to be analysed. */
+const MAX_MEGABYTES = 128;
+const bytesRead = new WeakMap<Requester, number>();
+
+function charge(requester: Requester, bytes: number): void {
+  const total = (bytesRead.get(requester) ?? 0) + bytes;
+  if (total > MAX_MEGABYTES * 2 ** 20) {
+    const message = `A request may read ${MAX_MEGABYTES} MB of documents. Lower \`first\`, or ask for fewer fields of each.`;
+    throw new LatentError('LIMIT_EXCEEDED', message);
+  }
+  bytesRead.set(requester, total);
+}
+
+export interface Wanted {
+  readonly corpusIds: readonly string[];
+  /** The column that tells documents apart, and its value for each, as an array in SQL. */
+  readonly by: Sql;
+  readonly values: Sql;
+  readonly columns?: readonly LargeColumn[];
+}
+
+interface Found {
+  readonly corpus_id: string;
+  readonly position: number;
+  readonly added_in: number;
+  readonly bytes: number;
+  /** Where it stands among the wanted, counting from 1. */
+  readonly numbers: number[];
+}
+
+/** The version of a document that its corpus's latest revision sees. */
+const published = sql`added_in <= corpora.revision AND (removed_in IS NULL OR removed_in > corpora.revision) AND name IS NOT NULL`;
+
+/** The latest version of each wanted document. One that is wanted several times is read once. */
+export async function lookUpDocuments(
+  database: Database,
+  { corpusIds, by, values, columns = LARGE_COLUMNS }: Wanted,
+  requester: Requester = {},
+): Promise<(Document | undefined)[]> {
+  const bytes = joinSql([sql`octet_length(key)`, ...columns.map((column) => sizes[column])], '+');
+  const found = await database.query<Found>(sql`
+    SELECT corpus_id, position, added_in, bytes, json_agg(number) AS numbers
+    FROM unnest(${corpusIds}::uuid[], ${values}) WITH ORDINALITY AS wanted (id, value, number)
+    JOIN corpora USING (id),
+    LATERAL (SELECT corpus_id, position, added_in, ${bytes} AS bytes FROM documents
+             WHERE corpus_id = wanted.id AND ${by} = wanted.value AND ${published} LIMIT 1) AS found
+    GROUP BY corpus_id, position, added_in, bytes`);
+  charge(
+    requester,
+    found.reduce((total, { bytes }) => total + bytes, 0),
+  );
+
+  const documents = new Array<Document | undefined>(corpusIds.length).fill(undefined);
+  for (const batch of batchesOf(found, ({ bytes }) => bytes, { items: 1000, size: STEP_BYTES })) {
+    requester.signal?.throwIfAborted();
+    for (const row of await read(database.pool, batch, columns)) {
+      const document = database.hydrate(Document, row);
+      for (const number of batch[row.number - 1].numbers) documents[number - 1] = document;
+    }
+  }
+  return documents;
+}
+
+function read(connection: Connection, versions: readonly Found[], columns: readonly LargeColumn[]) {
+  const each = (name: keyof Found) => versions.map((version) => version[name]);
+  const names = joinSql([sql`key, date, removed_in`, ...columns.map((column) => new Sql([column]))], ',');
+  return query<{ number: number }>(
+    connection,
+    sql`SELECT corpus_id, position, added_in, number::integer, version.*
+        FROM unnest(${each('corpus_id')}::uuid[], ${each('position')}::integer[], ${each('added_in')}::integer[])
+          WITH ORDINALITY AS wanted (corpus_id, position, added_in, number),
+        LATERAL (SELECT ${names} FROM documents
+                 WHERE (corpus_id, position, added_in) = (wanted.corpus_id, wanted.position, wanted.added_in) LIMIT 1) AS version`,
+  );
+}
