@@ -13,7 +13,7 @@ import { FileFault } from './rows.js';
 export const BUNDLE_TYPE = 'application/x-latentql-files';
 
 export const fileName = z.string().min(1).max(4096);
-const heading = z.object({ name: fileName, path: fileName.optional() });
+const heading = z.object({ name: fileName, path: fileName.optional(), inFolder: z.boolean().optional() });
 
 /** `onRead` is told the size of each piece as it is sent. */
 export async function* bundle(sources: Source[], onRead?: (bytes: number) => void): AsyncIterable<string> {

@@ -1,7 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../errors.js';
-import { inMegabytes, limits } from './limits.js';
+import { inMegabytes, isOverpacked, limits } from './limits.js';
 import { FileFault } from './rows.js';
 
 export type Bytes = AsyncIterable<Uint8Array>;
@@ -62,7 +62,7 @@ async function* gunzipped(bytes: Bytes): Bytes {
     // An error of either stream reaches the loop, through `gunzip`.
     for await (const chunk of pipeline(Readable.from(bytes), gunzip, () => {})) {
       size += chunk.length;
-      if (size > limits.gzipAllowance && size > limits.gzipRatio * gunzip.bytesWritten) {
+      if (isOverpacked(size, gunzip.bytesWritten)) {
         const message = `the file unpacks to over ${limits.gzipRatio} times its size. Import it uncompressed.`;
         throw new FileFault(message, undefined, 'LIMIT_EXCEEDED');
       }

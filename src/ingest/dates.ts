@@ -1,36 +1,50 @@
 import { quote } from '../errors.js';
+import { isStorableTime } from './document.js';
 import { setting, type DateOrder } from './options.js';
 import { FileFault } from './rows.js';
 
-const DAY_MS = 86_400_000;
 /** Day 0 of a spreadsheet's serial numbers. */
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const NO_DATE = /^(|-+|n\/?a|#n\/a|nan|nat|null|none|unknown|0000-00-00.*)$/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?![\d:])/;
 const TIME =
-  /(?:t|\bat )?(上午|下午)? ?(?<!\d)(\d\d?)[:时時](\d\d?)(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?(?: ?([ap])\.?m\b\.?)?/;
+  /(?:t|\bat )?(上午|下午|午前|午後|오전|오후)? ?(?<!\d)(\d\d?)[:时時](\d\d?)(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?(?: ?([ap])\.?m\b\.?)?/;
 const OFFSET = /^ ?(?:gmt|utc)? ?([+-])(\d\d?):?(\d\d)?(?!\d)/;
+
+const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d:\d\d(?:\.\d{3})?)(Z|[+-]\d\d:\d\d)?)?$/;
+const BARE_NUMBER = /^-?\d+(\.\d+)?$/;
+/** A date and time as digits alone: 20240305143000. */
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)t?(\d\d)(\d\d)(\d\d)(z?)$/;
+/** Unix seconds pass this in the year 2100, so a larger number counts in a smaller unit. */
+const MOST_SECONDS = 4.1e9;
 
 /** Hours east of Greenwich: the zones of RFC 822, and others whose names mean one thing. */
 const ZONES = new Map(
-  Object.entries({
-    ...{
-      z: 0,
-      ut: 0,
-      utc: 0,
-      gmt: 0,
-      est: -5,
-      edt: -4,
-      cst: -6,
-      cdt: -5,
-      mst: -7,
-      mdt: -6,
-      pst: -8,
-      pdt: -7,
-    },
-    ...{ cet: 1, cest: 2, eet: 2, eest: 3, msk: 3, hkt: 8, sgt: 8, jst: 9, kst: 9, aest: 10, aedt: 11 },
-  }),
+  `z 0, ut 0, utc 0, gmt 0, est -5, edt -4, cst -6, cdt -5, mst -7, mdt -6, pst -8, pdt -7, akst -9, akdt -8, hst -10,
+  wet 0, west 1, cet 1, cest 2, mez 1, mesz 2, eet 2, eest 3, msk 3, hkt 8, sgt 8, jst 9, kst 9, aest 10, aedt 11,
+  nzst 12, nzdt 13`
+    .split(/,\s+/)
+    .map((entry) => entry.split(' '))
+    .map(([zone, hours]) => [zone, Number(hours)]),
 );
+
+/** What a column's dates have in common, which one of them alone may not show. */
+export interface DateStyle {
+  order?: DateOrder;
+  /** Where bare numbers are Unix time, the milliseconds in one. */
+  unit?: number;
+  /** Hours east of UTC, for a time whose zone is missing or ambiguous. */
+  utcOffset?: number;
+}
+
+/** The unit of a column of Unix times, told by its largest, since a time near 1970 is small in any unit. */
+export function unitOf(texts: string[]): number | undefined {
+  const numbers = texts.filter((text) => BARE_NUMBER.test(text) && !COMPACT.test(text));
+  const largest = Math.max(0, ...numbers.map((text) => Math.abs(Number(text))));
+  return largest < 1e8
+    ? undefined
+    : [1000, 1, 1e-3, 1e-6].find((unit) => largest * unit < MOST_SECONDS * 1000);
+}
 
 let monthNames: string[][] | undefined;
 
@@ -51,8 +65,8 @@ function monthOf(word: string): number {
 const fullYear = (year: string) => Number(year) + (year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900);
 
 function midnight(year: string, month: string | number = 1, day: string | number = 1): number {
-  const time = Date.UTC(fullYear(year), Number(month) - 1, Number(day));
-  const date = new Date(time);
+  const date = new Date(0);
+  const time = date.setUTCFullYear(fullYear(year), Number(month) - 1, Number(day));
   const exists = date.getUTCFullYear() === fullYear(year) && date.getUTCMonth() + 1 === Number(month);
   return exists ? time : NaN;
 }
@@ -79,31 +93,43 @@ function dayOf(text: string, order: DateOrder | undefined): number {
   return year.length % 2 ? NaN : midnight(year, month, day);
 }
 
-/** A bare number is told by its length: a year, a serial number, yyyymmdd, or Unix time. */
-function timeOfNumber(text: string): number {
-  const digits = text.split('.')[0].length;
+/** A bare number is Unix time if it or its column is large, and otherwise a serial number or yyyymmdd. */
+function timeOfNumber(text: string, unit = unitOf([text])): number {
+  if (unit) return Math.round(Number(text) * unit);
+  const digits = /^\d*/.exec(text)![0].length;
   if (digits === 5) return SERIAL_EPOCH + Math.round(Number(text) * 86_400) * 1000;
-  if (digits === 8) return midnight(text.slice(0, 4), text.slice(4, 6), text.slice(6));
-  if (digits === 9 || digits === 10) return Number(text) * 1000;
-  return digits === 12 || digits === 13 ? Number(text) : NaN;
+  return digits === 8 ? midnight(text.slice(0, 4), text.slice(4, 6), text.slice(6)) : NaN;
 }
 
-function timeOf(text: string, order: DateOrder | undefined): number {
-  if (/^\d{5,}(\.\d+)?$/.test(text)) return timeOfNumber(text);
+/** CST is Chicago's time in a mail's or a feed's date and after AM or PM. Elsewhere it is as often China's. */
+function hoursEast(zone: string, text: string, { utcOffset }: DateStyle): number {
+  const isAmbiguous = zone === 'cst' && !/\d [a-z]{3} \d{2,4} [\d:]+ cst$|[ap]\.?m\.? cst/.test(text);
+  const east = (isAmbiguous ? undefined : ZONES.get(zone)) ?? utcOffset;
+  if (east !== undefined || zone.length > 5) return east ?? NaN;
+  throw new FileFault(
+    `the time zone ${quote(zone.toUpperCase())} is unknown, or is the name of more than one. ` +
+      `Give its hours east of UTC, as in ${setting('utcOffset', '8')}.`,
+  );
+}
+
+function timeOf(text: string, style: DateStyle): number {
+  const { order, unit, utcOffset = 0 } = style;
+  if (COMPACT.test(text)) return timeOf(text.replace(COMPACT, '$1-$2-$3 $4:$5:$6$7'), style);
+  if (BARE_NUMBER.test(text) && (unit || /^-?\d{5}/.test(text))) return timeOfNumber(text, unit);
   const clock = TIME.exec(text);
   if (!clock) return dayOf(text.replace(/^(\d{4})\.0$/, '$1'), order);
 
-  const [, chineseHalf, hour, minute, second = '0', fraction = '0', half] = clock;
-  const afternoon = half === 'p' || chineseHalf === '下午';
-  const hours = half || chineseHalf ? (Number(hour) % 12) + (afternoon ? 12 : 0) : Number(hour);
+  const [, halfBefore, hour, minute, second = '0', fraction = '0', half] = clock;
+  const afternoon = half === 'p' || /下午|午後|오후/.test(halfBefore ?? '');
+  const hours = half || halfBefore ? (Number(hour) % 12) + (afternoon ? 12 : 0) : Number(hour);
   if (Number(hour) > 24 || Number(minute) > 59 || Number(second) > 60) return NaN;
 
   let after = text.slice(clock.index + clock[0].length).replace(/\([^()]*\)$|\[[^[\]]*\]$/, '');
-  let east = 0;
+  let east = utcOffset;
   const offset = OFFSET.exec(after);
   const zone = /^ ?([a-z]+)\b/.exec(after);
   if (offset) east = Number(`${offset[1]}1`) * (Number(offset[2]) + Number(offset[3] ?? 0) / 60);
-  else if (zone) east = ZONES.get(zone[1]) ?? NaN;
+  else if (zone) east = hoursEast(zone[1], text, style);
   after = after.slice((offset ?? zone)?.[0].length ?? 0);
 
   const day = dayOf(`${text.slice(0, clock.index)} ${after}`.replace(/^[ ,]+|[ ,]+$/g, ''), order);
@@ -119,6 +145,7 @@ const tidy = (value: string) =>
  * nothing if the order does not matter to it. A year of two digits might come first, so it proves nothing.
  */
 export function orderShownBy(value: string): DateOrder | 'open' | undefined {
+  if (/^\d{4}/.test(value)) return undefined;
   const [, a, b, year] = YEAR_LAST.exec(tidy(value)) ?? [];
   if (!year) return undefined;
   if (year.length === 2) return 'open';
@@ -126,8 +153,18 @@ export function orderShownBy(value: string): DateOrder | 'open' | undefined {
   return Number(a) > 12 ? 'dmy' : Number(b) > 12 ? 'mdy' : 'open';
 }
 
+/** Most files have ISO 8601, which needs no closer look. JavaScript would take 30 February for a day in March. */
+function timeOfIso(value: string, { utcOffset }: DateStyle): number {
+  const [, year, month, day, clock = '00:00:00', zone] = ISO_DATE.exec(value) ?? [];
+  if (!year || utcOffset) return NaN;
+  return midnight(year, month, day) + Date.parse(`1970-01-01T${clock}${zone ?? 'Z'}`);
+}
+
 /** Reads a date as people and programs write them. Without a zone it is in UTC, whatever the machine's zone. */
-export function parseDate(value: string, order?: DateOrder): Date | undefined {
+export function parseDate(value: string, style: DateStyle = {}): Date | undefined {
+  const isoTime = timeOfIso(value, style);
+  if (isStorableTime(isoTime)) return new Date(isoTime);
+  const { order } = style;
   const text = tidy(value);
   if (NO_DATE.test(text)) return undefined;
   const shown = order ?? orderShownBy(text);
@@ -137,24 +174,38 @@ export function parseDate(value: string, order?: DateOrder): Date | undefined {
       `the date ${quote(value)} is ambiguous: day and month can be read two ways. ${remedy}`,
     );
   }
-  const time = timeOf(text, shown);
-  if (time >= Date.UTC(100, 0) && time < Date.UTC(9999, 11, 31) + DAY_MS) return new Date(time);
+  const time = timeOf(text, { ...style, order: shown });
+  if (isStorableTime(time)) return new Date(time);
   const inOrder = order && YEAR_LAST.test(text) ? ` in the order ${order}` : '';
+  const cause = Number.isNaN(time) ? `is not a date${inOrder}` : 'is not a date in the years 1 to 9999';
   throw new FileFault(
-    `${quote(value)} is not a date${inOrder}. Write it as 2024-03-05 or 2024-03-05T14:30:00Z, ` +
+    `${quote(value)} ${cause}. Write it as 2024-03-05 or 2024-03-05T14:30:00Z, ` +
       `or keep the column as metadata with ${setting('dateColumn', 'none')}.`,
   );
 }
 
-/** The first of `values` that reads as a date, in ISO form. A page's or a feed's author cannot be asked. */
-export function firstDate(values: (string | null | undefined)[]): string | undefined {
-  for (const value of values) {
-    try {
-      const date = parseDate(value ?? '');
-      if (date) return date.toISOString();
-    } catch (error) {
-      if (!(error instanceof FileFault)) throw error;
-    }
+/** The date, or nothing if it cannot be read. */
+export function tryDate(value: string, style?: DateStyle): Date | undefined {
+  try {
+    return parseDate(value, style);
+  } catch (error) {
+    if (error instanceof FileFault) return undefined;
+    throw error;
   }
-  return undefined;
 }
+
+const FULL_DATE =
+  /^(\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d\b|(\p{L}+\.?,? )?(\d\d?\w{0,2}[-/. ]+(de )?\p{L}{3,}[-/., ]+(de )?\d\d|\p{L}{3,}\.? \d\d?\w{0,2},? \d\d))/u;
+
+/** Whether a value is beyond doubt a date, with its day, month and year, in whichever order and zone. */
+export const isFullDate = (value: string): boolean =>
+  value.length < 80 &&
+  FULL_DATE.test(value) &&
+  (['dmy', 'mdy'] as const).some((order) => tryDate(value, { order, utcOffset: 0 }));
+
+/** The first of `values` that reads as a date, in ISO form. A page's or a feed's author cannot be asked. */
+export const firstDate = (values: (string | null | undefined)[]): string | undefined =>
+  values
+    .map((value) => tryDate(value ?? ''))
+    .find(Boolean)
+    ?.toISOString();

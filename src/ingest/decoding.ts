@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { Bytes } from './bytes.js';
-import { encodingOption, setting } from './options.js';
+import { encodingOption, setting, type ImportOptions } from './options.js';
 import { countLineBreaks, FileFault } from './rows.js';
 
 /** Text in pieces, with every line end written as "\n". */
@@ -11,6 +11,15 @@ const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' }
 const REMEDY =
   `Save it as UTF-8, or name its encoding: ${setting('encoding', 'windows-1252')} for Western text, ` +
   'gb18030 for simplified Chinese, big5 for traditional Chinese, utf-16le for "Unicode text".';
+
+type BadBytes = ImportOptions['badBytes'];
+
+function undecodable(encoding: string, line: number): FileFault {
+  const replace = `If only a few characters are damaged, set ${setting('badBytes', 'replace')}.`;
+  const remedy =
+    encoding === 'utf-8' ? `${REMEDY} ${replace}` : `${replace} Otherwise name another encoding.`;
+  return new FileFault(`this is not ${encoding.toUpperCase()} text. ${remedy}`, line);
+}
 
 /** The encoding that an XML declaration or an HTML meta element names. */
 export function declaredEncoding(head: Buffer): string | undefined {
@@ -44,11 +53,11 @@ export function encodingOf(head: Buffer, labels: (string | undefined)[]): string
 const withPlainLineEnds = (text: string) => text.replace(/\r\n?/g, '\n');
 
 /**
- * Decodes chunk after chunk, strictly; a call without a chunk ends the text. Streaming also avoids Node 20's
+ * Decodes chunk after chunk; a call without a chunk ends the text. Streaming also avoids Node 20's
  * shortcut that mistakes windows-1252 for Latin-1.
  */
-function strictDecoder(encoding: string) {
-  const decoder = new TextDecoder(encoding, { fatal: true });
+function decoderOf(encoding: string, badBytes: BadBytes) {
+  const decoder = new TextDecoder(encoding, { fatal: badBytes !== 'replace' });
   let line = 1;
   let afterReturn = false;
 
@@ -60,7 +69,7 @@ function strictDecoder(encoding: string) {
       // The chunk may begin inside a sound character, which is not the damage.
       const lenient = withPlainLineEnds(new TextDecoder(encoding).decode(chunk)).replace(/^\uFFFD+/, '');
       const place = line + countLineBreaks(lenient.slice(0, Math.max(0, lenient.indexOf('\uFFFD'))));
-      throw new FileFault(`this is not ${encoding.toUpperCase()} text. ${REMEDY}`, place);
+      throw undecodable(encoding, place);
     }
     const plain = withPlainLineEnds(afterReturn && text.startsWith('\n') ? text.slice(1) : text);
     if (text) afterReturn = text.endsWith('\r');
@@ -70,10 +79,11 @@ function strictDecoder(encoding: string) {
 }
 
 /** The start of a file as text, for a look at its layout. */
-export const decodeHead = (head: Uint8Array, encoding: string) => strictDecoder(encoding)(head);
+export const decodeHead = (head: Uint8Array, encoding: string, badBytes: BadBytes) =>
+  decoderOf(encoding, badBytes)(head);
 
-export async function* decode(bytes: Bytes, encoding: string): Text {
-  const next = strictDecoder(encoding);
+export async function* decode(bytes: Bytes, encoding: string, badBytes?: BadBytes): Text {
+  const next = decoderOf(encoding, badBytes);
   for await (const chunk of bytes) yield next(chunk);
   yield next();
 }

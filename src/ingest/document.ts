@@ -30,14 +30,26 @@ export const metadataInput = z.record(z.string(), z.unknown()).transform((value,
 
 const isoDate = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
+const instantOf = (date: string) => new Date(/T[\d:.]+$/.test(date) ? `${date}Z` : date);
+
+const FIRST_TIME = Date.parse('0001-01-01T00:00:00Z');
+const LAST_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** PostgreSQL has no year 0, and does not read JavaScript's spelling of the years after 9999. */
+export const isStorableTime = (time: number) => time >= FIRST_TIME && time <= LAST_TIME;
+
 /** An ISO 8601 date, or date and time. Without an offset it is UTC, wherever the server runs. */
 export const dateInput = z
   .string()
+  .refine((date) => isoDate.safeParse(date).success, {
+    error: 'expected an ISO 8601 date, such as 2024-01-31',
+    abort: true,
+  })
   .refine(
-    (date) => isoDate.safeParse(date).success && date >= '0001',
-    'expected an ISO 8601 date, such as 2024-01-31',
+    (date) => isStorableTime(instantOf(date).getTime()),
+    'expected a date in the years 1 to 9999, in UTC',
   )
-  .transform((date) => new Date(/T[\d:.]+$/.test(date) ? `${date}Z` : date));
+  .transform(instantOf);
 
 export const documentInput = optionGroup('DocumentInput', 'A document. Only the text is required.', {
   key: text(MAX_KEY_LENGTH)
@@ -55,6 +67,9 @@ export const documentInput = optionGroup('DocumentInput', 'A document. Only the 
   url: text(10_000).optional().describe('Where the document came from.'),
   metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
 });
+
+/** A document from a file, whose date has been read already. */
+export const parsedDocument = documentInput.extend({ date: z.date().optional() });
 
 /** What a file does and does not say about its documents. Rows with the same columns share one such object. */
 export interface Provenance {

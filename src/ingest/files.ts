@@ -30,11 +30,17 @@ function fileSource(name: string, path: string, size: number): FileSource {
 }
 
 /** Hidden files, Office's lock files and installed packages are nobody's writing. */
-const isClutter = (name: string) => /^(\.|~\$|node_modules$|__MACOSX$)/.test(name);
+export const isClutter = (name: string) => /^(\.|~\$|node_modules$|__MACOSX$)/.test(name);
+
+/** In a folder or an archive, a file is taken if its extension is known or `anyName` is set. */
+export const isImportable = (name: string, anyName: boolean) => anyName || formatOfName(name) !== undefined;
+
+export const skippedWarning = (skipped: string[]) =>
+  `left out ${skipped.length} link(s) or file(s) of no known format, such as ${quote(skipped[0])}.`;
 
 /**
- * The files that `paths` name, with folders searched in name order. In a folder, a file is taken if its extension
- * is known or `anyName` is set; the rest are `skipped`. Links are not followed there, as they may lead out of it.
+ * The files that `paths` name, with folders searched in name order. Those that cannot be imported are `skipped`.
+ * Links are not followed in a folder, as they may lead out of it.
  */
 export async function findFiles(paths: string[], anyName = false) {
   const sources: FileSource[] = [];
@@ -46,8 +52,11 @@ export async function findFiles(paths: string[], anyName = false) {
       const name = join(folder, entry.name);
       if (isClutter(entry.name)) continue;
       if (entry.isDirectory()) await search(name, `${prefix}${entry.name}/`);
-      else if (!entry.isFile() || !(anyName || formatOfName(name))) skipped.push(name);
-      else sources.push(fileSource(name, prefix + entry.name, (await orExplain(name, stat(name))).size));
+      else if (!entry.isFile() || !isImportable(name, anyName)) skipped.push(name);
+      else {
+        const { size } = await orExplain(name, stat(name));
+        sources.push({ ...fileSource(name, prefix + entry.name, size), inFolder: true });
+      }
     }
   }
 

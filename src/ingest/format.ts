@@ -1,39 +1,54 @@
 import { extname } from 'node:path';
 import { declaredEncoding, decodeHead, encodingOf } from './decoding.js';
-import { findDialect } from './formats/csv.js';
+import { findDialect } from './formats/dialect.js';
+import { referenceStyleOf } from './formats/references.js';
 import { setting, type Format, type ImportOptions } from './options.js';
+import type { Source } from './read.js';
 import { FileFault } from './rows.js';
+import type { Warnings } from './warnings.js';
 
 const EXTENSIONS: Partial<Record<Format, string[]>> = {
   csv: ['.csv'],
   tsv: ['.tsv', '.tab'],
   xlsx: ['.xlsx', '.xlsm'],
+  parquet: ['.parquet', '.pq'],
   json: ['.json'],
   jsonl: ['.jsonl', '.ndjson'],
   text: ['.txt', '.text'],
   markdown: ['.md', '.markdown', '.mdx'],
   html: ['.html', '.htm', '.xhtml'],
   feed: ['.xml', '.rss', '.atom', '.rdf', '.wxr'],
+  pdf: ['.pdf'],
+  docx: ['.docx', '.docm'],
+  references: ['.ris', '.nbib', '.ciw', '.enw'],
+  zip: ['.zip'],
 };
+const BINARY: Format[] = ['xlsx', 'parquet', 'pdf', 'docx', 'zip'];
+/** The files that people most often mistake for one of the formats above. */
+const UNREADABLE =
+  /^\.(doc|rtf|od[tsp]|xls|xlsb|pptx?|pages|numbers|epub|caj|tar|tgz|bz2|xz|7z|rar|zst|sav|dta|rds|pkl)$/;
+const CONVERT = 'Unpack it, or save it as xlsx, CSV, JSON, docx, PDF or text';
 
-const extensionOf = (name: string) => extname(name.toLowerCase().replace(/\.gz$/, ''));
+/** A name that ends in digits, as "notes 3.5" does, has no extension. */
+const extensionOf = (name: string) =>
+  /^\.\d*[a-z]\w*$/.exec(extname(name.toLowerCase().replace(/\.gz$/, '')))?.[0] ?? '';
 
 export function formatOfName(name: string): Format | undefined {
   const extension = extensionOf(name);
   return (Object.keys(EXTENSIONS) as Format[]).find((format) => EXTENSIONS[format]!.includes(extension));
 }
 
-/** Refuses the files that people most often mistake for text. */
-function refuseOtherFormats(name: string): void {
-  const extension = extensionOf(name);
-  if (!/^\.(pdf|docx?|rtf|odt|ods|xls|pptx?|epub|zip|tar|tgz|bz2|xz|7z|parquet)$/.test(extension)) return;
-  throw new FileFault(
-    `${extension} files cannot be read. Unpack or convert it to CSV, xlsx, JSON, text, Markdown or HTML, ` +
-      `or, if the name misleads, set ${setting('format', 'NAME')}.`,
-  );
+/** The format of a file that is not text, by its first bytes. A zip archive may be a workbook or a Word document. */
+function formatOfBytes(head: Buffer, named: Format | undefined): Format | undefined {
+  const start = head.toString('latin1', 0, 60);
+  if (/^%PDF-\d/.test(start)) return 'pdf';
+  if (start.startsWith('PAR1\x15')) return 'parquet';
+  if (!start.startsWith('PK\x03\x04')) return undefined;
+  if (named === 'zip') return named;
+  const isOffice = /^(\[Content_Types\]|_rels\/|docProps\/|xl\/|word\/)/.test(start.slice(30));
+  if (!isOffice) return named === 'xlsx' || named === 'docx' ? named : 'zip';
+  return head.includes('word/') || named === 'docx' ? 'docx' : 'xlsx';
 }
-
-const isZip = (head: Buffer) => head.toString('hex', 0, 4) === '504b0304';
 
 export const FEED_ROOT = /^(rss|rdf:rdf|(\w+:)?feed)$/i;
 
@@ -47,36 +62,61 @@ export function formatOfMarkup(head: string): Format | undefined {
 const describesTable = (options: ImportOptions) =>
   Boolean(options.textColumn ?? options.delimiter ?? options.header);
 
-/** The format of standard input, or of a file whose name does not tell it. */
-function formatOfText(head: string, options: ImportOptions): Format {
-  if (/^\s*(\{\s*["}]|\[\s*["{\]])/.test(head)) return 'json';
+/** JSON Lines have a whole object on their first line, and another after it. */
+const formatOfJson = (head: string): Format =>
+  /^\s*\{[^\n]*\}[ \t]*\n\s*\{[^\n]*(\}[ \t]*\n|$)/.test(head) ? 'jsonl' : 'json';
+
+/** The format of a file whose name does not tell it, unless it is plain text. */
+function formatOfText(head: string, options: ImportOptions): Format | undefined {
+  if (/^\s*(\{\s*["}]|\[\s*["{\]])/.test(head)) return formatOfJson(head);
   const markup = /^\s*</.test(head) && formatOfMarkup(head);
   if (markup) return markup;
-  const { header, sample } = findDialect(head, options);
-  const isTable =
-    header &&
-    (header.fields > 1 || (header.index <= 0 && sample.length > 1 && !header.columns.join().includes(' ')));
-  return isTable || describesTable(options) ? 'csv' : 'lines';
+  if (referenceStyleOf(head)) return 'references';
+  return describesTable(options) || findDialect(head, options).isEvident ? 'csv' : undefined;
+}
+
+/** Databases export reference lists as .txt files, and Excel saves a table in one as "Unicode Text". */
+function formatOfTextFile(head: string, options: ImportOptions): Format {
+  if (referenceStyleOf(head)) return 'references';
+  const isTable = /^[^\n]*\S\t/.test(head) && findDialect(head, { ...options, delimiter: '\t' }).isEvident;
+  return isTable || describesTable(options) ? 'tsv' : 'text';
+}
+
+/** Plain text on standard input is a list of documents. Of a file that could be anything, the user is asked. */
+function formatOfPlainText({ name, path }: Source, warnings: Warnings): Format {
+  const choices = `${setting('format', 'text')} for one document, or ${setting('format', 'lines')} for one on each line`;
+  const extension = extensionOf(name);
+  if (extension)
+    throw new FileFault(`the extension ${extension} does not tell how to read it. Set ${choices}.`);
+  if (path)
+    warnings.add(`read each line as a document, as the name does not tell the format. Set ${choices}.`);
+  return 'lines';
 }
 
 /** A file's format and encoding, from its name and its first bytes. */
 export function identify(
-  name: string,
+  source: Source,
   head: Buffer,
   options: ImportOptions,
+  warnings: Warnings,
 ): { format: Format; encoding?: string } {
-  if (!options.format) refuseOtherFormats(name);
-  const named = options.format ?? (isZip(head) ? 'xlsx' : formatOfName(name));
-  if (named === 'xlsx') return { format: named };
+  const extension = extensionOf(source.name);
+  if (!options.format && UNREADABLE.test(extension)) {
+    const remedy = `${CONVERT}; or, if the name misleads, set ${setting('format', 'NAME')}.`;
+    throw new FileFault(`${extension} files cannot be read. ${remedy}`);
+  }
+  const byName = formatOfName(source.name);
+  const byBytes = formatOfBytes(head, byName);
+  // The format that the user gave for an archive is that of the files in it.
+  const named = byName === 'zip' && byBytes === 'zip' ? 'zip' : (options.format ?? byBytes ?? byName);
+  if (named && BINARY.includes(named)) return { format: named };
+
   const isMarkup = named ? named === 'html' || named === 'feed' : /^\s*</.test(head.toString('latin1'));
   const encoding = encodingOf(head, [isMarkup ? declaredEncoding(head) : undefined, options.encoding]);
-  if (named === 'jsonl' && /^\s*\[\s*\{/.test(decodeHead(head, encoding)))
-    return { format: 'json', encoding };
-  // Excel saves "Unicode Text" as a table in a .txt file.
-  if (named === 'text' && !options.format) {
-    const start = decodeHead(head.subarray(0, 4096), encoding);
-    const isTable = /^[^\n]*\t/.test(start) && formatOfText(start, options) === 'csv';
-    return { format: isTable || describesTable(options) ? 'tsv' : 'text', encoding };
-  }
-  return { format: named ?? formatOfText(decodeHead(head, encoding), options), encoding };
+  if (!named && encoding === 'utf-8' && head.includes(0))
+    throw new FileFault(`this is not text. ${CONVERT}.`);
+  const start = () => decodeHead(head, encoding, options.badBytes);
+  if (named === 'jsonl' && /^\s*\[\s*\{/.test(start())) return { format: 'json', encoding };
+  if (named === 'text' && !options.format) return { format: formatOfTextFile(start(), options), encoding };
+  return { format: named ?? formatOfText(start(), options) ?? formatOfPlainText(source, warnings), encoding };
 }

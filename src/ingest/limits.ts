@@ -4,7 +4,7 @@ const MB = 2 ** 20;
 export const limits = {
   /** One row, line or JSON value, and a whole text, Markdown or HTML file. */
   record: 32 * MB,
-  /** Formats that are parsed in memory: a feed, and a workbook both packed and unpacked. */
+  /** Formats that are parsed in memory: a feed, a PDF, a zip archive, and others both packed and unpacked. */
   wholeFile: 384 * MB,
   /** Any file, after gzip is undone. */
   file: 16 * 1024 * MB,
@@ -14,4 +14,9 @@ export const limits = {
   gzipAllowance: 256 * MB,
 };
 
-export const inMegabytes = (size: number) => `${(size / MB).toLocaleString('en')} MB`;
+export const inMegabytes = (size: number) =>
+  `${(size / MB).toLocaleString('en', { maximumSignificantDigits: 5 })} MB`;
+
+/** Whether compressed data has grown as only a bomb does. */
+export const isOverpacked = (size: number, packedSize: number) =>
+  size > limits.gzipAllowance && size > limits.gzipRatio * packedSize;

@@ -2,17 +2,32 @@
 import { LatentError, messageOf } from '../errors.js';
 import type { ResultRules } from './crawl/options.js';
 import type { ImportOptions } from './options.js';
-import { FileFault, type ParsedFile } from './rows.js';
+import { FileFault, sizeOf, type ParsedFile, type Row } from './rows.js';
 
-const ROWS_PER_BATCH = 1000;
+/** A batch ends at this many rows, or characters. */
+const BATCH_ROWS = 1000;
+const BATCH_SIZE = 1_000_000;
 
 /** As JSON, a large file crosses to the other thread in one copy and is unpacked there a batch at a time. */
-function packed({ rows, warnings }: ParsedFile) {
+export type PackedFile = Omit<ParsedFile, 'rows'> & { batches: string[] };
+
+function packed({ rows, ...rest }: ParsedFile): PackedFile {
   const batches: string[] = [];
-  for (let start = 0; start < rows.length; start += ROWS_PER_BATCH) {
-    batches.push(JSON.stringify(rows.slice(start, start + ROWS_PER_BATCH)));
+  let start = 0;
+  let size = 0;
+  for (const [index, { values }] of rows.entries()) {
+    size += sizeOf(values);
+    const end = index + 1;
+    if (end < rows.length && end - start < BATCH_ROWS && size < BATCH_SIZE) continue;
+    batches.push(JSON.stringify(rows.slice(start, end)));
+    start = end;
+    size = 0;
   }
-  return { batches, warnings };
+  return { ...rest, batches };
+}
+
+export function* unpack({ batches }: PackedFile): Iterable<Row[]> {
+  for (const batch of batches) yield JSON.parse(batch) as Row[];
 }
 
 /** Each parser loads its own libraries, so that reading Markdown does not wait for a DOM. */
@@ -24,6 +39,10 @@ export const parsers = {
     packed((await import('./formats/feed.js')).parseFeed(xml, base)),
   workbook: async (bytes: Uint8Array, options: ImportOptions) =>
     packed(await (await import('./formats/workbook.js')).parseWorkbook(bytes, options)),
+  parquet: async (bytes: Uint8Array) =>
+    packed(await (await import('./formats/parquet.js')).parseParquet(bytes)),
+  pdf: async (bytes: Uint8Array) => (await import('./formats/pdf.js')).parsePdf(bytes),
+  word: async (bytes: Uint8Array) => (await import('./formats/word.js')).parseWord(bytes),
   visit: async (html: string, url: string, rules?: ResultRules) =>
     (await import('./crawl/visit.js')).visit(html, url, rules),
 };

@@ -1,28 +1,31 @@
-import { dirname } from 'node:path/posix';
 import { buffer } from 'node:stream/consumers';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import { capped, peek, unpacked, type Bytes } from './bytes.js';
-import { Converter, type FoundColumns } from './conversion.js';
-import { decode, decodeHead, wholeText } from './decoding.js';
+import { Converter } from './conversion.js';
 import type { DocumentInput } from './document.js';
+import { isClutter, isImportable, skippedWarning } from './files.js';
 import { identify } from './format.js';
-import { readCsv } from './formats/csv.js';
-import { readJson, readJsonLines } from './formats/json.js';
-import { readLines } from './formats/lines.js';
 import { limits } from './limits.js';
-import { importOptions, type Format, type ImportInput, type ImportOptions } from './options.js';
+import { rowsOf, type OpenFile } from './open-file.js';
+import { importOptions, setting, type ImportInput, type ImportOptions } from './options.js';
 import { ParserThread } from './parser-thread.js';
-import { FileFault, placeName, rowFrom, type Row } from './rows.js';
+import { addReport, reportsOf, type FileReport } from './report.js';
+import { FileFault, sizeOf } from './rows.js';
+import { Warnings } from './warnings.js';
 
 const MOST_WARNINGS = 100;
-const [BATCH_DOCUMENTS, BATCH_CHARACTERS] = [1000, 1_000_000];
+/** A batch ends at this many documents, or this many characters in all their fields. */
+const BATCH_DOCUMENTS = 1000;
+const BATCH_SIZE = 1_000_000;
 
 export interface Source {
   /** What messages call the file. Its extension tells the format. */
   name: string;
   /** Its path within the folder being imported, kept with a document that is a whole file. */
   path?: string;
+  /** Whether it was found in a folder or an archive, and was not named by the user. */
+  inFolder?: boolean;
   open(): Bytes | Iterable<Uint8Array>;
 }
 
@@ -32,16 +35,18 @@ export interface ReadContext {
   signal?: AbortSignal;
   /** A thread to share with other imports. */
   parser?: ParserThread;
-  /** The most documents in a batch. */
-  batchSize?: number;
 }
+
+type Documents = AsyncIterable<Iterable<DocumentInput>>;
 
 /** The one way in: files of any format become batches of documents, as fast as they are taken. */
 export class DocumentReader implements AsyncIterable<DocumentInput[]> {
-  /** What was left out, and why. */
+  /** What was left out, and why. A file's warnings and reports are added when it is closed. */
   readonly warnings: string[] = [];
-  /** How the latest file was read. */
-  current?: { format: Format; encoding?: string; columns: FoundColumns };
+  /** How the files were read. */
+  readonly files: FileReport[] = [];
+  /** The first file, as far as it has been read. */
+  first?: OpenFile;
 
   private readonly options: ImportOptions;
   private readonly parser: ParserThread;
@@ -57,24 +62,21 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<DocumentInput[], void> {
     const rest = pacer(this.context.signal);
-    const { batchSize = BATCH_DOCUMENTS } = this.context;
     let batch: DocumentInput[] = [];
-    let characters = 0;
+    let size = 0;
     try {
       for await (const source of this.sources) {
-        try {
-          for await (const documents of this.documentsOf(source)) {
-            for (const document of documents) {
-              characters += document.text.length;
-              if (batch.push(document) < batchSize && characters < BATCH_CHARACTERS) continue;
-              yield batch;
-              [batch, characters] = [[], 0];
-              await rest();
-            }
+        for await (const documents of this.documentsOf(source, this.options)) {
+          for (const document of documents) {
+            size +=
+              document.text.length + sizeOf([document.title, document.url, document.tags, document.metadata]);
+            if (batch.push(document) < BATCH_DOCUMENTS && size < BATCH_SIZE) continue;
+            yield batch;
+            batch = [];
+            size = 0;
             await rest();
           }
-        } catch (error) {
-          throw error instanceof FileFault ? error.inFile(source.name) : error;
+          await rest();
         }
       }
       if (batch.length > 0) yield batch;
@@ -83,83 +85,79 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
     }
   }
 
-  private async *documentsOf(source: Source): AsyncIterable<Iterable<DocumentInput>> {
-    const warn = (warning: string) => {
-      const count = this.warnings.length;
-      if (count <= MOST_WARNINGS)
-        this.warnings.push(count < MOST_WARNINGS ? `${source.name}: ${warning}` : 'And more.');
-    };
-    const { head, bytes, close } = await peek(unpacked(capped(source.open(), limits.file)));
+  /** `archive` is the name of the zip file that the source lies in. */
+  private async *documentsOf(source: Source, options: ImportOptions, archive?: string): Documents {
+    const warnings = new Warnings();
+    let close: (() => unknown) | undefined;
     try {
-      const { format, encoding } = identify(source.name, head, this.options);
-      const identity = { file: source.path ?? source.name, hasOwnKeys: format === 'feed' };
-      const converter = new Converter(source.name, this.options, identity);
-      this.current = { format, encoding, columns: converter.found };
-      const file = { source, head, bytes, format, encoding, warn };
-      let isEmpty = true;
-      for await (const rows of rowsOf(file, this.options, this.parser)) {
-        isEmpty &&= rows.length === 0;
+      const peeked = await peek(unpacked(capped(source.open(), limits.file)));
+      const { head, bytes } = peeked;
+      close = peeked.close;
+      const file: OpenFile = {
+        ...{ source, head, bytes, warnings, name: source.name, file: archive ?? source.path ?? source.name },
+        ...identify(source, head, options, warnings),
+      };
+      if (file.format !== 'zip') yield* this.documentsInFile(file, options);
+      else if (archive) warnings.add('left out this archive inside an archive. Unpack it first.');
+      else yield* this.documentsInArchive(file, options);
+    } catch (error) {
+      throw named(error, source.name);
+    } finally {
+      for (const warning of warnings.list()) this.warn(`${source.name}: ${warning}`);
+      await close?.();
+    }
+  }
+
+  private async *documentsInFile(file: OpenFile, options: ImportOptions): Documents {
+    const converter = new Converter(file, options);
+    this.first ??= file;
+    try {
+      for await (const rows of rowsOf(file, options, this.parser)) {
         for (let start = 0; start < rows.length; start += BATCH_DOCUMENTS) {
-          yield converter.add(rows.slice(start, start + BATCH_DOCUMENTS));
+          yield naming(converter.add(rows.slice(start, start + BATCH_DOCUMENTS)), file.name);
         }
         // A long run of blank lines gives no rows, and must not hold up other requests either.
         if (rows.length === 0) yield [];
       }
-      yield converter.finish();
-
-      const { count, first } = converter.empty;
-      if (first)
-        warn(`left out ${count} row(s) with no text and no title, the first at ${placeName(first)}.`);
-      else if (count > 0 || isEmpty) warn('the file holds no text.');
+      yield naming(converter.finish(), file.name);
+      const isEmpty = converter.mappings.every(({ documentCount }) => documentCount === 0);
+      if (isEmpty && file.warnings.list().length === 0) file.warnings.add('the file holds no text.');
     } finally {
-      await close();
+      for (const report of reportsOf(file, converter.mappings)) addReport(this.files, report);
     }
   }
-}
 
-interface OpenFile {
-  source: Source;
-  head: Buffer;
-  bytes: Bytes;
-  format: Format;
-  encoding?: string;
-  warn(warning: string): void;
-}
-
-async function* rowsOf(file: OpenFile, options: ImportOptions, parser: ParserThread): AsyncIterable<Row[]> {
-  const { source, head, bytes, format, encoding = 'utf-8', warn } = file;
-  const text = (limit = limits.file) => decode(capped(bytes, limit), encoding);
-  const oneDocument = (fields: object) => {
-    const path = source.path ?? source.name;
-    return [rowFrom({ file: path, folder: path.includes('/') ? dirname(path) : '', ...fields })];
-  };
-  function* unpack({ batches, warnings }: { batches: string[]; warnings: string[] }) {
-    warnings.forEach(warn);
-    for (const batch of batches) yield JSON.parse(batch) as Row[];
+  /** An archive is read as a folder is. */
+  private async *documentsInArchive(archive: OpenFile, given: ImportOptions): Documents {
+    const options = { ...given, format: given.format === 'zip' ? undefined : given.format };
+    const { membersOf } = await import('./formats/zip.js');
+    const members = await membersOf(await buffer(capped(archive.bytes, limits.wholeFile)), options.encoding);
+    const listed = members.filter(({ path }) => !path.split('/').some(isClutter));
+    const skipped = listed.filter(({ path }) => !isImportable(path, Boolean(options.format)));
+    if (skipped.length === listed.length) {
+      const remedy = `To read every file whatever its name, set ${setting('format', 'text')} or another format.`;
+      throw new FileFault(`the archive holds no file of a known format. ${remedy}`);
+    }
+    if (skipped.length > 0) archive.warnings.add(skippedWarning(skipped.map(({ path }) => path)));
+    for (const member of listed.filter(({ path }) => isImportable(path, Boolean(options.format)))) {
+      const source = { ...member, name: `${archive.name}/${member.path}`, inFolder: true };
+      yield* this.documentsOf(source, options, archive.file);
+    }
   }
 
-  if (head.length === 0) return;
-  switch (format) {
-    case 'csv':
-    case 'tsv':
-      return yield* readCsv(text(), decodeHead(head, encoding), { ...options, format }, warn);
-    case 'json':
-      return yield* readJson(text(), options);
-    case 'jsonl':
-      return yield* readJsonLines(text());
-    case 'lines':
-      return yield* readLines(text());
-    case 'text':
-      return yield oneDocument({ text: await wholeText(text(limits.record)) });
-    case 'markdown':
-      return yield oneDocument(await parser.run('markdown', await wholeText(text(limits.record)), options));
-    case 'html':
-      return yield oneDocument(await parser.run('page', await wholeText(text(limits.record))));
-    case 'feed':
-      return yield* unpack(await parser.run('feed', await wholeText(text(limits.wholeFile))));
-    case 'xlsx':
-      return yield* unpack(
-        await parser.run('workbook', await buffer(capped(bytes, limits.wholeFile)), options),
-      );
+  private warn(warning: string): void {
+    const count = this.warnings.length;
+    if (count <= MOST_WARNINGS) this.warnings.push(count < MOST_WARNINGS ? warning : 'And more.');
+  }
+}
+
+const named = (error: unknown, name: string) => (error instanceof FileFault ? error.inFile(name) : error);
+
+/** Rows are converted only as they are taken, which is outside the function that has their file open. */
+function* naming(documents: Iterable<DocumentInput>, name: string): Iterable<DocumentInput> {
+  try {
+    yield* documents;
+  } catch (error) {
+    throw named(error, name);
   }
 }

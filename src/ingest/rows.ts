@@ -14,12 +14,22 @@ export interface Row {
   /** Rows of one table share this array, so that their columns are matched once. */
   columns: string[];
   values: unknown[];
+  sheet?: string;
+}
+
+export interface SheetSummary {
+  name: string;
+  hidden: boolean;
+  /** Whether its rows are imported. */
+  used: boolean;
+  columns: string[];
 }
 
 /** The rows of a file that was parsed in one piece, and what the user should know of the rest. */
 export interface ParsedFile {
   rows: Row[];
   warnings: string[];
+  sheets?: SheetSummary[];
 }
 
 export function rowFrom(fields: object, place?: Place): Row {
@@ -51,4 +61,16 @@ export function countLineBreaks(text: string): number {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** About how many characters a value takes as JSON. One that is nested too deep to be stored counts only in part. */
+export function sizeOf(value: unknown, depth = 0): number {
+  if (typeof value === 'string') return value.length;
+  if (typeof value !== 'object' || value === null || depth > 64) return 8;
+  let size = 0;
+  if (Array.isArray(value)) for (const item of value) size += 1 + sizeOf(item, depth + 1);
+  else
+    for (const name in value)
+      size += name.length + sizeOf((value as Record<string, unknown>)[name], depth + 1);
+  return size;
 }

@@ -1,6 +1,9 @@
+import { foldTag } from '../fold-tag.js';
 import { FileFault, isRecord } from './rows.js';
 
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/g;
+/** A list, set or tuple as JSON, Python, NumPy, R or PostgreSQL writes it into a cell. */
+const COLLECTION = /^(?:\[(.*)\]|\{(.*)\}|(?:c|set|character)?\(\s*(["'].*|0?)\))$/s;
 
 function unescape(text: string): string {
   return text.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, code?: string, character?: string) =>
@@ -10,22 +13,32 @@ function unescape(text: string): string {
 
 function split(text: string, separator: string | undefined): string[] {
   if (separator) return text.split(separator);
-  // A list as JSON, Python or YAML writes it into a cell, then Stack Exchange's "<a><b>".
-  if (/^\[\s*["'].*["'],?\s*\]$/s.test(text) && text.length < 10_000) {
-    return [...text.matchAll(QUOTED)].map(([, double, single]) => unescape(double ?? single));
+  if (text.startsWith('<') && text.endsWith('>')) return text.slice(1, -1).split(/>[\s,;]*</);
+  if (/^#[^\s#,]+(\s+#[^\s#,]+)+$/.test(text)) return text.split(/\s+/);
+  const [, list, set, tuple] = COLLECTION.exec(text) ?? [];
+  const inner = list ?? set ?? tuple?.replace(/^0$/, '');
+  if (inner !== undefined && /^\s*["'].*["'],?\s*$/s.test(inner) && text.length < 10_000) {
+    return [...inner.matchAll(QUOTED)].map(([, double, single]) => unescape(double ?? single));
   }
-  if (text.startsWith('<') && text.endsWith('>')) return text.slice(1, -1).split('><');
-  return text.replace(/^\[([^[\]]*)\]$/, '$1').split(/[,;|，；、\n]/);
+  const isBare = inner !== undefined && !/[[\]{}]/.test(inner);
+  return (isBare ? inner.replaceAll('"', '') : text).split(/[,;|，；、\n]/);
 }
 
 function nameOf(tag: unknown): string {
-  const name = isRecord(tag) ? tag.name : (tag ?? '');
+  const name = isRecord(tag) ? (tag.name ?? tag.tag ?? tag.text ?? tag.title) : (tag ?? '');
   if (name !== undefined && typeof name !== 'object') return String(name);
   throw new FileFault('a tag is a list or an object without a "name". Give tags as a list of strings.');
 }
 
-/** The distinct tags in a list, or in text that separates them. */
+/** The distinct tags in a list, or in text that separates them, each in its first spelling. */
 export function parseTags(value: unknown, separator?: string): string[] {
-  const tags = Array.isArray(value) ? value.map(nameOf) : split(nameOf(value).trim(), separator);
-  return [...new Set(tags.map((tag) => tag.trim()).filter(Boolean))];
+  const written = Array.isArray(value) ? value.map(nameOf) : split(nameOf(value).trim(), separator);
+  const tags = written.map((tag) => tag.trim()).filter(Boolean);
+  if (tags.length < 2) return tags;
+  const spellings = new Map<string, string>();
+  for (const tag of tags) {
+    const folded = foldTag(tag);
+    if (!spellings.has(folded)) spellings.set(folded, tag);
+  }
+  return [...spellings.values()];
 }

@@ -29,7 +29,7 @@ const rows = (count, row) => Array.from({ length: count }, (_, index) => `${row(
 describe('an upload', () => {
   test('creates the corpus, and a second one changes only what differs', async () => {
     const csv = 'ID;Body;Tags;Date;Stars\n1;Tea\0;a,b;25.03.2024;5\n2;Rice;;;\n';
-    expect(await upload('menu', 'filename=menu.csv', csv)).toEqual({
+    expect(await upload('menu', 'filename=menu.csv', csv)).toMatchObject({
       added: 2,
       updated: 0,
       unchanged: 0,
@@ -37,7 +37,7 @@ describe('an upload', () => {
     });
     expect((await corpusOf('menu')).documents.nodes[0]).toEqual({
       ...{ key: '1', title: null, text: 'Tea\uFFFD', tags: ['a', 'b'], url: null },
-      ...{ date: '2024-03-25T00:00:00.000Z', metadata: { Stars: '5' } },
+      ...{ date: '2024-03-25T00:00:00.000Z', metadata: { Stars: 5 } },
     });
     expect(await upload('menu', 'filename=menu.csv', csv.replace('Rice', 'Soup'))).toMatchObject({
       added: 0,
@@ -117,15 +117,15 @@ describe('an upload', () => {
   });
 
   test('can be previewed, even before its text has been found', async () => {
-    const csv = `id,answer,stars\n${rows(50, (index) => `${index},Fine,5`)}`;
+    const csv = `id,Q1,stars\n${rows(50, (index) => `${index},Fine,5`)}`;
     expect(await upload('seen', 'filename=a.csv&preview=true', csv)).toMatchObject({
-      columns: { text: [], metadata: ['id', 'answer', 'stars'] },
+      columns: { text: [], metadata: ['id', 'Q1', 'stars'] },
       problem: expect.stringMatching(/textColumn/),
     });
-    const seen = await upload('seen', 'filename=a.csv&preview=true&textColumn=answer', csv);
+    const seen = await upload('seen', 'filename=a.csv&preview=true&textColumn=Q1', csv);
     expect(seen).toMatchObject({
       format: 'csv',
-      columns: { text: ['answer'], key: ['id'], metadata: ['stars'] },
+      columns: { text: ['Q1'], key: ['id'], metadata: ['stars'] },
     });
     expect(seen.documents).toHaveLength(10);
     expect(await corpusOf('seen')).toBeNull();

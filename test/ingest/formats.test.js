@@ -34,13 +34,15 @@ describe('JSON', () => {
 
   test.each([
     ['a.jsonl', '{"text":"a"}\n\n{"text":}', /^a\.jsonl, line 3: this is not valid JSON/],
-    ['a.jsonl', '{"text":"a"}\n{"words":"b"}', /line 2: no column.*"words"/],
-    ['a.jsonl', '{"text":{"0":"a"}}', /line 1: "text" is an object/],
+    ['a.jsonl', '{"words":"b","n":1}', /no column looks like text; found "words"/],
+    ['a.jsonl', '{"text":"a"}\n{"text":{"en":"b"}}', /line 2: "text" is an object.*"text.en"/],
     ['a.json', '[\n{"text":"a"},\n{"text":"b",\n"x" 1}]', /line 4: this is not valid JSON/],
     ['a.json', '[{"text":"a"}\n{"text":"b"}]', /line 2: expected a comma/],
     ['a.json', '[{"text":"a"},\n', /cut short/],
     ['a.jsonl.gz', gzipSync('{"text":"a"}\n').subarray(0, 20), /gzip data is damaged/],
-    ['a.pdf', '%PDF-1.7', /\.pdf files cannot be read/],
+    ['a.doc', 'Words', /\.doc files cannot be read/],
+    ['a.log', 'One\nTwo', /extension \.log.*format=text.*format=lines/],
+    ['unnamed', '\x7fELF\0\0', /not text/],
   ])('%s holding %j is refused', async (name, content, message) => {
     await expect(read(name, content)).rejects.toMatchObject(fault(message));
   });

@@ -9,7 +9,7 @@ const CLEAN =
 const EXPECTED = [
   {
     ...{ key: '1', title: 'Tea', text: 'Green, hot\nand "fresh"', tags: ['a', 'b'] },
-    ...{ date: '2024-01-02T00:00:00.000Z', metadata: { stars: '5' } },
+    ...{ date: '2024-01-02T00:00:00.000Z', metadata: { stars: 5 } },
   },
   { key: '2', title: 'Rice', text: 'Plain', date: '2024-03-25T00:00:00.000Z' },
 ];
@@ -47,7 +47,7 @@ describe('CSV', () => {
       { key: '7', text: 'Why?\n\nBecause.', metadata: { date: 'soon' } },
     ]);
     expect(await read('a.csv', 'reviewText,x,x\nGood,1,2')).toEqual([
-      { text: 'Good', metadata: { x: '1', 'x 3': '2' } },
+      { text: 'Good', metadata: { x: 1, 'x 3': 2 } },
     ]);
     expect(await read('a.csv', '标题,正文\n茶,绿茶')).toEqual([{ title: '茶', text: '绿茶' }]);
     expect(await read('a.csv', 'text\nOne, two; three')).toEqual([{ text: 'One, two; three' }]);
@@ -63,9 +63,9 @@ describe('CSV', () => {
   test('a row of data is not mistaken for the header, nor is a title', async () => {
     expect(await read('a.csv', 'review\nFine\nGood, great content\nBad')).toHaveLength(3);
     expect(await read('a.csv', 'text\nNo, comment\nBad')).toHaveLength(2);
-    expect(await read('a.csv', 'Comment\ntext,n\na,1')).toEqual([{ text: 'a', metadata: { n: '1' } }]);
+    expect(await read('a.csv', 'Comment\ntext,n\na,1')).toEqual([{ text: 'a', metadata: { n: 1 } }]);
     await expect(read('a.csv', 'n,words,kind\n1,,b\n2,c,comment\n3,d,e')).rejects.toMatchObject(
-      fault(/line 1: no column/),
+      fault(/no column looks like text; found "n"/),
     );
   });
 
@@ -82,11 +82,7 @@ describe('CSV', () => {
     ['id,text\n1,"a\nb"\n2,c,d\n', {}, /^a\.csv, line 4: the row has 3 field/],
     ['id,text\n1,a\nb\n', {}, /line 3: the row has 1 field/],
     ['id,text\n1,a\n2,"open\n3,c\n', {}, /line 3: a quoted field.*quotes=literal/],
-    [
-      'Report\n\nid,words,kind\n1,a,b\n2,c,comment\n3,d,e\n',
-      {},
-      /line 3: no column.*"id", "words".*textColumn/,
-    ],
+    ['Report\n\nid,words,kind\n1,a,b\n2,c,comment\n3,d,e\n', {}, /no column.*"id", "words".*textColumn/],
     ['text\na\n', { dateColumn: 'when' }, /no column is called "when"/],
     ['text,date\na,2024-01-01\nb,01/02/2024\n', {}, /line 3: .*"01\/02\/2024" is ambiguous.*dateOrder/],
     ['text,date\na,13/02/2024\nb,02/13/2024\n', {}, /line 3: "02\/13\/2024" is not a date in the order dmy/],

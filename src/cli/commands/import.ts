@@ -4,16 +4,20 @@ import { LatentError, quote } from '../../errors.js';
 import type { FileSource } from '../../ingest/files.js';
 import { flagOf, importOptions, type ImportInput } from '../../ingest/options.js';
 import type { Preview } from '../../ingest/preview.js';
+import type { FileReport } from '../../ingest/report.js';
 import { parseOptions } from '../../options.js';
+import { writeOptions, type WriteOptions } from '../../services/imports/import-mode.js';
 import type { ImportReport } from '../../services/imports/imports.js';
 import { withClient } from '../client.js';
 import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
 import { printJson, printTable, progressBar } from '../output.js';
 
-interface Flags extends ClientFlags, ImportInput {
+interface Flags extends ClientFlags, ImportInput, WriteOptions {
   readonly corpus: string;
   readonly preview?: boolean;
 }
+
+const allOptions = importOptions.extend(writeOptions.shape);
 
 const standardInput: FileSource = { name: 'standard input', size: 0, open: () => process.stdin };
 
@@ -21,7 +25,7 @@ async function sourcesOf(paths: string[], flags: Flags) {
   if (paths.length === 0 && process.stdin.isTTY) {
     throw new LatentError('BAD_INPUT', 'Name files or folders to import, or pipe text into the command.');
   }
-  const { findFiles } = await import('../../ingest/files.js');
+  const { findFiles, skippedWarning } = await import('../../ingest/files.js');
   const named = paths.filter((path) => path !== '-');
   const { sources, skipped } = await findFiles(named, Boolean(flags.format));
   if (named.length < paths.length || paths.length === 0) sources.push(standardInput);
@@ -32,11 +36,7 @@ async function sourcesOf(paths: string[], flags: Flags) {
       `There is no file of a known format in ${quote(named.join(' '))}. ${remedy}`,
     );
   }
-  const warnings =
-    skipped.length > 0
-      ? [`Left out ${skipped.length} link(s) or file(s) of no known format, such as ${quote(skipped[0])}.`]
-      : [];
-  return { sources, warnings };
+  return { sources, warnings: skipped.length > 0 ? [skippedWarning(skipped)] : [] };
 }
 
 async function upload<Result>(sources: FileSource[], options: object, flags: Flags): Promise<Result> {
@@ -59,13 +59,23 @@ async function upload<Result>(sources: FileSource[], options: object, flags: Fla
   }).finally(bar.clear);
 }
 
-function printPreview({ format, encoding, columns, documents, problem }: Preview): void {
+/** Names in a file are not trusted with the terminal. */
+const printable = (line: string) => line.replace(/\p{Cc}/gu, ' ');
+
+function printFiles(files: FileReport[]): void {
+  for (const { file, fileCount, format, encoding, sheet, lists, columns } of files) {
+    const others = fileCount > 1 ? ` and ${fileCount - 1} more` : '';
+    const part = sheet ? `, sheet ${quote(sheet)},` : lists ? `, list ${lists.map(quote).join(', ')},` : '';
+    console.log(printable(`Read ${file}${others}${part} as ${format}${encoding ? ` in ${encoding}` : ''}.`));
+    for (const [field, names] of Object.entries(columns)) {
+      if (names.length > 0) console.log(printable(`  ${field}: ${names.map(quote).join(', ')}`));
+    }
+  }
+}
+
+function printPreview({ files, documents, problem }: Preview): void {
   if (problem) throw new LatentError('BAD_FILE', problem);
-  console.log(`Read as ${format}${encoding ? ` in ${encoding}` : ''}.\n`);
-  printTable(
-    ['field', 'columns'],
-    Object.entries(columns).map(([field, names]) => [field, names.join(', ')]),
-  );
+  printFiles(files);
   console.log();
   const cut = (value: unknown, width = 20) => [...String(value ?? '')].slice(0, width).join('');
   printTable(
@@ -81,14 +91,14 @@ function printPreview({ format, encoding, columns, documents, problem }: Preview
 }
 
 async function importFiles(paths: string[], flags: Flags): Promise<void> {
-  const given = Object.entries(flags).filter(([name]) => name in importOptions.shape);
-  const options = parseOptions(importOptions, Object.fromEntries(given), 'options');
+  const given = Object.entries(flags).filter(([name]) => name in allOptions.shape);
+  const options = parseOptions(allOptions, Object.fromEntries(given), 'options');
   const { sources, warnings } = await sourcesOf(paths, flags);
   const result = await upload<ImportReport | Preview>(sources, options, flags);
   result.warnings.unshift(...warnings);
   if (flags.json) return printJson(result);
 
-  for (const warning of result.warnings) console.error(warning.replace(/\p{Cc}/gu, ' '));
+  for (const warning of result.warnings) console.error(printable(warning));
   if ('columns' in result) return printPreview(result);
   const { added, updated, unchanged } = result;
   console.log(
@@ -106,7 +116,7 @@ export default function (program: Command): void {
     .requiredOption('--corpus <name>', 'the corpus, which is created if need be')
     .option('--preview', 'show the columns found and the first documents, and import nothing')
     .action(importFiles);
-  for (const [name, option] of Object.entries(importOptions.shape)) {
+  for (const [name, option] of Object.entries(allOptions.shape)) {
     const values =
       'options' in option.unwrap() ? ` One of: ${Reflect.get(option.unwrap(), 'options').join(', ')}.` : '';
     command.option(`${flagOf(name)} <value>`, option.description + values);

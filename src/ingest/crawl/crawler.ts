@@ -1,19 +1,22 @@
 import { createHash } from 'node:crypto';
+import { contentOf } from '../../content.js';
 import { LatentError, type ErrorCode } from '../../errors.js';
 import { parseOptions } from '../../options.js';
-import { capped } from '../bytes.js';
 import { Converter } from '../conversion.js';
-import { declaredEncoding, decode, encodingOf, wholeText } from '../decoding.js';
 import { MAX_KEY_LENGTH, type DocumentInput } from '../document.js';
 import { formatOfMarkup } from '../format.js';
 import { webAddress } from '../formats/html-text.js';
 import { limits } from '../limits.js';
 import { importOptions } from '../options.js';
 import { ParserThread } from '../parser-thread.js';
+import { unpack } from '../parsers.js';
 import { FileFault, rowFrom, type Row } from '../rows.js';
+import { Warnings } from '../warnings.js';
+import { textOf } from './charset.js';
 import { Fetcher, OutOfTime } from './fetcher.js';
 import { crawlOptions, type CrawlInput, type CrawlOptions } from './options.js';
 import type { Answer, PrivateAccess } from './request.js';
+import { directivesOf } from './robots.js';
 
 const NOT_A_PAGE =
   /\.(jpe?g|png|gif|webp|avif|svg|ico|css|js|json|pdf|zip|gz|mp[34]|mov|woff2?|docx?|xlsx?|exe|dmg)$/i;
@@ -46,13 +49,12 @@ interface Target {
 
 const siteOf = (url: string) => new URL(url).host.replace(/^www\./, '');
 
-function textOf({ headers, body }: Answer, options: CrawlOptions): Promise<string> {
-  const charset = /charset=["']?([\w:-]+)/i.exec(headers['content-type'] ?? '')?.[1];
-  const encoding = encodingOf(body!, [charset, declaredEncoding(body!), options.encoding]);
-  return wholeText(decode(capped([body!], limits.record), encoding));
+/** A page or a feed is a file of its own, whose addresses are its keys. */
+function documentsOf(url: string, rows: Row[]): DocumentInput[] {
+  const source = { name: url, file: url, format: 'feed' as const, warnings: new Warnings() };
+  const converter = new Converter(source, importOptions.parse({}));
+  return [...converter.add(rows), ...converter.finish()];
 }
-
-const documentsOf = (url: string, rows: Row[]) => [...new Converter(url, importOptions.parse({})).add(rows)];
 
 /** One crawl, breadth first and one request at a time, so that the same site gives the same documents. */
 class Crawler {
@@ -138,11 +140,8 @@ class Crawler {
   }
 
   private async takeFeed(xml: string, url: string): Promise<void> {
-    const { batches } = await this.parser.run('feed', xml, url);
-    for (const entry of documentsOf(
-      url,
-      batches.flatMap((batch) => JSON.parse(batch) as Row[]),
-    )) {
+    const rows = [...unpack(await this.parser.run('feed', xml, url))].flat();
+    for (const entry of documentsOf(url, rows)) {
       if (this.keep(entry) && this.options.fullText && entry.url)
         this.enqueue({ url: entry.url, depth: 1, entry });
     }
@@ -150,14 +149,14 @@ class Crawler {
 
   private async takePage(
     html: string,
-    { url, headers }: Answer,
+    { url, robotsTags }: Answer,
     depth: number,
     entry?: DocumentInput,
   ): Promise<void> {
     const rules = entry ? undefined : this.options.results;
     const { pages, links, robots } = await this.parser.run('visit', html, url, rules);
-    const directives = `${robots},${headers['x-robots-tag'] ?? ''}`;
-    const indexed = /(^|,)\s*(noindex|none)\b/i.test(directives) ? [] : pages;
+    const { mayIndex, mayFollow } = directivesOf(robots, robotsTags);
+    const indexed = mayIndex ? pages : [];
     if (entry) {
       const [{ text } = entry] = documentsOf(
         url,
@@ -179,14 +178,14 @@ class Crawler {
     )) {
       if (rules || document.text) this.keep(document);
     }
-    if (/(^|,)\s*(nofollow|none)\b/i.test(directives) || (!rules && depth >= this.options.maxDepth)) return;
+    if (!mayFollow || (!rules && depth >= this.options.maxDepth)) return;
     const site = siteOf(url);
     for (const link of links)
       if (this.mayFollow(link, site)) this.enqueue({ url: link, depth: depth + 1, site });
   }
 
   private keep(document: DocumentInput): boolean {
-    const digest = createHash('sha256').update(`${document.title}\n${document.text}`).digest('base64');
+    const digest = createHash('sha256').update(contentOf(document)).digest('base64');
     const marks = [digest, document.key ?? digest];
     if (marks.some((mark) => this.kept.has(mark))) return false;
     for (const mark of marks) this.kept.add(mark);

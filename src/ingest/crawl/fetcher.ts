@@ -1,21 +1,12 @@
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LatentError } from '../../errors.js';
 import { webAddress } from '../formats/html-text.js';
 import type { CrawlOptions } from './options.js';
-import { request, USER_AGENT, type Answer, type PrivateAccess, type RequestLimits } from './request.js';
-
-interface Robots {
-  isAllowed(url: string, agent: string): boolean | undefined;
-  getCrawlDelay(agent: string): number | undefined;
-}
-
-// The package's types describe a default export, but it is a CommonJS function.
-const parseRobots = createRequire(import.meta.url)('robots-parser') as (url: string, text: string) => Robots;
+import { request, type Answer, type PrivateAccess, type RequestLimits } from './request.js';
+import { parseRobots, ROBOTS_BYTES, type Robots } from './robots.js';
 
 const MOST_REDIRECTS = 10;
 const ATTEMPTS = 3;
-const ROBOTS_BYTES = 2 * 2 ** 20;
 
 const failure = (message: string) => new LatentError('FETCH_FAILED', message);
 
@@ -26,6 +17,10 @@ export class OutOfTime extends Error {}
 function askedWait(header = ''): number {
   return /^\d+$/.test(header.trim()) ? Number(header) * 1000 : Date.parse(header) - Date.now();
 }
+
+/** Node gives a header's bytes as Latin-1 characters. Escaping those keeps an address in UTF-8, or any encoding, whole. */
+const locationOf = ({ headers }: Answer) =>
+  headers.location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
 /** Fetches as a good guest does: only what robots.txt allows, slowly, and waiting when asked to. */
 export class Fetcher {
@@ -53,8 +48,8 @@ export class Fetcher {
   async get(url: string, mayFollow: (url: string) => boolean): Promise<Answer | undefined> {
     const answer = await this.follow(url, mayFollow, async (hop) => {
       const robots = await this.robotsFor(hop);
-      if (!robots.isAllowed(hop, USER_AGENT)) throw failure("the site's robots.txt does not allow it.");
-      return this.send(hop, Math.max(this.options.delay, robots.getCrawlDelay(USER_AGENT) ?? 0), this.limits);
+      if (!robots.allows(hop)) throw failure("the site's robots.txt does not allow it.");
+      return this.send(hop, Math.max(this.options.delay, robots.delay), this.limits);
     });
     if (answer && answer.status >= 300) throw failure(`the server answered with status ${answer.status}.`);
     return answer;
@@ -68,7 +63,7 @@ export class Fetcher {
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const answer = await get(url);
       if (![301, 302, 303, 307, 308].includes(answer.status)) return answer;
-      const next = webAddress(answer.headers.location, url);
+      const next = webAddress(locationOf(answer), url);
       if (!next) throw failure('it redirects to something that is not a web address.');
       if (!mayFollow(next)) return undefined;
       url = next;
@@ -84,7 +79,7 @@ export class Fetcher {
 
   /** By RFC 9309, 2.3.1, a missing file allows everything, and one that cannot be reached allows nothing. */
   private async fetchRobots(address: string): Promise<Robots> {
-    const limits = { ...this.limits, maxBytes: ROBOTS_BYTES };
+    const limits = { ...this.limits, maxBytes: ROBOTS_BYTES, takesAnything: true };
     const { status, body } = (await this.follow(
       address,
       () => true,
@@ -93,7 +88,7 @@ export class Fetcher {
     if (status >= 500 || status === 429) {
       throw failure(`the site's robots.txt answered with status ${status}, so nothing there may be fetched.`);
     }
-    return parseRobots(address, new TextDecoder().decode(body));
+    return parseRobots(address, body);
   }
 
   private async send(url: string, delay: number, limits: RequestLimits): Promise<Answer> {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { optionGroup } from '../../options.js';
-import { encodingOption } from '../options.js';
+import { badBytesOption, encodingOption } from '../options.js';
 
 function isPattern(source: string): boolean {
   try {
@@ -30,9 +30,10 @@ export const resultRules = optionGroup(
     snippetPattern: pattern.optional().describe('A regular expression whose first group is a snippet.'),
     nextSelector: phrase.optional().describe('The CSS selector of the link to the next page of results.'),
   },
-).refine((rules) => {
-  const given = [rules.titleSelector, rules.snippetSelector, rules.titlePattern, rules.snippetPattern];
-  return /^(1100|0011)$/.test(given.map((rule) => (rule ? 1 : 0)).join(''));
+).refine(({ titleSelector, snippetSelector, titlePattern, snippetPattern }) => {
+  const selectors = [titleSelector, snippetSelector].filter(Boolean).length;
+  const patterns = [titlePattern, snippetPattern].filter(Boolean).length;
+  return (selectors === 2 && patterns === 0) || (selectors === 0 && patterns === 2);
 }, 'give titleSelector with snippetSelector, or titlePattern with snippetPattern');
 
 export const crawlOptions = optionGroup('CrawlOptions', 'What to fetch, and how much.', {
@@ -83,6 +84,7 @@ export const crawlOptions = optionGroup('CrawlOptions', 'What to fetch, and how 
     .default(10)
     .describe('The size of the largest response, unpacked.'),
   encoding: encodingOption,
+  badBytes: badBytesOption,
 });
 
 export type CrawlOptions = z.output<typeof crawlOptions>;

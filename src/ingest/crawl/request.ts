@@ -17,6 +17,8 @@ export type PrivateAccess = boolean | string[];
 export interface RequestLimits {
   allowPrivate: PrivateAccess;
   maxBytes: number;
+  /** Take a body of any type, and of a larger one its first `maxBytes`, as for robots.txt. */
+  takesAnything?: boolean;
   seconds: number;
   signal: AbortSignal;
 }
@@ -25,15 +27,21 @@ export interface Answer {
   url: string;
   status: number;
   headers: IncomingHttpHeaders;
+  /** Each X-Robots-Tag header by itself, since each may speak to another crawler. */
+  robotsTags: string[];
   /** Absent unless the request succeeded with something that could be a page or a feed. */
   body?: Buffer;
 }
 
-async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
+async function bodyOf(
+  response: IncomingMessage,
+  { maxBytes, takesAnything }: RequestLimits,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of unpacked(response)) {
     size += chunk.length;
+    if (size > maxBytes && takesAnything) return Buffer.concat([...chunks, chunk], maxBytes);
     if (size > maxBytes) {
       throw new LatentError(
         'LIMIT_EXCEEDED',
@@ -49,10 +57,8 @@ async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<Buff
  * One GET, following no redirect. The agent checks the address that the socket is about to use, so a name that
  * resolves to a private address is refused too. (`fetch` would ignore the agent.)
  */
-export async function request(
-  url: string,
-  { allowPrivate, maxBytes, seconds, signal }: RequestLimits,
-): Promise<Answer> {
+export async function request(url: string, limits: RequestLimits): Promise<Answer> {
+  const { allowPrivate, seconds, signal } = limits;
   const agent = useAgent(url, {
     allowPrivateIPAddress: allowPrivate === true,
     allowIPAddressList: Array.isArray(allowPrivate) ? allowPrivate : [],
@@ -74,9 +80,11 @@ export async function request(
 
   try {
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
-    const answer = { url, status: response.statusCode!, headers: response.headers };
-    if (answer.status >= 300 || !READABLE.test(answer.headers['content-type'] ?? '')) return answer;
-    const body = await bodyOf(response, maxBytes);
+    const robotsTags = response.headersDistinct['x-robots-tag'] ?? [];
+    const answer = { url, status: response.statusCode!, headers: response.headers, robotsTags };
+    const isReadable = limits.takesAnything || READABLE.test(answer.headers['content-type'] ?? '');
+    if (answer.status >= 300 || !isReadable) return answer;
+    const body = await bodyOf(response, limits);
     // A body of unstated length ends without an error when its socket is closed.
     if (late) throw new Error('timed out');
     signal.throwIfAborted();

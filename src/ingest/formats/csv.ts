@@ -1,84 +1,86 @@
-import Papa from 'papaparse';
 import type { Text } from '../decoding.js';
 import { setting, type ImportOptions } from '../options.js';
 import { countLineBreaks, FileFault, type Row } from '../rows.js';
+import type { Warnings } from '../warnings.js';
+import { parseRows, type Dialect } from './dialect.js';
+import { extentOf } from './header.js';
 import { checkRecordSize } from './lines.js';
-import {
-  findHeader,
-  HEADER_ROWS,
-  headerFault,
-  ignoredAbove,
-  isBlank,
-  tableRow,
-  type Header,
-} from './table.js';
+import { misshapen, Table } from './table.js';
 
-const DELIMITERS = [',', ';', '\t', '|', ', ', '; '];
 const QUOTE_REMEDY =
   'Close each quoted field, and double the quotation marks inside it. ' +
   `If the file does not quote its fields, set ${setting('quotes', 'literal')}.`;
 
+/** A field that was split is looked for in this many lines. */
+const LONGEST_SPLIT = 100;
+
 const badQuotes = (line: number) =>
   new FileFault(`a quoted field is not closed properly. ${QUOTE_REMEDY}`, line);
 
-interface Dialect {
-  delimiter: string;
-  sample: string[][];
-  header?: Header;
-}
-
-/** Parses the whole rows of `text`, and its unfinished last row too unless `more` is to come. */
-function parse(text: string, delimiter: string, options: ImportOptions, more: boolean, preview = 0) {
-  // Papa's fast mode is the one that takes no notice of quotation marks.
-  const fastMode = options.quotes === 'literal' || undefined;
-  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode, preview });
-  return parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
-}
-
-/** The delimiter that yields the best header; among equals, the one under which most rows fit that header. */
-export function findDialect(head: string, options: ImportOptions): Dialect {
-  const stated = options.delimiter?.replace(/^(\\t|tab)$/, '\t') ?? /^"?sep=([^"\n])"?\n/i.exec(head)?.[1];
-  const candidates = stated ? [stated] : options.format === 'tsv' ? ['\t', ...DELIMITERS] : DELIMITERS;
-  const dialects = candidates.map((delimiter) => {
-    const sample = parse(head, delimiter, options, false, 2 * HEADER_ROWS).data;
-    const header = findHeader(sample, options);
-    const width = header?.columns.length ?? Math.max(2, sample[0]?.length ?? 0);
-    const fitting = sample.filter((cells) => cells.length >= width && isBlank(cells.slice(width))).length;
-    return { delimiter, sample, header, fields: header?.fields ?? 0, width: header ? width : 0, fitting };
-  });
-  return dialects.sort((a, b) => b.fields - a.fields || b.width - a.width || b.fitting - a.fitting)[0];
-}
-
 const linesOf = (cells: string[]) => cells.reduce((lines, cell) => lines + countLineBreaks(cell), 1);
 
-/** Streams a CSV or TSV file. `head` is the start of the same text. */
+/**
+ * R writes a missing value as NA and the word as "NA", but Papa does not tell which fields were quoted. So the word
+ * gets a space, which is trimmed later. Within a field its quotation marks would be doubled, and those are passed over.
+ */
+const markQuotedNA = (text: string) => text.replace(/(?<!")"NA"(?=[^"])/g, '"NA "');
+
+/**
+ * Some programs leave out the empty fields at the end of a row. In a file that has not done so before, short rows that
+ * add up to a whole one were split at a line break, and a short last row with no line end was cut off.
+ */
+class ShortRows {
+  private run: Row[] = [];
+  private isRagged = false;
+
+  constructor(private readonly warnings: Warnings) {}
+
+  check(row: Row, isUnended: boolean): void {
+    if (row.values.length >= row.columns.length) {
+      this.isRagged ||= this.run.length > 0;
+      return;
+    }
+    this.warnings.count('read # row(s) with fewer fields than the header', row.place);
+    if (this.isRagged) return;
+    this.run.push(row);
+    const joined = this.run.reduce((fields, { values }) => fields + values.length - 1, 1);
+    if (joined === row.columns.length) throw misshapen(this.run[0]);
+    if (isUnended && this.run.length === 1) {
+      const remedy = 'Export the file again, or delete or complete that row.';
+      throw new FileFault(`the file ends in the middle of a row, so it is cut short. ${remedy}`, row.place);
+    }
+    this.isRagged = joined > row.columns.length || this.run.length === LONGEST_SPLIT;
+  }
+}
+
+/** Streams a CSV or TSV file. */
 export async function* readCsv(
   text: Text,
-  head: string,
+  dialect: Dialect,
   options: ImportOptions,
-  warn: (warning: string) => void,
+  warnings: Warnings,
 ): AsyncIterable<Row[]> {
-  const { delimiter, sample, header } = findDialect(head, options);
-  if (!header) {
-    throw headerFault(sample, options, (index) =>
-      sample.slice(0, index).reduce((n, row) => n + linesOf(row), 1),
-    );
-  }
-  ignoredAbove(header, sample).forEach(warn);
-
+  const table = new Table(dialect.header, dialect.firstRows, options, warnings);
+  const shortRows = new ShortRows(warnings);
+  const hasOneColumn = dialect.header.columns.length === 1;
   let open = '';
   let line = 1;
-  let index = 0;
   const takeRows = (more: boolean): Row[] => {
-    const { data, errors, meta } = parse(open, delimiter, options, more);
+    if (!dialect.isLiteral && open.includes('"NA"')) open = markQuotedNA(open);
+    const { data, errors, meta } = parseRows(open, dialect, more);
     open = open.slice(meta.cursor);
     const rows: Row[] = [];
     for (const [at, cells] of data.entries()) {
       if (errors[0]?.row === at) throw badQuotes(line);
       // A table of one column has no delimiter, so a spreadsheet sees no need to quote one.
-      const values =
-        header.columns.length === 1 && !isBlank(cells.slice(1)) ? [cells.join(delimiter)] : cells;
-      if (index++ > header.index && !isBlank(cells)) rows.push(tableRow(header, values, line));
+      const row = table.rowOf(
+        hasOneColumn && extentOf(cells) > 1 ? [cells.join(dialect.delimiter)] : cells,
+        line,
+      );
+      if (row) {
+        shortRows.check(row, !more && at === data.length - 1);
+        rows.push(row);
+      }
       line += linesOf(cells);
     }
     // In an unfinished row, only the last complaint can be due to where the text was cut.

@@ -3,7 +3,7 @@ import { quote } from '../../errors.js';
 import { firstDate } from '../dates.js';
 import { MAX_KEY_LENGTH } from '../document.js';
 import { FEED_ROOT } from '../format.js';
-import { countLineBreaks, FileFault, rowFrom, type ParsedFile } from '../rows.js';
+import { countLineBreaks, FileFault, rowFrom, type ParsedFile, type Row } from '../rows.js';
 import { htmlToText, oneLine, webAddress } from './html-text.js';
 
 type Element = ReturnType<typeof DomUtils.getElementsByTagName>[number];
@@ -27,6 +27,8 @@ const valuesOf = (entry: Element, ...names: string[]) =>
 
 /** Atom states whether an element holds text, escaped HTML or XHTML (RFC 4287, 3.1); RSS leaves it open. */
 function readable(element: Element, isAtom: boolean): string {
+  // Content of any other media type, such as an image, is Base64 (RFC 4287, 4.1.3.3).
+  if (isAtom && !/^[^/]*$|^text\/|[/+]xml\b/i.test(element.attribs.type ?? '')) return '';
   const content = DomUtils.textContent(element);
   if (element.children.some((child) => 'attribs' in child)) {
     return htmlToText(DomUtils.getInnerHTML(element, { xmlMode: false }));
@@ -39,11 +41,19 @@ function readable(element: Element, isAtom: boolean): string {
   return htmlToText((mayBeText ? content.replaceAll('<', '&lt;') : content).replaceAll('\n\n', '<br>'));
 }
 
+/** The address that links in an element are relative to: `base`, as changed by each xml:base above it. */
+function baseOf(element: Element, base: string | undefined): string | undefined {
+  const outer = element.parent && 'attribs' in element.parent ? baseOf(element.parent, base) : base;
+  return webAddress(element.attribs['xml:base'], outer) ?? outer;
+}
+
 /** The page that an entry or a whole feed stands for. */
-function linkOf(element: Element): string | undefined {
-  const links = children(element, 'link').map(({ attribs }) => attribs);
-  const alternate = links.find(({ href, rel = 'alternate' }) => href && rel === 'alternate');
-  return valuesOf(element, 'feedburner:origLink', 'link')[0] ?? alternate?.href;
+function linkOf(element: Element, base?: string): string | undefined {
+  const [written] = valuesOf(element, 'feedburner:origLink', 'link');
+  if (written) return webAddress(written, baseOf(element, base));
+  const isAlternate = ({ attribs: { href, rel = 'alternate' } }: Element) => href && rel === 'alternate';
+  const link = children(element, 'link').find(isAlternate);
+  return link && webAddress(link.attribs.href, baseOf(link, base));
 }
 
 function fieldsOf(entry: Element, base: string | undefined) {
@@ -51,7 +61,7 @@ function fieldsOf(entry: Element, base: string | undefined) {
   const textOf = (...names: string[]) =>
     children(entry, ...names).reduce((text, child) => text || readable(child, isAtom), '');
   const [id] = valuesOf(entry, 'guid', 'id');
-  const url = webAddress(linkOf(entry), base) ?? webAddress(id);
+  const url = linkOf(entry, base) ?? webAddress(id);
   const [author] = children(entry, 'dc:creator', 'author');
   const [group] = children(entry, 'media:group');
   const text = textOf(
@@ -89,16 +99,19 @@ function isPublicPost(entry: Element): boolean {
 
 /** The entries of an RSS or Atom feed or a WordPress export. `base` is the feed's own address, if known. */
 export function parseFeed(xml: string, base?: string): ParsedFile {
-  const { rows, warnings }: ParsedFile = { rows: [], warnings: [] };
+  const rows: Row[] = [];
+  const warnings: string[] = [];
   const keys = new Set<string | undefined>();
-  let [line, counted, withheld] = [1, 0, 0];
+  let line = 1;
+  let counted = 0;
+  let withheld = 0;
 
   const handler = new DomHandler(null, { xmlMode: true, withStartIndices: true }, (element) => {
     if (!ENTRY.test(element.name) || !element.parent || element.startIndex! < counted) return;
     line += countLineBreaks(xml.slice(counted, element.startIndex!));
     counted = element.startIndex!;
     if (isPublicPost(element)) {
-      if (rows.length === 0 && 'attribs' in element.parent) base ??= webAddress(linkOf(element.parent));
+      if (rows.length === 0 && 'attribs' in element.parent) base ??= linkOf(element.parent);
       const { key, ...fields } = fieldsOf(element, base);
       // Feeds do repeat ids, on different posts. Those go by their content, so that none is lost.
       const isUsable = key && key.length <= MAX_KEY_LENGTH && !keys.has(key);

@@ -7,8 +7,11 @@ const BLOCK =
 /** The text that a browser would show, with each block on a line of its own. */
 export function htmlToText(html: string): string {
   let text = '';
-  let [hidden, preformatted] = [0, 0];
-  const onTag = (name: string, step: number) => {
+  let hidden = 0;
+  let preformatted = 0;
+  const onTag = (tag: string, step: number) => {
+    // XHTML may give its elements a prefix.
+    const name = tag.slice(tag.indexOf(':') + 1);
     if (HIDDEN.test(name)) hidden += step;
     if (name === 'pre') preformatted += step;
     if (BLOCK.test(name)) text += '\n';

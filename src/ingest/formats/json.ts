@@ -1,20 +1,21 @@
 import { messageOf, quote } from '../../errors.js';
-import { findColumns, hasText } from '../columns.js';
 import type { Text } from '../decoding.js';
-import type { ImportOptions } from '../options.js';
-import { countLineBreaks, FileFault, isRecord, rowFrom, type Row } from '../rows.js';
-import { checkRecordSize, readLines, textRow } from './lines.js';
+import { countLineBreaks, FileFault, type Row } from '../rows.js';
+import type { JsonLayout } from './json-layouts.js';
+import { checkRecordSize, readLines } from './lines.js';
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const LIST_NAMES = /^(documents|docs|data|items|records|rows|results|posts|articles|entries)$/i;
+const MAY_NEED_MENDING = /[:,[]\s*(NaN|-?Infinity|-?\d{16})/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
 
-/** Parses JSON, keeping as strings the long ids that a double would round into one another. */
+function mended(token: string): string {
+  if (/^(NaN|-?Infinity)$/.test(token)) return 'null';
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+}
+
+/** Parses JSON. Python's NaN is a missing value, and long ids, which a double would round, are kept as strings. */
 function parseJson(json: string, line: number): unknown {
   try {
-    const value: unknown = JSON.parse(json);
-    if (!/[:,[]\s*-?\d{16}/.test(json)) return value;
-    const isLong = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
-    return JSON.parse(json.replace(STRING_OR_NUMBER, (token) => (isLong(token) ? `"${token}"` : token)));
+    return JSON.parse(MAY_NEED_MENDING.test(json) ? json.replace(STRING_OR_NUMBER, mended) : json);
   } catch (error) {
     const [cause, position = 0] = messageOf(error).split(/(?: in JSON)? at position (\d+)/);
     const place = line + countLineBreaks(json.slice(0, Number(position)));
@@ -22,47 +23,20 @@ function parseJson(json: string, line: number): unknown {
   }
 }
 
-function toRow(value: unknown, line: number): Row {
-  if (typeof value === 'string') return textRow(value, line);
-  if (isRecord(value)) return rowFrom(value, line);
-  const found = Array.isArray(value) ? 'a list' : quote(value);
-  throw new FileFault(`expected an object such as {"text": "…"} or a string, but found ${found}.`, line);
-}
-
-export const readJsonLines = (text: Text) =>
-  readLines(text, (json, line) => toRow(parseJson(json, line), line));
-
-/** The rows of an outermost value: itself, or the list that it wraps, as in `{"data": {"posts": […]}}`. */
-function unwrap(value: unknown, line: number, options: ImportOptions): Row[] {
-  let inner = value;
-  const path: string[] = [];
-  while (isRecord(inner)) {
-    const entries = Object.entries(inner).filter(([, member]) => typeof member === 'object' && member);
-    const lists = entries.filter(([, member]) => Array.isArray(member) && isRecord(member[0]));
-    const named = entries.find(([name, member]) => LIST_NAMES.test(name) && !isRecord(member));
-    const layout = findColumns(Object.keys(inner), options);
-    // A list's own title or description does not make it a document; a column called "text" does.
-    const text = Object.keys(inner)[layout.text[0]];
-    if (hasText(layout, options) && (!named || /^(text|body|content)$/i.test(text))) break;
-    const next = named ?? (lists.length === 1 ? lists[0] : entries.length === 1 ? entries[0] : undefined);
-    if (!next) break;
-    path.push(next[0]);
-    inner = next[1];
-  }
-  if (!Array.isArray(inner) || !(LIST_NAMES.test(path.at(-1)!) || isRecord(inner[0])))
-    return [toRow(value, line)];
-  const name = quote(path.join('.'));
-  return inner.map((item, index) => ({ ...toRow(item, line), place: `item ${index + 1} of ${name}` }));
-}
+export const readJsonLines = (text: Text, layout: JsonLayout) =>
+  readLines(text, (json, line) => layout.rowsOf(parseJson(json, line), line, true));
 
 /**
  * Streams a list of records, or records that follow one another. It only finds where each begins and ends, which
  * gives the line for an error; JSON.parse does the rest.
  */
-export async function* readJson(text: Text, options: ImportOptions): AsyncIterable<Row[]> {
+export async function* readJson(text: Text, layout: JsonLayout): AsyncIterable<Row[]> {
   let expected: 'outermost' | 'item' | 'comma' = 'outermost';
-  let [line, firstLine, depth] = [1, 1, 0];
-  let [inString, escaped] = [false, false];
+  let line = 1;
+  let firstLine = 1;
+  let depth = 0;
+  let inString = false;
+  let escaped = false;
   let open = '';
 
   for await (const piece of text) {
@@ -85,7 +59,10 @@ export async function* readJson(text: Text, options: ImportOptions): AsyncIterab
         else if (character === ']' && expected !== 'outermost') expected = 'outermost';
         else if (character === ',' && expected === 'comma') expected = 'item';
         else if ((character === '{' || character === '"') && expected !== 'comma') {
-          [start, firstLine, inString, depth] = [at, line, character === '"', character === '{' ? 1 : 0];
+          start = at;
+          firstLine = line;
+          inString = character === '"';
+          depth = inString ? 0 : 1;
         } else if (character.trim()) {
           const wanted = expected === 'comma' ? 'a comma' : 'a JSON object such as {"text": "…"} or a string';
           throw new FileFault(`expected ${wanted}, but found ${quote(piece.slice(at, at + 20))}.`, line);
@@ -95,7 +72,7 @@ export async function* readJson(text: Text, options: ImportOptions): AsyncIterab
       if (inString || depth > 0) continue;
 
       const value = parseJson(open + piece.slice(start, at + 1), firstLine);
-      batches.push(expected === 'item' ? [toRow(value, firstLine)] : unwrap(value, firstLine, options));
+      batches.push(layout.rowsOf(value, firstLine, expected === 'item'));
       if (expected === 'item') expected = 'comma';
       open = '';
     }

@@ -1,30 +1,51 @@
-import { unzipSync } from 'fflate';
+import { strFromU8, unzipSync } from 'fflate';
+import { DomUtils, parseDocument } from 'htmlparser2';
 import readWorkbook from 'read-excel-file/universal';
 import { quote } from '../../errors.js';
-import { inMegabytes, limits } from '../limits.js';
+import { matchName, splitNames } from '../columns/cells.js';
+import { hasText, planOf } from '../columns/plan.js';
+import { SAMPLE_ROWS, sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, type ParsedFile } from '../rows.js';
-import { findHeader, headerFault, ignoredAbove, isBlank, tableRow } from './table.js';
+import { Warnings } from '../warnings.js';
+import { distinct, findHeader, HEADER_ROWS, isBlank } from './header.js';
+import { checkUnpackedSize } from './office.js';
+import { Table } from './table.js';
 
-/** The reader unpacks each part into a buffer of its stated size, so the stated sizes bound its memory. */
-function checkUnpackedSize(bytes: Uint8Array): void {
-  let size = 0;
-  unzipSync(bytes, {
-    filter({ originalSize }) {
-      size += originalSize;
-      return false;
-    },
-  });
-  if (size <= limits.wholeFile) return;
-  const message = `the workbook unpacks to more than ${inMegabytes(limits.wholeFile)}. Save it as CSV.`;
-  throw new FileFault(message, undefined, 'LIMIT_EXCEEDED');
+/** Old workbooks from a Mac count their days from 1904, and the others from 1900. */
+const EPOCH_1904_MS = Date.UTC(1904, 0, 1) - Date.UTC(1899, 11, 30);
+
+/** What the reader does not tell: which sheets are hidden, and the 1904 epoch where it is written as "true". */
+function settingsOf(bytes: Uint8Array) {
+  const [xml] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === 'xl/workbook.xml' }));
+  const { children } = parseDocument(strFromU8(xml), { xmlMode: true });
+  const attributesOf = (tag: string) =>
+    DomUtils.findAll(({ name }) => name.replace(/^\w+:/, '') === tag, children).map(({ attribs }) => attribs);
+  return {
+    hidden: attributesOf('sheet')
+      .filter(({ state = 'visible' }) => state !== 'visible')
+      .map(({ name }) => name),
+    dateShift: attributesOf('workbookPr')[0]?.date1904 === 'true' ? EPOCH_1904_MS : 0,
+  };
+}
+
+/** Serial numbers are too coarse for milliseconds: 10:20 comes out as 10:19:59.999. */
+function plainCell(cell: unknown, dateShift: number): unknown {
+  if (cell instanceof Date) return new Date(Math.round(cell.getTime() / 1000) * 1000 + dateShift).toJSON();
+  return typeof cell === 'string' ? cell.replace(/\r\n?/g, '\n') : cell;
 }
 
 async function readSheets(bytes: Uint8Array) {
   try {
-    checkUnpackedSize(bytes);
+    checkUnpackedSize(bytes, 'Save it as CSV.');
+    const { hidden, dateShift } = settingsOf(bytes);
     const parseNumber = (digits: string) => (/^\d{16,}$/.test(digits) ? digits : Number(digits));
-    return await readWorkbook(new Uint8Array(bytes).buffer, { parseNumber });
+    const sheets = await readWorkbook(new Uint8Array(bytes).buffer, { parseNumber });
+    return sheets.map(({ sheet: name, data }) => ({
+      name,
+      isHidden: hidden.includes(name),
+      data: data.map((cells) => cells.map((cell) => plainCell(cell, dateShift))),
+    }));
   } catch (error) {
     if (error instanceof FileFault) throw error;
     throw new FileFault(
@@ -33,45 +54,79 @@ async function readSheets(bytes: Uint8Array) {
   }
 }
 
-/** Serial numbers are too coarse for milliseconds: 10:20 comes out as 10:19:59.999. */
-function plainCell(cell: unknown): unknown {
-  if (cell instanceof Date) return new Date(Math.round(cell.getTime() / 1000) * 1000).toJSON();
-  return typeof cell === 'string' ? cell.replace(/\r\n?/g, '\n') : cell;
+/** A sheet's rows, and how much text they hold. */
+function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }, options: ImportOptions) {
+  const { name, isHidden, data } = sheet;
+  const firstRows = data.slice(0, 2 * HEADER_ROWS);
+  const header = findHeader(firstRows, options);
+  // A cell cannot spill as a CSV field can, so one that stands under no name is a note to keep.
+  header.columns = distinct(
+    Array.from({ length: Math.max(data[0].length, header.columns.length) }, (_, at) => header.columns[at]),
+  );
+  const warnings = new Warnings();
+  const table = new Table(header, firstRows, options, warnings);
+  const rows = data.flatMap((cells, index) => {
+    const row = table.rowOf(cells, `sheet ${quote(name)}, row ${index + 1}`);
+    return row ? { ...row, values: header.columns.map((_, at) => cells[at] ?? null), sheet: name } : [];
+  });
+  const sample = sampleOf(rows.slice(0, SAMPLE_ROWS));
+  const plan = planOf(sample, options);
+  const isNamed = plan.prose?.isNamed ?? true;
+  const amount = rows.length * (plan.prose?.score ?? 1);
+  return {
+    name,
+    isHidden,
+    columns: header.columns,
+    rows,
+    warnings,
+    isNamed,
+    amount,
+    hasText: hasText(plan, sample, options),
+  };
 }
 
-/** The rows of the chosen sheet, or of every sheet that has a column of text. */
+type Sheet = ReturnType<typeof readSheet>;
+
+/**
+ * The sheet with most text, and those that go with it: any with a column named as text, and any of the same shape.
+ * That leaves out summaries, notes and code books, though they hold sentences too.
+ */
+function sheetsWithText(sheets: Sheet[]): Sheet[] {
+  const candidates = sheets.filter(({ hasText }) => hasText);
+  const [main] = candidates.toSorted((a, b) => b.amount - a.amount);
+  return candidates.filter(({ isNamed, columns }) => isNamed || columns.length === main.columns.length);
+}
+
+/** The rows of the sheets that the user named, or of the visible sheets that hold text. */
 export async function parseWorkbook(bytes: Uint8Array, options: ImportOptions): Promise<ParsedFile> {
   const all = await readSheets(bytes);
-  const chosen = all.filter(({ sheet }) => sheet.toLowerCase() === (options.sheet ?? sheet).toLowerCase());
-  if (options.sheet && chosen.length === 0) {
-    const names = all.map(({ sheet }) => quote(sheet)).join(', ');
-    throw new FileFault(
-      `no sheet is called ${quote(options.sheet)}. Set ${setting('sheet', 'NAME')} to one of ${names}.`,
-    );
+  const names = all.map(({ name }) => name);
+  const named = options.sheet ? splitNames(options.sheet, names) : undefined;
+  const unknown = named?.find((name) => !matchName(name, names));
+  if (unknown !== undefined) {
+    const remedy = `Set ${setting('sheet', 'NAME')} to one of ${names.map(quote).join(', ')}.`;
+    throw new FileFault(`no sheet is called ${quote(unknown)}. ${remedy}`);
   }
 
-  const sheets = chosen
-    .filter(({ data }) => !data.every(isBlank))
-    .map(({ sheet, data }) => {
-      const placeOf = (index: number) => `sheet ${quote(sheet)}, row ${index + 1}`;
-      return { sheet, data, placeOf, header: findHeader(data, options) };
-    });
-  if (sheets.length > 0 && !sheets.some(({ header }) => header)) {
-    throw headerFault(sheets[0].data, options, sheets[0].placeOf);
-  }
-
-  const { rows, warnings }: ParsedFile = { rows: [], warnings: [] };
-  for (const { sheet, data, placeOf, header } of sheets) {
-    if (!header) {
-      warnings.push(`left out the sheet ${quote(sheet)}, which has no column of text.`);
-      continue;
-    }
-    warnings.push(...ignoredAbove(header, data));
-    // A cell cannot spill as a CSV field can, so one that stands under no name is a note to keep.
-    while (header.columns.length < data[0].length) header.columns.push(`column ${header.columns.length + 1}`);
-    for (let index = header.index + 1; index < data.length; index++) {
-      if (!isBlank(data[index])) rows.push(tableRow(header, data[index].map(plainCell), placeOf(index)));
-    }
-  }
-  return { rows, warnings };
+  const sheets = all.filter(({ data }) => !data.every(isBlank)).map((sheet) => readSheet(sheet, options));
+  const open = sheets.filter(({ name, isHidden }) => named?.includes(name) ?? !isHidden);
+  const found = named ? open : sheetsWithText(open);
+  // Where no sheet has text, the longest is passed on, and the error lists its columns.
+  const used = found.length > 0 ? found : open.toSorted((a, b) => b.rows.length - a.rows.length).slice(0, 1);
+  const leftOut = (named ? [] : sheets.filter((sheet) => !used.includes(sheet))).map(
+    ({ name, isHidden, hasText }) => {
+      const reason = isHidden ? 'is hidden' : hasText ? 'is unlike the others' : 'has no column of text';
+      return `left out the sheet ${quote(name)}, which ${reason}. To read it, set ${setting('sheet', name)}.`;
+    },
+  );
+  return {
+    rows: used.flatMap(({ rows }) => rows),
+    warnings: [...leftOut, ...used.flatMap(({ warnings }) => warnings.list())],
+    sheets: sheets.map((sheet) => ({
+      name: sheet.name,
+      hidden: sheet.isHidden,
+      used: used.includes(sheet),
+      columns: sheet.columns,
+    })),
+  };
 }

@@ -7,6 +7,7 @@ import type { Bytes } from '../../ingest/bytes.js';
 import { importOptions } from '../../ingest/options.js';
 import { parseOptions } from '../../options.js';
 import type { App } from '../../services/app.js';
+import { writeOptions } from '../../services/imports/import-mode.js';
 import { Imports } from '../../services/imports/imports.js';
 
 /** An import holds its corpus's write lock, so a sender that has gone silent is cut off. */
@@ -14,6 +15,7 @@ const SILENCE_MS = 300_000;
 const DRAIN_MS = 30_000;
 
 const uploadQuery = importOptions.extend({
+  ...writeOptions.shape,
   filename: fileName.default('upload'),
   preview: z.stringbool().default(false),
 });
@@ -39,6 +41,7 @@ export default function upload(router: Router, app: App): void {
   router.post('/corpora/:name/documents', async (request, response) => {
     const gone = new AbortController();
     response.once('close', () => gone.abort(new LatentError('BAD_INPUT', 'The sender has gone.')));
+    const { signal } = gone;
 
     async function answer() {
       const { filename, preview, ...options } = parseOptions(uploadQuery, { ...request.query }, 'query');
@@ -49,8 +52,8 @@ export default function upload(router: Router, app: App): void {
       const body = bodyOf(request);
       const sources = request.is(BUNDLE_TYPE) ? unbundle(body) : [{ name: filename, open: () => body }];
       const imports = app.use(Imports);
-      if (preview) return imports.preview(sources, options, gone.signal);
-      return imports.import(request.params.name, sources, options, gone.signal);
+      if (preview) return imports.preview(sources, options, signal);
+      return imports.import(request.params.name, sources, options, signal);
     }
 
     // An error or a preview may be ready before the body has ended. Closing on unread bytes would lose the answer.

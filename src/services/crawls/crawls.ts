@@ -17,8 +17,11 @@ export const crawlInput = optionGroup('CrawlInput', 'What to fetch, how much, an
 });
 
 export class Crawls extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly documents = this.app.use(Documents);
+
   async submit({ corpus: name, ...settings }: z.output<typeof crawlInput>): Promise<Crawl> {
-    const { corpus } = await this.app.use(Corpora).ensure(name);
+    const { corpus } = await this.corpora.ensure(name);
     return this.app.queue.submit(Crawl, { corpusId: corpus.id, settings });
   }
 
@@ -32,9 +35,9 @@ export class Crawls extends Service {
       onProgress,
     });
 
-    const [corpus] = await this.app.use(Corpora).byIds([corpusId]);
+    const [corpus] = await this.corpora.byIds([corpusId]);
     if (!corpus) throw new LatentError('NOT_FOUND', 'The corpus was deleted during the crawl.');
-    const { added, updated, unchanged } = await this.app.use(Documents).write(corpus, async (writer) => {
+    const { added, updated, unchanged } = await this.documents.write(corpus, async (writer) => {
       await writer.put(documents);
       signal.throwIfAborted();
     });

@@ -1,0 +1,251 @@
+import { messageOf, quote } from '../../errors.js';
+import { parseOptions } from '../../options.js';
+import { parseDate, unitOf, type DateStyle } from '../dates.js';
+import { parsedDocument, type DocumentInput, type Provenance } from '../document.js';
+import { misshapen } from '../formats/table.js';
+import type { DateOrder, Format, ImportOptions } from '../options.js';
+import { FileFault, isRecord, type Row } from '../rows.js';
+import { parseTags } from '../tags.js';
+import type { Warnings } from '../warnings.js';
+import { locate, textOf, valueAt, without, type Cell } from './cells.js';
+import { FIELDS, usuallyHolding, type Field } from './names.js';
+import { chosenPlan, hasText, missingColumn, planOf, rivalsWarning, type Plan } from './plan.js';
+import { isAbsent, sampleOf, type Sample } from './sample.js';
+import { asWritten, isMissing, isPlaceholder, typingOf, type Typing } from './values.js';
+import { wholeTextOf } from './whole-text.js';
+
+const MOST_LAYOUTS = 1000;
+/** The formats whose columns are the user's. The others' rows are made by their parsers, with the usual names. */
+const RECORDS: Format[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl', 'parquet', 'references'];
+
+/** The file that rows come from. */
+export interface RowSource {
+  /** What messages call it. */
+  name: string;
+  /** What `Provenance` calls it. */
+  file: string;
+  format: Format;
+  delimiter?: string;
+  warnings: Warnings;
+}
+
+/** A plan, worked out for rows with certain columns. */
+interface Layout {
+  cells: Record<Field, Cell[]>;
+  /** `taken` has the paths of the nested fields that went to a document's own fields. */
+  metadata: { name: string; position: number; typing: Typing; taken: string[][] }[];
+  provenance: Provenance;
+}
+
+/** A column called "metadata" that holds an object, as in an export, is the metadata itself. */
+function membersOf(value: unknown): [string, unknown][] | undefined {
+  try {
+    const parsed: unknown = typeof value === 'string' ? JSON.parse(value) : value;
+    return isRecord(parsed) ? Object.entries(parsed) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function metadataOf({ values }: Row, layout: Layout): Record<string, unknown> {
+  const entries: [string, unknown][] = [];
+  for (const { name, position, typing, taken } of layout.metadata) {
+    const value = typing(taken.reduce(without, values[position]));
+    const members = name === 'metadata' && membersOf(value);
+    if (members) for (const member of members) entries.push(member);
+    else if (!isAbsent(value)) entries.push([name, value]);
+  }
+  return Object.fromEntries(entries);
+}
+
+function withinLimits(fields: DocumentInput): DocumentInput {
+  try {
+    return parseOptions(parsedDocument, fields, 'document');
+  } catch (error) {
+    throw new FileFault(messageOf(error), undefined, 'LIMIT_EXCEEDED');
+  }
+}
+
+/** How the rows of one table become documents, decided from its first rows. */
+export class Mapping {
+  /** For each field the columns that filled it, and the columns that became metadata. */
+  readonly used = Object.fromEntries([...FIELDS, 'metadata'].map((field) => [field, new Set()])) as Record<
+    Field | 'metadata',
+    Set<string>
+  >;
+  readonly names: string[];
+  documentCount = 0;
+
+  private readonly sample: Sample;
+  private readonly plan: Plan;
+  private readonly isUntyped: boolean;
+  private readonly dateUnit: DateStyle['unit'];
+  /** pandas writes whole numbers as 101.0 once one of them is missing. */
+  private readonly hasFloatKeys: boolean;
+  private readonly typings = new Map<string, Typing>();
+  private readonly layouts = new Map<string, Layout>();
+  private last?: { columns: string[]; layout: Layout };
+
+  constructor(
+    firstRows: Row[],
+    readonly sheet: string | undefined,
+    private readonly source: RowSource,
+    private readonly options: ImportOptions,
+  ) {
+    const sample = sampleOf(firstRows);
+    const hasRecords = RECORDS.includes(source.format);
+    this.sample = sample;
+    this.names = [...sample.columns.keys()];
+    this.plan = hasRecords ? planOf(sample, options) : chosenPlan(this.names, options);
+    if ((hasRecords || options.textColumn) && !hasText(this.plan, sample, options))
+      throw missingColumn('text', options.textColumn, this.names);
+    if (this.plan.rivals.length > 0) source.warnings.add(rivalsWarning(this.plan));
+
+    const textsOf = (field: Field) =>
+      (sample.columns.get(this.plan.columns[field][0]) ?? []).map((value) => textOf(value) ?? '');
+    this.isUntyped = source.format === 'csv' || source.format === 'tsv';
+    this.dateUnit = unitOf(textsOf('date'));
+    this.hasFloatKeys = textsOf('key').every((key) => /^\d+\.0$/.test(key) || isMissing(key));
+  }
+
+  dateTextOf(row: Row): string {
+    const [cell] = this.layoutOf(row).cells.date;
+    return (cell && textOf(valueAt(row, cell))) ?? '';
+  }
+
+  /** The row's document, unless it has neither text nor title. */
+  convert(row: Row, order: DateOrder | undefined): DocumentInput | undefined {
+    const layout = this.layoutOf(row);
+    const { cells } = layout;
+    const title = this.scalar(row, cells.title[0]);
+    const text = this.textIn(row, cells.text);
+    if (!text && !title) return undefined;
+    const key = this.scalar(row, cells.key[0]);
+    const tags = cells.tags.flatMap((cell) => parseTags(this.valueOf(row, cell), this.options.tagSeparator));
+    const document = withinLimits({
+      key: (this.hasFloatKeys ? key.replace(/^(\d+)\.0$/, '$1') : key) || undefined,
+      title: title || undefined,
+      text,
+      tags: cells.tags.length > 1 ? parseTags(tags) : tags,
+      date: cells.date.length > 0 ? this.dateIn(row, cells.date[0], order) : undefined,
+      url: this.scalar(row, cells.url[0]) || undefined,
+      metadata: metadataOf(row, layout),
+    });
+    document.provenance = layout.provenance;
+    this.documentCount++;
+    return document;
+  }
+
+  private valueOf(row: Row, cell: Cell): unknown {
+    const value = valueAt(row, cell);
+    return this.isUntyped && isMissing(value) ? undefined : value;
+  }
+
+  private scalar(row: Row, cell: Cell | undefined): string {
+    const value = cell && this.valueOf(row, cell);
+    const text = textOf(value);
+    if (text !== undefined) return text.trim();
+    const remedy = isRecord(value)
+      ? `an object. Name a field inside it, such as ${quote(`${cell!.name}.${Object.keys(value)[0] ?? 'text'}`)}`
+      : 'a list. Give it as a string, with one object for each document';
+    throw new FileFault(`${quote(cell!.name)} is ${remedy}.`);
+  }
+
+  private textIn(row: Row, cells: Cell[]): string {
+    const parts: string[] = [];
+    for (const cell of cells) {
+      if (cell.position >= row.values.length) throw misshapen(row);
+      const part = this.scalar(row, cell);
+      if (part && !(RECORDS.includes(this.source.format) && isPlaceholder(part))) parts.push(part);
+      else if (part)
+        this.source.warnings.count(
+          'took # placeholder(s) for no text',
+          row.place,
+          `It reads ${quote(part)}.`,
+        );
+    }
+    const text = parts.join('\n\n');
+    const whole = this.plan.prose && wholeTextOf(text, row);
+    if (whole) this.used.text.add(whole.name);
+    return whole?.text ?? text;
+  }
+
+  private dateIn(row: Row, cell: Cell, order: DateOrder | undefined): Date | undefined {
+    try {
+      return parseDate(this.scalar(row, cell), {
+        order,
+        unit: this.dateUnit,
+        utcOffset: this.options.utcOffset,
+      });
+    } catch (error) {
+      if (!(this.plan.isDateGuessed && error instanceof FileFault)) throw error;
+      this.source.warnings.count('left # document(s) without a date', row.place, `There, ${error.message}`);
+      return undefined;
+    }
+  }
+
+  /** JSON records may each have columns of their own, but nearly always have those of the one before. */
+  private layoutOf({ columns }: Row): Layout {
+    const { last } = this;
+    const isSame = (other: string[]) =>
+      other === columns ||
+      (other.length === columns.length && other.every((name, at) => name === columns[at]));
+    if (last && isSame(last.columns)) return last.layout;
+
+    const signature = columns.join('\0');
+    const layout = this.layouts.get(signature) ?? this.newLayout(columns);
+    if (this.layouts.size === MOST_LAYOUTS) this.layouts.clear();
+    this.layouts.set(signature, layout);
+    this.last = { columns, layout };
+    return layout;
+  }
+
+  private newLayout(columns: string[]): Layout {
+    const { plan, options } = this;
+    const cellsOf = (names: string[]) => names.flatMap((name) => locate(name, columns) ?? []);
+    const cells = Object.fromEntries(
+      FIELDS.map((field) => [field, cellsOf(plan.columns[field])]),
+    ) as Layout['cells'];
+    const isTaken = (name: string) => FIELDS.some((field) => cells[field].some((cell) => cell.name === name));
+    // A record that lacks the planned column may have one of a usual name in its place.
+    for (const field of FIELDS.filter((field) => cells[field].length === 0 && !options[`${field}Column`])) {
+      cells[field] = cellsOf(usuallyHolding(field, columns).filter((name) => !isTaken(name))).slice(0, 1);
+    }
+
+    const moved = FIELDS.filter((field) => field !== 'date' || !plan.isDateGuessed).flatMap(
+      (field) => cells[field],
+    );
+    const metadata = columns.flatMap((name, position) => {
+      const taken = moved.filter((cell) => cell.position === position).map(({ path }) => path);
+      return taken.some((path) => path.length === 0)
+        ? []
+        : { name, position, typing: this.typingOf(name), taken };
+    });
+    for (const [field, found] of Object.entries({ ...cells, metadata })) {
+      const names = this.used[field as Field];
+      for (const { name } of found) if (names.size < MOST_LAYOUTS) names.add(name);
+    }
+    const provenance = {
+      file: this.source.file,
+      isKeyGuessed: cells.key.length > 0 && !options.keyColumn && RECORDS.includes(this.source.format),
+      fields: new Set((['title', 'tags', 'date', 'url'] as const).filter((field) => cells[field].length > 0)),
+      metadataNames: metadata.map(({ name }) => name),
+    };
+    return { cells, metadata, provenance };
+  }
+
+  private typingOf(name: string): Typing {
+    const values = this.sample.columns.get(name);
+    if (!values || !RECORDS.includes(this.source.format)) return asWritten;
+    const typing =
+      this.typings.get(name) ??
+      typingOf(values, {
+        isUntyped: this.isUntyped || this.source.format === 'references',
+        mayHaveDecimalCommas: this.source.delimiter === ';',
+        order: this.options.dateOrder,
+        utcOffset: this.options.utcOffset,
+      });
+    this.typings.set(name, typing);
+    return typing;
+  }
+}

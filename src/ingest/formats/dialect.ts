@@ -1,0 +1,89 @@
+import Papa from 'papaparse';
+import { isReferenceList } from '../columns/names.js';
+import type { ImportOptions } from '../options.js';
+import {
+  commonest,
+  extentOf,
+  findHeader,
+  HEADER_ROWS,
+  headerEvidence,
+  isBlank,
+  type Header,
+} from './header.js';
+
+const DELIMITERS = [',', ';', '\t', '|', ', ', '; '];
+/** A delimiter is believed without any usual name in the header if it cuts this share of the rows equally. */
+const FITTING_SHARE = 0.6;
+
+export interface Syntax {
+  delimiter: string;
+  /** Whether quotation marks are part of the text. */
+  isLiteral: boolean;
+}
+
+export interface Dialect extends Syntax {
+  firstRows: string[][];
+  header: Header;
+  /** Whether the text shows by itself that it is a table, and is not just lines that happen to hold commas. */
+  isEvident: boolean;
+}
+
+/** Parses the whole rows of `text`, and its unfinished last row too unless `more` is to come. */
+export function parseRows(text: string, { delimiter, isLiteral }: Syntax, more: boolean, preview = 0) {
+  // Papa's fast mode is the one that takes no notice of quotation marks.
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: isLiteral || undefined, preview });
+  return parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
+}
+
+function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
+  // Web of Science separates its fields with tabs and never quotes them.
+  const isLiteral = options.quotes === 'literal' || isReferenceList(head.split('\n', 1)[0].split('\t'));
+  const firstRows = parseRows(head, { delimiter, isLiteral }, false, 2 * HEADER_ROWS).data;
+  const header = findHeader(firstRows, options);
+  const width = header.columns.length;
+  const body = firstRows.slice(header.start).filter((cells) => !isBlank(cells));
+  const fitting = body.filter((cells) => cells.length >= width && extentOf(cells) <= width).length;
+  // In a sentence a space follows the comma, and in a table it seldom does.
+  const isProse =
+    /^[,;]$/.test(delimiter) && commonest(body.map((cells) => Number(/^ \S/.test(cells[1] ?? '')))) === 1;
+  const isRegular =
+    width > 1 && !delimiter.endsWith(' ') && !isProse && fitting >= FITTING_SHARE * body.length;
+  const standsOut = () =>
+    header.end > header.start && body.length > 1 && headerEvidence(body[0], body.slice(1)) > 0;
+  const isEvident =
+    header.fields > 1 ||
+    (header.fields > 0 && header.start === 0 && body.length > 1) ||
+    (isRegular && standsOut());
+  return { delimiter, isLiteral, firstRows, header, isEvident, isRegular, width, fitting };
+}
+
+/** The delimiter that yields the best header; among equals, the one under which most rows fit that header. */
+export function findDialect(head: string, options: ImportOptions): Dialect {
+  const stated = options.delimiter?.replace(/^(\\t|tab)$/, '\t') ?? /^"?sep=([^"\n])"?\n/i.exec(head)?.[1];
+  if (stated) return tryDelimiter(head, stated, options);
+  const delimiters = options.format === 'tsv' ? ['\t', ...DELIMITERS] : DELIMITERS;
+  const dialects = delimiters
+    .filter((delimiter, index) => index === 0 || head.includes(delimiter))
+    .map((delimiter) => tryDelimiter(head, delimiter, options));
+  const [best] = dialects
+    .filter(({ header, isRegular }) => options.header || header.fields > 0 || isRegular)
+    .sort(
+      (a, b) =>
+        b.header.fields - a.header.fields ||
+        Number(b.isRegular) - Number(a.isRegular) ||
+        b.width - a.width ||
+        b.fitting - a.fitting,
+    );
+  if (best) return best;
+
+  // No delimiter fits. Either the table is damaged, which reading it will show, or it has a single column.
+  const hasNames = ({ header, firstRows, delimiter, width }: (typeof dialects)[number]) =>
+    width > 1 &&
+    !delimiter.endsWith(' ') &&
+    firstRows[0].length === width &&
+    header.end > 0 &&
+    !firstRows[0][1].startsWith(' ');
+  const [first] = dialects;
+  const firstRows = first.firstRows.map((cells) => [cells.join(first.delimiter)]);
+  return dialects.find(hasNames) ?? { ...first, firstRows, header: findHeader(firstRows, options) };
+}

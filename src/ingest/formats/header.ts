@@ -1,0 +1,142 @@
+/** Where a table's header is, among titles above it and second headers below it, and whether it has one at all. */
+import { matchName, splitNames } from '../columns/cells.js';
+import { chosenColumn, FIELDS, plain, suggests, usuallyHolding } from '../columns/names.js';
+import { commonKind, kindOf } from '../columns/values.js';
+import type { ImportOptions } from '../options.js';
+
+/** The header is looked for in this many rows, and compared with as many again. */
+export const HEADER_ROWS = 50;
+/** Survey tools write up to two rows under the header: the questions' wording, and their own ids. */
+const MOST_SECOND_HEADERS = 2;
+/** A cell of more words than this is a sentence, and no name, unless it asks a question. */
+const LONGEST_NAME = 3;
+
+type Cells = unknown[];
+
+export interface Header {
+  columns: string[];
+  /** The positions among the rows of the header's first row, and of the first row after it. Equal if it has none. */
+  start: number;
+  end: number;
+  /** How many of a document's fields it names. */
+  fields: number;
+}
+
+const isEmpty = (cell: unknown) => cell === null || (typeof cell === 'string' && !cell.trim());
+export const isBlank = (cells: Cells) => cells.every(isEmpty);
+export const nameIn = (cell: unknown) => String(cell ?? '').trim();
+/** How many cells a row has, up to its last that is not empty. */
+export const extentOf = (cells: Cells) => cells.findLastIndex((cell) => !isEmpty(cell)) + 1;
+const filledIn = (cells: Cells) => cells.filter((cell) => !isEmpty(cell)).length;
+
+export function commonest(numbers: number[]): number {
+  const countOf = (wanted: number) => numbers.filter((number) => number === wanted).length;
+  return [...new Set(numbers)].sort((a, b) => countOf(b) - countOf(a))[0] ?? 0;
+}
+
+/** Gives every column a name of its own, so that none overwrites another in the metadata. */
+export function distinct(cells: Cells): string[] {
+  const seen = new Set<string>();
+  return cells.map(nameIn).map((name, index) => {
+    const unique = name && !seen.has(name) ? name : `${name || 'column'} ${index + 1}`;
+    seen.add(unique);
+    return unique;
+  });
+}
+
+/** How many of a document's fields a row names. The column that the user named for the text counts double. */
+function fieldsNamedBy(cells: Cells, options: ImportOptions): number {
+  const names = cells.map(nameIn).filter((name) => name && name.length <= 1000);
+  const counts = FIELDS.map((field) => {
+    const chosen = chosenColumn(field, options);
+    if (!chosen) return Math.min(1, usuallyHolding(field, names).length);
+    const isNamed = splitNames(chosen, names).some((name) => matchName(name, names));
+    return isNamed ? (field === 'text' ? 2 : 1) : 0;
+  });
+  return counts.reduce((sum, count) => sum + count);
+}
+
+/** The row that names most fields, if any does. */
+function namedRow(rows: Cells[], options: ImportOptions): { index: number; fields: number } | undefined {
+  let best: { index: number; fields: number } | undefined;
+  for (const [index, cells] of rows.slice(0, HEADER_ROWS).entries()) {
+    const fields = fieldsNamedBy(cells, options);
+    // A title such as "Comment" could pass for the header of a table with one column.
+    const mayBeTitle =
+      best && filledIn(rows[best.index]) === 1 && !/^(text|body|content)$/i.test(nameIn(rows[best.index][0]));
+    const outdoesTitle = mayBeTitle && fields >= best!.fields && filledIn(cells) > 1;
+    if (fields > (best?.fields ?? 0) || outdoesTitle) best = { index, fields };
+  }
+  if (best?.fields !== 1) return best;
+  // A row of data may hold a word such as "comment". It is no header if whole rows run on into it from above.
+  const above = rows.slice(0, best.index);
+  const adjoining = above.slice(above.findLastIndex(isBlank) + 1);
+  return adjoining.some((cells) => filledIn(cells) >= filledIn(rows[best.index])) ? undefined : best;
+}
+
+/** The first row that reaches as far as most rows do. Titles and notes above a table are narrower. */
+function firstFullRow(rows: Cells[]): number {
+  const usual = commonest(rows.map(extentOf).filter(Boolean).reverse());
+  const isFull = (cells: Cells) => extentOf(cells) >= usual && filledIn(cells) >= Math.min(2, usual - 1);
+  return rows.findIndex((cells) => !isBlank(cells) && isFull(cells));
+}
+
+const wordCount = (text: string) => text.split(/\s+/).length + (text.match(/\p{sc=Han}/gu)?.length ?? 0) / 3;
+
+/** Above 0 if a row stands out from those below it as names do, and below 0 if it is like them. */
+export function headerEvidence(cells: Cells, below: Cells[]): number {
+  const others = below.filter((row) => String(row) !== String(cells));
+  const votes = cells.map((cell, position): number => {
+    const name = nameIn(cell);
+    if (!name) return 0;
+    const values = others.map((row) => nameIn(row[position])).filter(Boolean);
+    const kind = commonKind(values);
+    if (kind && kind !== 'text') return kindOf(cell) === kind ? -2 : 2;
+    if (values.includes(name) || (kindOf(cell) ?? 'text') !== 'text' || /^<?https?:/.test(name)) return -2;
+    if (/[?？:：]$/.test(name)) return values.some((value) => /[?？:：]$/.test(value)) ? 0 : 1;
+    if (wordCount(name) > LONGEST_NAME) return /[.!。！]$/.test(name) || cells.length === 1 ? -1 : -0.5;
+    if (Object.values(suggests).some((isHinted) => isHinted(name))) return 1;
+    return values.some((value) => wordCount(value) > LONGEST_NAME) ? 1 : 0;
+  });
+  return votes.reduce((sum, vote) => sum + vote, 0);
+}
+
+/** Whether a row under the header is more of it: it spells the names again, or has none of the numbers and dates. */
+function isSecondHeader(cells: Cells, names: string[], below: Cells[]): boolean {
+  const texts = cells.map(nameIn);
+  if (texts.some((text) => (kindOf(text) ?? 'text') !== 'text')) return false;
+  if (texts.length > 1 && texts.every((text) => /^\{".*\}$/.test(text))) return true;
+  const typed = [...names.keys()].filter((position) => {
+    const values = below.map((row) => row[position]);
+    return values.length > 0 && values.every(kindOf) && commonKind(values) !== 'text';
+  });
+  const respelt = texts.filter((text, position) => text && plain(text) === plain(names[position] ?? ''));
+  // A header that spans several columns leaves gaps, which the second row fills.
+  const fillsGaps = texts.some((text, position) => text && position > 0 && !names[position]);
+  const worded = typed.filter((position) => kindOf(texts[position]));
+  return respelt.length > 1 || worded.length > 1 || (typed.length > 0 && (fillsGaps || respelt.length > 0));
+}
+
+/** The header among a table's first rows. A table without one gets the names "column 1", "column 2" and so on. */
+export function findHeader(rows: Cells[], options: ImportOptions): Header {
+  if (options.header) {
+    const columns = distinct(options.header.split(','));
+    return { columns, start: 0, end: 0, fields: fieldsNamedBy(columns, options) };
+  }
+  const { index: start, fields } = namedRow(rows, options) ?? { index: firstFullRow(rows), fields: 0 };
+  if (start < 0) return { columns: [], start: 0, end: 0, fields };
+  const dataFrom = (index: number) => rows.slice(index).filter((cells) => !isBlank(cells));
+  if (fields < 2 && fields + headerEvidence(rows[start], dataFrom(start + 1)) < 0) {
+    const width = commonest(dataFrom(start).map(({ length }) => length));
+    return { columns: distinct(Array(width).fill('')), start: 0, end: 0, fields: 0 };
+  }
+
+  const names = rows[start].map(nameIn);
+  let end = start + 1;
+  while (end <= start + MOST_SECOND_HEADERS && end < rows.length && !isBlank(rows[end])) {
+    const rest = dataFrom(end + 1);
+    if (!isSecondHeader(rows[end], names, rest.length > 1 ? rest.slice(1) : rest)) break;
+    rows[end++].forEach((cell, position) => (names[position] ||= nameIn(cell)));
+  }
+  return { columns: distinct(names.slice(0, extentOf(names))), start, end, fields };
+}
