@@ -1,5 +1,6 @@
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
+import type { TopicEdits } from '../editing/edits.js';
 import type { FitReport } from '../model/report.js';
 import type { FitInput, FitSettings } from '../model/settings.js';
 import { Job } from './job.js';
@@ -18,6 +19,8 @@ export interface ModelSettings extends FitSettings {
   readonly warmStart?: Older;
   /** A `DocumentFilter`, as JSON has it. */
   readonly filter?: object;
+  /** What to do to the topics of the parent, in place of a fit. */
+  readonly edits?: TopicEdits;
   /** The topic whose documents are fitted. */
   readonly ofTopic?: { readonly model: Older; readonly index: number };
 }
@@ -47,6 +50,6 @@ export class Model extends Job<ModelSettings, ModelResult> {
 
   @Field(() => Int, { nullable: true, description: 'How many topics. Null until it has been chosen.' })
   get topicCount(): number | undefined {
-    return this.result?.topicCount ?? this.settings.options.topics;
+    return this.result?.topicCount ?? (this.settings.edits ? undefined : this.settings.options.topics);
   }
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { decodeArtifact } from '../artifact.js';
 import { LatentError, messageOf } from '../errors.js';
-import { sparseMatrix } from '../math/sparse-builder.js';
 import { parseOptions } from '../options.js';
 import { checkedFactors } from '../plugins/host.js';
 import type { PluginRegistry } from '../plugins/registry.js';
@@ -65,6 +64,7 @@ const modelData = z.object({
     warnings: z.array(remark).optional(),
     notes: z.array(remark).optional(),
   }),
+  automaticLabels: z.record(z.string(), z.string()).optional(),
   boilerplate: z.custom<Int32Array>(ArrayBuffer.isView).optional(),
 });
 
@@ -77,7 +77,7 @@ export async function openModelFile(bytes: Uint8Array, registry: PluginRegistry)
     const { plugin, options, vocabulary } = parseOptions(modelData, decodeArtifact(bytes), 'model');
     registry.choose({ [plugin]: options });
     const model = TopicModel.load(bytes, registry);
-    const shape = { ...sparseMatrix([], vocabulary.terms.length), rows: model.report.texts };
+    const shape = { rows: model.report.texts, columns: vocabulary.terms.length };
     await checkedFactors(model.plugin, model.data.state, shape, options.topics);
     await model.transform([vocabulary.words.slice(0, 100).join(' ')], { threads: 1 });
     return model.withLabels(model.data.labels ?? {});

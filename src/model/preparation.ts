@@ -105,7 +105,8 @@ export async function prepareCorpus(
 const passageWordsFor = (lengths: Int32Array): number =>
   sum(lengths.filter((length) => length > LONG_WORDS)) > sum(lengths) / 2 ? PASSAGE_WORDS : 0;
 
-function passagesOf(document: ModelDocument, words: number): ModelDocument[] {
+/** A document's passages, or with 0 `words` itself. */
+export function passagesOf(document: ModelDocument, words: number): ModelDocument[] {
   if (words === 0) return [document];
   const text = textOf(document);
   return cutPassages(text, words).map(({ start, end }) => withText(document, text.slice(start, end)));

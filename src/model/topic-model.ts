@@ -55,6 +55,8 @@ export interface ModelData extends FitSettings {
   readonly boilerplate?: Int32Array;
   /** Whether its topics were edited after the fit. */
   readonly edited?: boolean;
+  /** Those that topics kept through an edit. */
+  readonly automaticLabels?: Labels;
 }
 
 export interface WeightedTerm {
@@ -198,13 +200,16 @@ export class TopicModel {
   }
 
   get topics(): readonly Topic[] {
-    const { vocabulary, labels } = this.data;
-    return (this.topicList ??= this.topicTerms.labels(vocabulary.words).map((automaticLabel, index) => ({
-      index,
-      strength: this.factors.strengths[index],
-      label: labels?.[index] ?? automaticLabel,
-      automaticLabel,
-    })));
+    const { vocabulary, labels, automaticLabels } = this.data;
+    return (this.topicList ??= this.topicTerms.labels(vocabulary.words).map((fromTerms, index) => {
+      const automaticLabel = automaticLabels?.[index] ?? fromTerms;
+      return {
+        index,
+        strength: this.factors.strengths[index],
+        label: labels?.[index] ?? automaticLabel,
+        automaticLabel,
+      };
+    }));
   }
 
   /** A topic's heaviest terms, by magnitude. */

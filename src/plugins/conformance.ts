@@ -2,31 +2,47 @@
 import assert from 'node:assert/strict';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { messageOf } from '../errors.js';
-import { columnOf, dot, rowOf, sliceRows, sum, type SparseMatrix } from '../math/matrix.js';
-import { seededRandom } from '../math/random.js';
+import { columnOf, denseMatrix, dot, offsetsOf, rowOf, sum } from '../math/matrix.js';
+import { permutation, seededRandom } from '../math/random.js';
 import { sparseMatrix } from '../math/sparse-builder.js';
-import type { SemanticPlugin } from './contract.js';
+import type { PluginInput, SemanticPlugin } from './contract.js';
 import {
   checkedFactors,
   fitPlugin,
   joinBatches,
   scorePlugin,
+  sliceInput,
   transformBatches,
   type FitRun,
 } from './host.js';
 import { PluginRegistry } from './registry.js';
 import { stoppingInput } from './stopping.js';
 
-const [TOPICS, DOCUMENTS, TERMS] = [3, 90, 30];
+const TOPICS = 3;
+const DOCUMENTS = 90;
+const TERMS = 30;
 
-/** Three groups of documents, each with its own ten terms. The last document is empty. */
-function groupedMatrix(): SparseMatrix {
+/** Three groups of documents, each with its own ten terms, metadata and direction. The last document is empty. */
+function groupedInput(): PluginInput {
   const random = seededRandom(7);
-  const count = (d: number, w: number) =>
-    d < DOCUMENTS - 1 && w % TOPICS === d % TOPICS ? 1 + Math.floor(4 * random()) : 0;
-  return sparseMatrix(
-    Array.from({ length: DOCUMENTS }, (_, d) => Array.from({ length: TERMS }, (_, w) => count(d, w))),
+  const rows = Array.from({ length: DOCUMENTS }, (_, d) =>
+    Array.from({ length: TERMS }, (_, w) =>
+      d < DOCUMENTS - 1 && w % TOPICS === d % TOPICS ? 1 + Math.floor(4 * random()) : 0,
+    ),
   );
+  const texts = rows.map((counts) => {
+    const tokens = counts.flatMap((count, term) => new Array<number>(count).fill(term));
+    return Array.from(permutation(tokens.length, random), (place) => tokens[place]);
+  });
+  const values = Float32Array.from(
+    rows.flatMap((counts) => counts.map((count) => count / (Math.hypot(...counts) || 1))),
+  );
+  return {
+    ...sparseMatrix(rows),
+    tokens: { offsets: offsetsOf(texts.map(({ length }) => length)), columns: Int32Array.from(texts.flat()) },
+    metadata: rows.map((_, d) => ({ group: 'abc'[d % TOPICS] })),
+    vectors: { rows: DOCUMENTS, columns: TERMS, values },
+  };
 }
 
 const bytesOf = (data: unknown) => Buffer.concat(encodeArtifact(data));
@@ -38,19 +54,21 @@ export function conformanceChecks(
   plugin: SemanticPlugin,
   options: Record<string, unknown> = {},
 ): { name: string; run(): Promise<void> }[] {
-  const matrix = groupedMatrix();
-  const fit = async (run: Partial<FitRun> = {}) => {
-    const builtIn = new PluginRegistry().list().includes(plugin);
-    const chosen = new PluginRegistry(builtIn ? [] : [plugin]).choose({ [plugin.name]: options }).options;
-    return fitPlugin(
+  const matrix = groupedInput();
+  const builtIn = new PluginRegistry().list().includes(plugin);
+  // The registry refuses what is no plugin at all, and says which member is missing.
+  const chosen = new PluginRegistry(builtIn ? [] : [plugin]).choose({ [plugin.name]: options }).options;
+  const fit = (run: Partial<FitRun> = {}) =>
+    fitPlugin(
       plugin,
       matrix,
       { ...chosen, topics: TOPICS },
       { threads: 1, stopping: stoppingInput.parse({}), ...run },
     );
+  const transform = (state: unknown, rows = matrix) => {
+    const topics = plugin.factors(state).strengths.length;
+    return joinBatches(transformBatches(plugin, state, rows, topics, { threads: 1 }), rows.rows, topics);
   };
-  const transform = (state: unknown, rows = matrix) =>
-    joinBatches(transformBatches(plugin, state, rows, TOPICS, { threads: 1 }), rows.rows, TOPICS);
 
   const checks: Record<string, () => Promise<void>> = {
     async 'gives finite factors of the right shapes'() {
@@ -58,7 +76,7 @@ export function conformanceChecks(
     },
     async 'leaves its input unchanged'() {
       await transform((await fit()).state);
-      assert(bytesOf(matrix).equals(bytesOf(groupedMatrix())), 'the matrix changed');
+      assert(bytesOf(matrix).equals(bytesOf(groupedInput())), 'the matrix changed');
     },
     async 'gives the same bits on any number of threads'() {
       assert(
@@ -78,7 +96,7 @@ export function conformanceChecks(
       const batch = await transform(state);
       for (const row of [0, 41, DOCUMENTS - 1]) {
         assert.deepEqual(
-          [...(await transform(state, sliceRows(matrix, row, row + 1))).values],
+          [...(await transform(state, sliceInput(matrix, row, row + 1))).values],
           [...rowOf(batch, row)],
         );
       }
@@ -114,6 +132,17 @@ export function conformanceChecks(
       near(sum(strengths), 1, 'the sum of the strengths');
       near(sum(columnOf(terms, 0)), 1, "the sum of a topic's terms");
       near(sum(rowOf(await transform(state), 0)), 1, 'the sum of a mixture');
+    };
+  }
+  if (plugin.fromFactors) {
+    checks['makes a state with the factors that it is given'] = async () => {
+      const { state } = await fit();
+      const factors = plugin.factors(state);
+      const topics = factors.strengths.length;
+      const unchanged = denseMatrix(topics, topics);
+      for (let topic = 0; topic < topics; topic++) rowOf(unchanged, topic)[topic] = 1;
+      const { terms } = plugin.factors(plugin.fromFactors!(factors, state, unchanged));
+      terms.values.forEach((value, i) => near(value, factors.terms.values[i], "a term's weight"));
     };
   }
   return Object.entries(checks).map(([name, run]) => ({ name, run }));

@@ -69,7 +69,7 @@ export async function fitPlugin(
 export async function checkedFactors(
   plugin: SemanticPlugin,
   state: unknown,
-  matrix: SparseMatrix,
+  matrix: Pick<SparseMatrix, 'rows' | 'columns'>,
   asked: number,
 ): Promise<Factors> {
   const factors = await guarded(plugin, {}, async () => plugin.factors(state));

@@ -12,7 +12,7 @@ import { FitReport } from '../schema/fit-types.js';
 import { Input } from '../schema/option-types.js';
 import { Trace } from '../schema/trace-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
-import { fitModelInput, Fitting, refitModelInput } from '../services/models/fitting.js';
+import { editTopicsInput, fitModelInput, Fitting, refitModelInput } from '../services/models/fitting.js';
 import { Models, updateModelInput } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 
@@ -84,6 +84,15 @@ export class ModelResolver extends Service {
     return id && context.findJob(id);
   }
 
+  @FieldResolver(() => GraphQLJSON, {
+    nullable: true,
+    description:
+      'What `editTopics` did to its `parent`, or null if it was fitted. After an edit, `settings` describe a fresh fit with as many topics.',
+  })
+  edits(@Root() { settings }: Model) {
+    return settings.edits;
+  }
+
   @FieldResolver(() => FitReport, {
     nullable: true,
     description: 'What the fit saw. Null unless it has succeeded.',
@@ -114,6 +123,17 @@ export class ModelResolver extends Service {
     @Input('wait', waitOption) wait: boolean,
   ) {
     return this.jobs.settle(await this.fitting.refit(input), wait);
+  }
+
+  @Mutation(() => Model, {
+    description:
+      "Makes a new model by merging, splitting or dropping an older one's topics. The others keep their terms and labels.",
+  })
+  async editTopics(
+    @Input('input', editTopicsInput) input: z.output<typeof editTopicsInput>,
+    @Input('wait', waitOption) wait: boolean,
+  ) {
+    return this.jobs.settle(await this.fitting.edit(input), wait);
   }
 
   @Mutation(() => Model, { description: 'Renames a model, or labels its topics.' })

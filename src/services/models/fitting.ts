@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { checkEdits, topicEdits } from '../../editing/edits.js';
 import { Model, type ModelSettings } from '../../entities/model.js';
+import { LatentError, quote } from '../../errors.js';
 import { checkGuidance, guidedLabels } from '../../model/guidance.js';
 import { refitChanges, refitInput } from '../../model/refit.js';
 import { fitInput, resolveFit } from '../../model/settings.js';
@@ -14,8 +16,11 @@ import { Service } from '../service.js';
 import { findModel } from './find-model.js';
 import { Models } from './models.js';
 
-export const corpusName = entityName.describe('The name of the corpus.');
-export const olderModel = z.string().describe('The older model, by its name in this corpus or by its id.');
+const successorName = entityName
+  .optional()
+  .describe("The new model's name. By default it takes over the older one's.");
+const corpusName = entityName.describe('The name of the corpus.');
+const olderModel = z.string().describe('The older model, by its name in this corpus or by its id.');
 
 const partOptions = {
   filter: documentFilter
@@ -52,15 +57,26 @@ export const refitModelInput = optionGroup(
   {
     corpus: corpusName,
     model: olderModel,
-    name: entityName.optional().describe("The new model's name. By default it takes over the older one's."),
+    name: successorName,
     ...refitChanges.shape,
     ...partOptions,
   },
 );
 
+export const editTopicsInput = optionGroup(
+  'EditTopicsInput',
+  "Changes to a model's topics. All numbers are the older model's.",
+  {
+    corpus: corpusName,
+    model: olderModel,
+    name: successorName,
+    ...topicEdits.shape,
+  },
+);
+
 const artifactsOf = ({ id, attempt }: Model): ArtifactOwner => ({ id, attempt });
 
-/** Queues fits of a corpus as it is now. */
+/** Queues fits and edits, which read the corpus as it is now. */
 export class Fitting extends Service {
   private readonly corpora = this.app.use(Corpora);
   private readonly jobs = this.app.use(Jobs);
@@ -99,6 +115,19 @@ export class Fitting extends Service {
       parent: older.id,
     };
     return this.queue(snapshot, name ?? older.name, settings, changes.warmStart ? older : undefined);
+  }
+
+  async edit({ corpus, model, name, ...edits }: z.output<typeof editTopicsInput>): Promise<Model> {
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
+    const older = await findModel(this.app, snapshot.corpusId, model);
+    if (older.corpusId !== snapshot.corpusId)
+      throw new LatentError(
+        'NOT_FOUND',
+        `The model ${quote(model)} is not of this corpus. Edit it in its own.`,
+      );
+    checkEdits(await this.models.load(older), edits);
+    const settings = { ...older.settings, warmStart: undefined, parent: older.id, edits };
+    return this.app.queue.submit(Model, { ...snapshot, name: name ?? older.name, settings });
   }
 
   private async queue(

@@ -16,14 +16,16 @@ export async function inheritLabels(job: Model, model: TopicModel, context: Task
   const holder = sql`
     SELECT id FROM jobs WHERE corpus_id = ${job.corpusId} AND kind = 'model' AND name = ${job.name} AND status = 'SUCCEEDED'
     ORDER BY sequence DESC LIMIT 1`;
-  const sources = await query<Pick<Model, 'id' | 'attempt' | 'labels'>>(
+  const { parent = null, edits } = job.settings;
+  const labelled = await query<Pick<Model, 'id' | 'attempt' | 'labels'>>(
     connection,
-    sql`SELECT id, attempt, labels FROM jobs
-        WHERE (id = ${job.settings.parent ?? null} OR id = (${holder})) AND labels <> '{}' ORDER BY sequence DESC`,
+    sql`SELECT id, attempt, labels FROM jobs WHERE (id = ${parent} OR id = (${holder})) AND labels <> '{}' ORDER BY sequence DESC`,
   );
-  if (sources.length === 0) return [];
+  if (labelled.length === 0) return [];
 
-  let { labels } = job;
+  // An edit has seen to its parent's labels itself.
+  const sources = labelled.filter(({ id }) => !edits || id !== parent);
+  let labels = edits ? model.data.labels! : job.labels;
   const wanted = new Set<string>();
   for (const source of sources) {
     const older = await loadModel(context, source).catch((error: unknown) => {

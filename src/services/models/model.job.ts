@@ -1,5 +1,4 @@
 import type { Model } from '../../entities/model.js';
-import type { Matrix } from '../../math/matrix.js';
 import { fitCorpus, type FitSettings } from '../../model/fit.js';
 import { storedMixtures } from '../../model/mixtures.js';
 import type { TopicModel } from '../../model/topic-model.js';
@@ -11,6 +10,7 @@ import { selectPositions } from '../../storage/document-selection.js';
 import { defineJob } from '../job-kind.js';
 import { inheritLabels } from './inherited-labels.js';
 import { fittedPositions, foldInPositions, preparedCorpus } from './fitted-part.js';
+import { editParent } from './stored-edit.js';
 import {
   loadOlder,
   MIXTURES_ARTIFACT,
@@ -22,13 +22,12 @@ import {
 /** A new model, with the documents that made it as it reads them. */
 interface Made {
   readonly model: TopicModel;
-  readonly positions: Int32Array;
-  readonly input: PluginInput;
+  readonly fitted?: { readonly positions: Int32Array; readonly input: PluginInput };
 }
 
 /** From stored text to a stored model. */
 export default defineJob<Model>('model', import.meta.url, async (job, context) => {
-  const made = await fit(job, context);
+  const made = job.settings.edits ? { model: await editParent(job, context) } : await fit(job, context);
   context.progress(0.9);
   const model = made.model.withWarnings(await inheritLabels(job, made.model, context));
   await Promise.all([
@@ -49,20 +48,22 @@ async function fit(job: Model, context: TaskContext): Promise<Made> {
   const corpus = await preparedCorpus(context, job, settings, { positions, plugin });
   progress(0.1);
   const onStep = (step: TraceStep) => progress(0.1 + 0.8 * estimatedShare(step, settings), step);
-  return { ...(await fitCorpus(corpus, settings, plugin, { threads, onStep, warmStart })), positions };
+  const { model, input } = await fitCorpus(corpus, settings, plugin, { threads, onStep, warmStart });
+  return { model, fitted: { positions, input } };
 }
 
 /** A model of a part speaks of the whole corpus. An experiment's many runs leave the rest until it is asked for. */
 async function mixturesOf(
   job: Model,
-  { model, positions, input }: Made,
+  { model, fitted }: Made,
   context: TaskContext,
 ): Promise<StoredMixtures> {
-  const all = job.parentId ? positions : await selectPositions(context, job);
-  const mixtures: Matrix = await (all.length === positions.length
-    ? model.mixturesOf(input, { threads: context.threads })
-    : storedMixtures(foldInPositions(context, job, model, all), all.length, model));
-  return { positions: all, mixtures };
+  const positions = fitted && job.parentId ? fitted.positions : await selectPositions(context, job);
+  const mixtures =
+    positions.length === fitted?.positions.length
+      ? await model.mixturesOf(fitted.input, { threads: context.threads })
+      : await storedMixtures(foldInPositions(context, job, model, positions), positions.length, model);
+  return { positions, mixtures };
 }
 
 /** Only the FIXED rule knows its end. Under the others, the share approaches 1 on the scale of a usual fit. */

@@ -1,0 +1,46 @@
+import { editModel } from '../../editing/edit-topics.js';
+import type { Model } from '../../entities/model.js';
+import { LatentError } from '../../errors.js';
+import { gathered } from '../../model/documents.js';
+import { storedMixtures } from '../../model/mixtures.js';
+import type { TopicModel } from '../../model/topic-model.js';
+import type { TaskContext } from '../../runtime/task.js';
+import { readArtifact } from '../../storage/artifacts.js';
+import { query, sql } from '../../storage/sql.js';
+import { documentReader, fittedPositions, foldInPositions } from './fitted-part.js';
+import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from './stored-model.js';
+
+/** The parent of a job, with its labels as they are now and the job's edits. */
+export async function editParent(job: Model, context: TaskContext): Promise<TopicModel> {
+  const { connection, threads } = context;
+  const { parent: id, edits, filter, ofTopic } = job.settings;
+  const [parent] = await query<Pick<Model, 'id' | 'attempt' | 'labels' | 'revision'>>(
+    connection,
+    sql`SELECT id, attempt, labels, revision FROM jobs WHERE id = ${id}`,
+  );
+  if (!parent) throw new LatentError('NOT_FOUND', 'The model to edit has been deleted. Edit another.');
+  const older = (await loadModel(context, parent)).withLabels(parent.labels);
+
+  /** The older model's mixtures of the documents that it is a model of. Those that it stored may still hold. */
+  async function mixturesNow(): Promise<StoredMixtures> {
+    if (parent.revision === job.revision && !filter && !ofTopic)
+      return readArtifact(connection, parent, MIXTURES_ARTIFACT);
+    const positions = await fittedPositions(context, job, { ...job.settings, sampleSize: undefined });
+    const batches = foldInPositions(context, job, older, positions);
+    return { positions, mixtures: await storedMixtures(batches, positions.length, older) };
+  }
+
+  return editModel(older, edits!, { threads }, async () => {
+    const { positions, mixtures } = await mixturesNow();
+    const documents = (rows: readonly number[]) =>
+      gathered(
+        documentReader(
+          context,
+          job,
+          Int32Array.from(rows, (row) => positions[row]),
+          older.plugin,
+        )(),
+      );
+    return { mixtures, documents };
+  });
+}
