@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { choice } from '../../options.js';
 import { excerptOf, type Excerpt, type ParsedSentence, type Sentence, type Word } from '../words.js';
+import { holderOf } from './holders.js';
 import type { Cue, Lexicon } from './lexicon.js';
-import { Parties } from './parties.js';
+import { sceneOf } from './scene.js';
+import { targetOf } from './targets.js';
 
 export const sentimentLevel = choice('SentimentLevel', 'The four levels of sentiment.', {
   MALIGNANT: 'A score of −10 or less, with at least three times as much blame as praise.',
@@ -146,12 +148,12 @@ export function findOpinions(sentence: ParsedSentence, lexicon: Lexicon): Opinio
   const cues = lexicon.cues(words);
   if (!cues.some(({ kind }) => kind === 'POLAR')) return [];
   const clauses = clausesOf(words, cues);
-  const parties = new Parties(sentence, clauses, cues);
+  const scene = sceneOf(sentence, cues, clauses);
 
   return scoreCues(words, cues, clauses).map(({ cue, score, negated }) => {
     const { part } = cue;
-    const holder = parties.holderOf(cue);
-    const target = parties.targetOf(cue, holder);
+    const holder = holderOf(scene, cue);
+    const target = targetOf(scene, cue, holder);
     // The segmenter makes one word of 态度恶劣, whose target is the part before its first cue.
     const topicLength = cues.find(({ from }) => from === cue.from)!.part?.offset ?? 0;
     return {
