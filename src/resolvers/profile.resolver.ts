@@ -13,7 +13,7 @@ import { EntitySummary, GrownWord, LanguageProfile, TechnicalTerm } from '../sch
 import { annotatorNames, extraRules, type ReaderChoice } from '../services/language/annotations.js';
 import { Profiles, sampleSize } from '../services/language/profiles.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
 
 const Filter = () => Input('filter', documentFilter.optional());
 const SampleSize = () => Input('sampleSize', sampleSize);

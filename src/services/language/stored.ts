@@ -11,7 +11,8 @@ import {
   readArtifactBytes,
   type ArtifactOwner,
 } from '../../storage/artifacts.js';
-import { documentPages, type Snapshot } from '../../storage/document-reader.js';
+import { documentPages } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
 
 type Store = Pick<TaskContext, 'connection' | 'cache'>;
