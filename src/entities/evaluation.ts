@@ -4,7 +4,10 @@ import type { EvaluationScore } from '../evaluation/metrics.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 
-/** Its parent is the thing evaluated, and `settings.kind` names the evaluator that does the work. */
+/** The kind of an experiment's runs. Such an evaluation first fits its model, which then belongs to it. */
+export const RUN = 'EXPERIMENT_RUN';
+
+/** Its parent is the thing evaluated, and `settings.kind` names the kind of job that does the work. */
 @ChildEntity('evaluation')
 @ObjectType({
   implements: [Job, Node],

@@ -17,6 +17,8 @@ export function evaluationsField<Owner>(
 ) {
   @Resolver(() => Type)
   class EvaluationsResolver extends Service {
+    private readonly service = this.app.use(Evaluations);
+
     @FieldResolver(() => EvaluationConnection, { description: 'Its evaluations, oldest first.' })
     evaluations(
       @Root() owner: Owner,
@@ -25,7 +27,7 @@ export function evaluationsField<Owner>(
       @OfKind() kind: string | undefined,
       @Ctx() context: Context,
     ) {
-      return paginate(context, this.app.use(Evaluations).listing({ ...scope(owner), kind }), {
+      return paginate(context, this.service.listing({ ...scope(owner), kind }), {
         first,
         after,
       });

@@ -18,6 +18,8 @@ const ExperimentConnection = connectionOf(Experiment);
 
 @Resolver(() => Corpus)
 export class CorpusExperimentsResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
   @FieldResolver(() => Experiment, {
     nullable: true,
     description: 'The latest experiment that has succeeded under a name, or else the latest.',
@@ -33,7 +35,7 @@ export class CorpusExperimentsResolver extends Service {
     @After() after: string | undefined,
     @Ctx() context: Context,
   ) {
-    const listing = this.app.use(Jobs).listing(Experiment, { corpusId: id, includeReplaced: true });
+    const listing = this.jobs.listing(Experiment, { corpusId: id, includeReplaced: true });
     return paginate(context, listing, { first, after });
   }
 }
@@ -41,6 +43,7 @@ export class CorpusExperimentsResolver extends Service {
 @Resolver(() => Experiment)
 export class ExperimentResolver extends Service {
   private readonly service = this.app.use(Experiments);
+  private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was run on.' })
   corpus(@Root() experiment: Experiment, @Ctx() context: Context) {
@@ -89,12 +92,12 @@ export class ExperimentResolver extends Service {
     @Input('input', experimentInput) input: z.output<typeof experimentInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.service.submit(input), wait);
+    return this.jobs.settle(await this.service.submit(input), wait);
   }
 
   @Mutation(() => ID, {
     description:
-      'Deletes an experiment and the earlier ones that bore its name, with all their models that you have not renamed. Returns its id.',
+      'Deletes an experiment and the earlier ones that bore its name, with all their models that you have not renamed, labelled or kept. Returns its id.',
   })
   deleteExperiment(@NameOf('corpus') corpus: string, @NameOf('experiment', 'name') name: string) {
     return this.service.delete(corpus, name);

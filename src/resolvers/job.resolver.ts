@@ -11,10 +11,12 @@ import {
   Subscription,
   type SubscribeResolverData,
 } from 'type-graphql';
+import { z } from 'zod';
 import { Job, JobStatus } from '../entities/job.js';
 import { After, First } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
+import { Input } from '../schema/option-types.js';
 import { TraceStep } from '../schema/trace-types.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
@@ -31,11 +33,19 @@ class JobUpdate {
 }
 
 const JobConnection = connectionOf(Job);
+const onlyUnfinished = z.boolean().default(false).describe('Only jobs that are queued or running.');
+const afterStep = z
+  .int()
+  .default(0)
+  .describe('The last iteration that you have, when you subscribe again. Only later steps are sent.');
 const JobId = () => Arg('id', () => ID, { description: 'The id of the job.' });
 
-async function subscribe({ args, context }: SubscribeResolverData<unknown, { id: string }, Context>) {
+async function subscribe({
+  args,
+  context,
+}: SubscribeResolverData<unknown, { id: string; after?: number }, Context>) {
   const jobs = context.app.use(Jobs);
-  return jobs.updates((await jobs.get(Job, args.id)).id);
+  return jobs.updates((await jobs.get(Job, args.id)).id, args.after ?? 0);
 }
 
 @Resolver()
@@ -48,11 +58,12 @@ export class JobResolver extends Service {
     @After() after: string | undefined,
     @Arg('status', () => JobStatus, { nullable: true, description: 'Only jobs with this status.' })
     status: JobStatus | undefined,
+    @Input('unfinished', onlyUnfinished) unfinished: boolean,
     @Ctx() context: Context,
   ) {
     return paginate(
       context,
-      { ...this.service.listing(Job, { status, includeReplaced: true }), descending: true },
+      { ...this.service.listing(Job, { status, unfinished, includeReplaced: true }), descending: true },
       { first, after },
     );
   }
@@ -66,7 +77,7 @@ export class JobResolver extends Service {
 
   @Mutation(() => ID, {
     description:
-      'Deletes a job of any kind, with its results and the jobs that belong to it. Returns its id.',
+      'Deletes a job of any kind, with its results and the jobs that belong to it. Models of an experiment that you have renamed, labelled or kept stay. Returns its id.',
   })
   deleteJob(@JobId() id: string) {
     return this.service.delete(id);
@@ -76,7 +87,7 @@ export class JobResolver extends Service {
     subscribe,
     description: "Streams a job's progress and trace, and ends when the job does.",
   })
-  jobUpdates(@Root() update: JobUpdate, @JobId() _id: string) {
+  jobUpdates(@Root() update: JobUpdate, @JobId() _id: string, @Input('after', afterStep) _after: number) {
     return update;
   }
 }

@@ -4,6 +4,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { RequestHandler } from 'express';
 import { LatentError, messageOf } from '../errors.js';
+import { Abandoned } from '../runtime/abandoned.js';
 
 /** How long a client may send nothing of its request, or take nothing of the answer. */
 const STALL_MS = 300_000;
@@ -40,6 +41,16 @@ export class Listener {
     const deadline = performance.now() + milliseconds;
     while (this.answering.size > 0 && performance.now() < deadline) await setTimeout(10);
   }
+}
+
+const CLOSED = new Abandoned('UNAVAILABLE', 'The connection has closed.');
+
+/** Aborted once the answer has been sent, or the client has left. */
+export function signalOf(response: ServerResponse): AbortSignal {
+  if (response.closed) return AbortSignal.abort(CLOSED);
+  const controller = new AbortController();
+  response.once('close', () => controller.abort(CLOSED));
+  return controller.signal;
 }
 
 /** Hangs up on a stalled upload or download, which would keep its lock or its snapshot for ever. */

@@ -9,9 +9,12 @@ import {
   isLeafType,
   isListType,
   isObjectType,
+  Kind,
   type GraphQLField,
   type GraphQLFieldResolver,
+  type GraphQLResolveInfo,
   type GraphQLSchema,
+  type SelectionSetNode,
 } from 'graphql';
 import type { ErrorCode } from '../errors.js';
 import { sliceIsOver, turn } from '../pacer.js';
@@ -86,11 +89,16 @@ function counted(field: GraphQLField<unknown, unknown>): Resolver {
   const isList = isListType(getNullableType(field.type));
   const isPage = !isList && field.args.some(({ name }) => name === 'after');
 
-  const count = (value: unknown, meter: Meter, key: string) => {
+  const count = (value: unknown, meter: Meter, { fieldNodes, fragments }: GraphQLResolveInfo) => {
     if (value === null || value === undefined) return value;
     const length = isList ? (value as ArrayLike<unknown>).length : 1;
-    meter.charge(length * (isLeaf ? 1 : OBJECT_VALUES), key.length + (isLeaf ? bytesOf(value) : 0));
-    return isList && !isLeaf ? itemsInTurns(value as unknown[], meter) : value;
+    if (isLeaf) {
+      meter.charge(length, bytesOf(value));
+      return value;
+    }
+    for (const { selectionSet } of fieldNodes)
+      meter.charge(length * OBJECT_VALUES, length * keyBytes(selectionSet!, fragments));
+    return isList ? itemsInTurns(value as unknown[], meter) : value;
   };
   const fail = (error: unknown, meter: Meter) => {
     meter.charge(ERROR_VALUES);
@@ -99,13 +107,12 @@ function counted(field: GraphQLField<unknown, unknown>): Resolver {
 
   return (source, args, context, info) => {
     const { meter } = context;
-    const key = info.path.key as string;
     meter.charge(isPage ? ROW_VALUES * rowsAskedBy(args.first ?? args.last) : 0);
     try {
       const value = resolve(source, args, context, info);
-      if (!(value instanceof Promise)) return count(value, meter, key);
+      if (!(value instanceof Promise)) return count(value, meter, info);
       return value.then(
-        (found) => count(found, meter, key),
+        (found) => count(found, meter, info),
         (error) => fail(error, meter),
       );
     } catch (error) {
@@ -125,6 +132,24 @@ function* itemsInTurns(items: Iterable<unknown>, { signal }: Meter): Generator<u
 
 /** The resolver has yet to refuse a `first` that is out of range, or to fill in a null. */
 const rowsAskedBy = (first?: number | null) => Math.min(Math.max(first ?? 50, 0), MAX_PAGE_SIZE);
+
+const knownKeyBytes = new WeakMap<SelectionSetNode, number>();
+
+/** At most what the keys of one object take in JSON, with their quotes, colons and commas. */
+function keyBytes(set: SelectionSetNode, fragments: GraphQLResolveInfo['fragments']): number {
+  if (knownKeyBytes.has(set)) return knownKeyBytes.get(set)!;
+  let bytes = 0;
+  for (const node of set.selections) {
+    if (node.kind === Kind.FIELD) bytes += (node.alias ?? node.name).value.length + 4;
+    else
+      bytes += keyBytes(
+        (node.kind === Kind.INLINE_FRAGMENT ? node : fragments[node.name.value]).selectionSet,
+        fragments,
+      );
+  }
+  knownKeyBytes.set(set, bytes);
+  return bytes;
+}
 
 /** About the length of a scalar, or of a list of them, in JSON. */
 function bytesOf(value: unknown): number {

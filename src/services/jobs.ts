@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { RUN } from '../entities/evaluation.js';
 import { isFinished, Job, JobStatus, type JobClass } from '../entities/job.js';
 import { LatentError, quote } from '../errors.js';
 import type { TraceStep } from '../plugins/trace.js';
+import { unfinished } from '../runtime/queue.js';
 import type { Listing } from '../storage/paging.js';
 import { allOf, sql, type Sql } from '../storage/sql.js';
 import { isUuid } from './names.js';
@@ -11,6 +13,8 @@ export interface JobFilter {
   readonly corpusId?: string;
   readonly parentId?: string;
   readonly status?: JobStatus;
+  /** Only those that are queued or running. */
+  readonly unfinished?: boolean;
   /** Also list the jobs whose name a later one has taken over. */
   readonly includeReplaced?: boolean;
   readonly where?: Sql;
@@ -77,7 +81,7 @@ export class Jobs extends Service {
   /** Jobs of one kind, or of all with `Job`, oldest first. */
   listing<J extends Job>(
     entity: JobClass<J>,
-    { corpusId, parentId, status, includeReplaced, where }: JobFilter,
+    { corpusId, parentId, status, includeReplaced, where, ...filter }: JobFilter,
   ): Listing<J> {
     const replaced = sql`EXISTS (
       SELECT FROM jobs AS later WHERE later.corpus_id IS NOT DISTINCT FROM jobs.corpus_id AND later.kind = jobs.kind
@@ -87,6 +91,7 @@ export class Jobs extends Service {
       corpusId && inCorpus(corpusId),
       parentId && sql`parent_id = ${parentId}`,
       status && sql`status = ${status}`,
+      filter.unfinished && unfinished,
       !includeReplaced && sql`NOT ${replaced}`,
       where,
     );
@@ -98,12 +103,13 @@ export class Jobs extends Service {
     return wait ? this.app.queue.finished(job) : job;
   }
 
-  /** Each change of a job until it finishes, with the steps of its trace that are new. */
-  async *updates(id: string): AsyncGenerator<JobUpdate> {
-    let [last, iteration] = ['', 0];
+  /** Each change of a job until it finishes, with the steps of its trace that are new and come `after` an iteration. */
+  async *updates(id: string, after: number): AsyncGenerator<JobUpdate> {
+    let last = '';
+    let iteration = after;
     for await (const job of this.app.queue.follow(id, { progress: true })) {
       const steps = await this.steps(job, iteration);
-      iteration += steps.length;
+      iteration = steps.at(-1)?.iteration ?? iteration;
       const state = `${job.status} ${job.progress} ${iteration}`;
       if (state !== last) yield { job, steps };
       if (isFinished(job)) return;
@@ -125,14 +131,14 @@ export class Jobs extends Service {
 
   async delete(id: string): Promise<string> {
     await this.get(Job, id);
-    await this.app.queue.delete(sql`id = ${id}`);
+    await this.remove(sql`id = ${id}`);
     return id;
   }
 
   /** Deletes every job that has borne the name, and returns the id of the one it stood for. */
   async deleteNamed(entity: JobClass, name: JobName): Promise<string> {
     const { id } = await this.named(entity, name);
-    await this.app.queue.delete(this.bearing(entity, name));
+    await this.remove(this.bearing(entity, name));
     return id;
   }
 
@@ -148,6 +154,20 @@ export class Jobs extends Service {
       'ALREADY_EXISTS',
       `There is already a ${entity.name.toLowerCase()} named ${quote(name)}. Choose another name.`,
     );
+  }
+
+  /**
+   * Deletes jobs with what belongs to them, but for the models of an experiment's runs that are in use: those that have
+   * been renamed, labelled or kept, and one whose scores alone are deleted.
+   */
+  private async remove(condition: Sql): Promise<void> {
+    const doomed = sql`(SELECT id FROM jobs WHERE ${condition})`;
+    const inUse = sql`model.kept OR model.labels <> '{}' OR model.name <> run.settings #>> '{options,model,name}'`;
+    await this.app.database.query(sql`
+      UPDATE jobs AS model SET parent_id = NULL FROM jobs AS run
+      WHERE model.parent_id = run.id AND run.settings ->> 'kind' = ${RUN}
+      AND (run.id IN ${doomed} AND model.status = 'SUCCEEDED' OR run.parent_id IN ${doomed} AND (${inUse}))`);
+    await this.app.queue.delete(condition);
   }
 
   private bearing(entity: JobClass, { corpusId, name }: JobName): Sql {

@@ -1,3 +1,4 @@
+import { Abandoned } from '#dist/runtime/abandoned';
 import { ByteCache } from '#dist/runtime/byte-cache';
 
 const kilobyte = async () => new Uint8Array(1000);
@@ -29,4 +30,24 @@ test('a value larger than the cache stays beside a small one, and is closed when
   expect([await cache.get('job index', kilobyte), closed]).toEqual([huge, []]);
   cache.forget('job');
   expect(closed).toEqual(['index']);
+});
+
+test('a load that its asker abandons is done again for the others, and any other failure is shared', async () => {
+  const cache = new ByteCache(1e6);
+  const outcomes = async (error) => {
+    const askers = [
+      cache.get(error.message, () => Promise.reject(error)),
+      cache.get(error.message, kilobyte),
+    ];
+    return (await Promise.allSettled(askers)).map(({ status }) => status);
+  };
+  expect(await outcomes(new Abandoned('UNAVAILABLE', 'gone'))).toEqual(['rejected', 'fulfilled']);
+  expect(await outcomes(new Error('damaged'))).toEqual(['rejected', 'rejected']);
+});
+
+test('thousands of small values push nothing out while there is room', async () => {
+  const cache = new ByteCache(1e7);
+  const model = await cache.get('model', kilobyte);
+  for (let i = 0; i < 3000; i++) await cache.get(`filter ${i}`, async () => [i]);
+  expect(await cache.get('model', kilobyte)).toBe(model);
 });

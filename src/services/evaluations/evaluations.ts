@@ -1,4 +1,4 @@
-import { Evaluation } from '../../entities/evaluation.js';
+import { Evaluation, RUN } from '../../entities/evaluation.js';
 import { Job } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
 import type { EvaluationScore } from '../../evaluation/metrics.js';
@@ -9,9 +9,6 @@ import { Corpora } from '../corpora/corpora.js';
 import type { JobKind } from '../job-kind.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { Service } from '../service.js';
-
-/** The kind of an experiment's runs. Such an evaluation first fits its model, which then belongs to it. */
-export const RUN = 'EXPERIMENT_RUN';
 
 export function scoresOf(
   { result }: Evaluation,
@@ -81,12 +78,7 @@ export class Evaluations extends Service {
     );
   }
 
-  /** The model of an experiment's run outlives its scores, as any other model does. */
   async delete(id: string): Promise<string> {
-    await this.jobs.get(Evaluation, id);
-    await this.app.database.query(
-      sql`UPDATE jobs SET parent_id = NULL WHERE parent_id = ${id} AND status = 'SUCCEEDED'`,
-    );
-    return this.jobs.delete(id);
+    return this.jobs.delete((await this.jobs.get(Evaluation, id)).id);
   }
 }

@@ -1,10 +1,9 @@
-import { Evaluation } from '../../entities/evaluation.js';
+import { Evaluation, RUN } from '../../entities/evaluation.js';
 import type { Experiment } from '../../entities/experiment.js';
 import { isFinished, JobStatus } from '../../entities/job.js';
 import { LatentError } from '../../errors.js';
 import { evaluationOf, planRuns } from '../../evaluation/grid.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
-import { RUN } from '../evaluations/evaluations.js';
 import type { JobKind } from '../job-kind.js';
 import { startChildren } from './children.js';
 import { Experiments, type Run } from './experiments.js';

@@ -35,10 +35,13 @@ export interface RunOptions extends EvaluationSettings {
 export type Run = Evaluation<RunOptions>;
 
 export class Experiments extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly jobs = this.app.use(Jobs);
+
   /** Queues an experiment on the corpus as it is now. A grid that is wrong or too large is refused at once. */
   async submit({ corpus: corpusName, name, ...grid }: z.output<typeof experimentInput>): Promise<Experiment> {
     planRuns(grid, this.app.registry);
-    const corpus = await this.app.use(Corpora).named(corpusName);
+    const corpus = await this.corpora.named(corpusName);
     const tooLarge = grid.sampleSizes?.find((size) => size > corpus.documentCount);
     if (tooLarge) {
       const message = `sampleSizes has ${tooLarge}, but the corpus has ${corpus.documentCount} documents. Ask for fewer.`;
@@ -54,15 +57,9 @@ export class Experiments extends Service {
     return ids.map((id) => runs.filter(({ parentId }) => parentId === id));
   }
 
-  /** A model that has been renamed is in use, and so outlives its experiment. */
   async delete(corpus: string, name: string): Promise<string> {
-    const { id: corpusId } = await this.app.use(Corpora).named(corpus);
-    const { database } = this.app;
-    await database.query(sql`
-      UPDATE jobs AS model SET parent_id = NULL FROM jobs AS run JOIN jobs AS experiment ON experiment.id = run.parent_id
-      WHERE experiment.corpus_id = ${corpusId} AND experiment.kind = ${database.kindOf(Experiment)} AND experiment.name = ${name}
-      AND model.parent_id = run.id AND model.name <> run.settings #>> '{options,model,name}'`);
-    return this.app.use(Jobs).deleteNamed(Experiment, { corpusId, name });
+    const { id: corpusId } = await this.corpora.named(corpus);
+    return this.jobs.deleteNamed(Experiment, { corpusId, name });
   }
 }
 

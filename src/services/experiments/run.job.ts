@@ -1,3 +1,4 @@
+import { RUN } from '../../entities/evaluation.js';
 import { isFinished } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
@@ -7,7 +8,6 @@ import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { snapshotOf } from '../../storage/document-reader.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
-import { RUN } from '../evaluations/evaluations.js';
 import topics from '../evaluations/topics.job.js';
 import type { JobKind } from '../job-kind.js';
 import { requireSuccess } from '../jobs.js';

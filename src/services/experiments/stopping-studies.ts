@@ -10,7 +10,8 @@ import { Corpora } from '../corpora/corpora.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
 
-const [RANDOM_TRIALS, CORPUS_TRIALS] = [1000, 3];
+const RANDOM_TRIALS = 1000;
+const CORPUS_TRIALS = 3;
 
 export const stoppingStudyInput = optionGroup('StoppingStudyInput', 'What to study the stopping rules on.', {
   corpus: entityName
@@ -30,6 +31,8 @@ export const stoppingStudyInput = optionGroup('StoppingStudyInput', 'What to stu
 });
 
 export class StoppingStudies extends Service {
+  private readonly corpora = this.app.use(Corpora);
+
   async submit(input: z.output<typeof stoppingStudyInput>): Promise<StoppingStudy> {
     const {
       corpus,
@@ -39,7 +42,7 @@ export class StoppingStudies extends Service {
       ...options
     } = input;
     const { stopping, ...fit } = resolveFit({ algorithm, pipeline }, this.app.registry);
-    const snapshot = corpus === undefined ? {} : snapshotOf(await this.app.use(Corpora).named(corpus));
+    const snapshot = corpus === undefined ? {} : snapshotOf(await this.corpora.named(corpus));
     return this.app.queue.submit(StoppingStudy, { ...snapshot, settings: { ...fit, ...options, trials } });
   }
 }
