@@ -42,7 +42,7 @@ export default function (program: Command): void {
       setting('--origin <url>', "let this site's pages call the server; may be repeated").argParser(origins),
     )
     .addOption(limit('--rate-limit <count>', 'requests a second for each key (default: 10000)'))
-    .addOption(limit('--max-body-megabytes <size>', 'the size of a GraphQL request (default: 64)'))
+    .addOption(limit('--max-body-megabytes <size>', 'the size of a GraphQL request or answer (default: 64)'))
     .addOption(limit('--max-queued-jobs <count>', 'unfinished jobs (default: 10000)'));
   withExamples(
     withAppOptions(command),
