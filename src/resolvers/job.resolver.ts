@@ -34,14 +34,6 @@ class JobUpdate {
 
 const JobConnection = connectionOf(Job);
 const onlyUnfinished = z.boolean().default(false).describe('Only jobs that are queued or running.');
-const AfterStep = () =>
-  Input(
-    'after',
-    z
-      .int()
-      .default(0)
-      .describe('The last iteration that you have, when you subscribe again. Only later steps are sent.'),
-  );
 const JobId = () => Arg('id', () => ID, { description: 'The id of the job.' });
 
 async function subscribe({
@@ -91,7 +83,15 @@ export class JobResolver extends Service {
     subscribe,
     description: "Streams a job's progress and trace, and ends when the job does.",
   })
-  jobUpdates(@Root() update: JobUpdate, @JobId() _id: string, @AfterStep() _after: number) {
+  jobUpdates(
+    @Root() update: JobUpdate,
+    @JobId() _id: string,
+    @Input(
+      'after',
+      z.int().default(0).describe('The last iteration that you have. Only later steps are sent.'),
+    )
+    _after: number,
+  ) {
     return update;
   }
 }
