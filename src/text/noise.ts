@@ -69,7 +69,8 @@ const EMAIL = new RegExp(
   'iy',
 );
 const HOST = new RegExp(
-  String.raw`(?<=(${LABEL}))(?:${[
+  // Each kind of host name has a further full stop or a generic ending, which is quick to rule out.
+  String.raw`(?=\.(?:${LABEL}[./]|${GENERIC}))(?<=(${LABEL}))(?:${[
     String.raw`(?<=\bwww)(?:\.${LABEL}){2,8}`,
     String.raw`(?:\.${LABEL}){1,8}\.(?:${GENERIC}|net(?=/))(?:\.[a-z]{2})?\b`,
     String.raw`(?:\.${LABEL}){0,8}\.(?:${GENERIC}|ac|co)\.[a-z]{2}\b`,

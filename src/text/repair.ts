@@ -9,24 +9,28 @@ export function unescapeAmpersands(edited: EditedText): void {
 }
 
 export function repair(edited: EditedText): void {
-  const character = (hex: string) => String.fromCharCode(parseInt(hex, 16));
-  // Workbooks write control characters in this way.
-  if (edited.text.includes('_x00'))
-    edited.replace(/_x00[01][\dA-F]_/g, (found) => character(found.slice(2, 6)));
-  if (edited.text.includes('\\') && !OWN_BACKSLASH.test(edited.text))
-    edited.replace(/\\(?:[nrt]|u[\da-fA-F]{4})/g, (found) => JSON.parse(`"${found}"`) as string);
+  readEscapes(edited);
   if (edited.text.includes('`')) edited.replace(BACKTICK, () => "'");
-  if (ODD_CHARACTER.test(edited.text)) {
+  const isAscii = Buffer.byteLength(edited.text) === edited.text.length;
+  if (!isAscii && ODD_CHARACTER.test(edited.text)) {
     edited.replace(APOSTROPHE, () => "'");
     edited.replace(FOOTNOTE, (mark) => ' '.repeat(mark.length));
     edited.replace(/[\u2e80-\u2fd5]/g, (radical) => RADICALS.get(radical) ?? radical.normalize('NFKC'));
   }
-  if (!edited.text.includes('\n')) return;
-  edited.replace(HYPHEN_BREAK, (found, at, text) => (isCompound(text, at, at + found.length) ? '-' : ''));
-  if (/[\u4e00-\u9fff]/.test(edited.text))
+  if (hasHyphenBreak(edited.text))
+    edited.replace(HYPHEN_BREAK, (found, at, text) => (isCompound(text, at, at + found.length) ? '-' : ''));
+  if (!isAscii && edited.text.includes('\n'))
     edited.replace(CHINESE_BREAK, (found, at, text) =>
       splitsChineseWord(text, at, at + found.length) ? '' : found,
     );
+}
+
+/** Reads the control characters of workbooks, such as `_x000D_`, and the escapes of JSON, such as `\n`. */
+function readEscapes(edited: EditedText): void {
+  if (edited.text.includes('_x00'))
+    edited.replace(/_x00[01][\dA-F]_/g, (found) => String.fromCharCode(parseInt(found.slice(2, 6), 16)));
+  if (edited.text.includes('\\') && !OWN_BACKSLASH.test(edited.text))
+    edited.replace(/\\(?:[nrt]|u[\da-fA-F]{4})/g, (found) => JSON.parse(`"${found}"`) as string);
 }
 
 /** A backslash that no JSON escape explains, a drive, or TeX. In such a text `\n` starts a name. */
@@ -49,6 +53,18 @@ const RADICALS = new Map(
 
 const HYPHEN_BREAK = /[-‐\xAD](?<=\p{L}\p{Ll}.)[ \t]?\r?\n[ \t]{0,40}(?=\p{Ll}{2})/gu;
 
+/** Whether a line ends in a hyphen after a letter. Looking at line ends only is several times as fast as the pattern. */
+function hasHyphenBreak(text: string): boolean {
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) {
+    let last = end - 1;
+    if (text[last] === '\r') last--;
+    if (text[last] === ' ' || text[last] === '\t') last--;
+    if ((text[last] === '-' || text[last] === '‐' || text[last] === '\xAD') && text[last - 1] >= 'a')
+      return true;
+  }
+  return false;
+}
+
 /** Model-labelled: words that a hyphen joins to another more often than it breaks them off a longer one. */
 const COMPOUND_START = /\b(?:well|self|non|anti|semi|cross|half|ill|so|two|three|four|five|third)$/i;
 const COMPOUND_END =
@@ -68,7 +84,7 @@ function isCompound(text: string, start: number, end: number): boolean {
   );
 }
 
-const CHINESE_BREAK = /(?<=[\u4e00-\u9fff])\r?\n(?=[\u4e00-\u9fff])/g;
+const CHINESE_BREAK = /(?:\r\n|\n)(?<=[\u4e00-\u9fff]\r?\n)(?=[\u4e00-\u9fff])/g;
 
 /** Lines of a list or under a heading end with no punctuation too, so only a word of the dictionary joins two lines. */
 function splitsChineseWord(text: string, start: number, end: number): boolean {

@@ -14,8 +14,11 @@ function convert(text: string): string {
   return converter(text.normalize('NFKC'));
 }
 
-const FIRST_HAN = 0x2e80;
-const [UNSEEN, STAYS, CHANGES] = [0, 1, 2];
+/** No Chinese or Japanese character has a lower code. */
+export const FIRST_HAN = 0x2e80;
+const UNSEEN = 0;
+const STAYS = 1;
+const CHANGES = 2;
 const fates = new Uint8Array(0x10000);
 
 function changes(text: string): boolean {

@@ -9,6 +9,26 @@ export class StringTable {
   readonly packed = new KeyTable();
   private readonly long = new Map<string, number>();
 
+  /** A table that numbers `texts` by their places. */
+  static of(texts: Iterable<string>): StringTable {
+    const table = new StringTable();
+    [...texts].forEach((text, place) => table.intern(text, () => place));
+    return table;
+  }
+
+  /** The number of `text`, or −1. */
+  get(text: string): number {
+    return pack(text) ? this.packed.get(key[0], key[1], key[2]) : (this.long.get(text) ?? -1);
+  }
+
+  has(text: string): boolean {
+    return this.get(text) >= 0;
+  }
+
+  get size(): number {
+    return this.packed.size + this.long.size;
+  }
+
   /** The number of `text`. If it has none, `create` gives it one. */
   intern(text: string, create: (text: string) => number): number {
     if (!pack(text)) {

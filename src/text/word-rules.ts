@@ -7,7 +7,7 @@ import { LanguageSet, readsLanguages } from './languages/language-set.js';
 import { singularOf } from './languages/plurals.js';
 import { isDottedAcronym, isInitialism, withoutHyphen } from './names.js';
 import { segmenterFor, type Segmenter } from './segmenters.js';
-import { simplify } from './simplify.js';
+import { FIRST_HAN, simplify } from './simplify.js';
 import { builtInStopWords } from './stop-words.js';
 import type { Lexicon, Span } from './tokens.js';
 
@@ -95,23 +95,28 @@ export class WordRules {
     const isAcronym = this.isAcronym(written, word);
     const isStopWord =
       !isAcronym && (this.isStopWord(word, spoken) || (whole !== word && this.isStopWord(whole, spoken)));
-    if (!this.alwaysKept.has(word) && (isStopWord || !this.passes(word))) return lexicon.add(word, null);
+    if ((isStopWord || !this.passes(word)) && !this.alwaysKept.has(word)) return lexicon.add(word, null);
 
     let term = this.stem(word);
-    if (this.stopTerms.has(term)) return lexicon.add(word, null);
-    if (this.heads.has(term)) term = this.stem((word = this.heads.get(term)!));
+    if (this.isStopTerm(term)) return lexicon.add(word, null);
+    if (this.heads.size > 0 && this.heads.has(term)) term = this.stem((word = this.heads.get(term)!));
     // Capitals set the acronym apart from the stop word, for people too.
     else if (isAcronym) term = word = word.toUpperCase();
-    return lexicon.add(word, this.stopTerms.has(term) ? null : term);
+    return lexicon.add(word, this.isStopTerm(term) ? null : term);
   }
 
   /** By default, whether it is one in any of the pipeline's languages. */
   isStopWord(word: string, spoken = this.languages?.rivals ?? []): boolean {
     if (!this.options.removeStopWords) return false;
     if (!this.languages) return builtInStopWords.has(word);
-    if (word < '\u2e80') return this.languages.isStopWord(word, spoken);
+    if (word.charCodeAt(0) < FIRST_HAN) return this.languages.isStopWord(word, spoken);
     const isListed = this.japanese ? isJapaneseStopWord(word) : builtInStopWords.has(word);
     return isListed || this.languages.isStopWord(word, spoken);
+  }
+
+  /** Even an empty set would hash the term. */
+  private isStopTerm(term: string): boolean {
+    return this.stopTerms.size > 0 && this.stopTerms.has(term);
   }
 
   /** The scanner hands over an acronym that spells a stop word with full stops, as W.H.O. */
@@ -141,7 +146,7 @@ export class WordRules {
   private stem(word: string): string {
     const { stemmer, keepNames, mergeIrregularPlurals } = this.options;
     if (stemmer === 'NONE') return word;
-    if (keepNames && !isLowerAscii(word)) word = withoutHyphen(word);
+    if (keepNames && !isLowerAscii(word) && /[-‐]/.test(word)) word = withoutHyphen(word);
     const language = this.languages?.stemming(word);
     if (language && language.code !== 'en') {
       const { stem } = language;

@@ -5,7 +5,7 @@
 import { evenSample } from '../texts.js';
 import { deriveFunctionWords } from './derived-words.js';
 import { countHan, excerptOf, hasJapaneseKana, roughWords } from './excerpts.js';
-import { listedLanguages } from './function-words.js';
+import { listedLanguages, listOf } from './function-words.js';
 import { languageOf, scriptOf, UNDETERMINED } from './language.js';
 
 const SAMPLE_TEXTS = 500;
@@ -61,14 +61,25 @@ function evidentLanguage({ text, words }: Excerpt): string | undefined {
 
 const hasOtherLetters = (word: string) => /[^a-z\p{sc=Han}]/u.test(word);
 
+/** For each function word in ASCII that is none in English, the languages that have it. */
+let users: Map<string, string[]> | undefined;
+
+function usersOfFunctionWords(): Map<string, string[]> {
+  const english = languageOf('en').stopWords;
+  const found = new Map<string, string[]>();
+  for (const code of listedLanguages) {
+    for (const word of listOf(code))
+      if (/^[a-z]+$/.test(word) && !english.has(word)) found.set(word, [...(found.get(word) ?? []), code]);
+  }
+  return found;
+}
+
 /** It has letters that English lacks, or two function words of one other language. */
 function looksForeign({ words }: Excerpt): boolean {
   if (words.some(hasOtherLetters)) return true;
-  const english = languageOf('en').stopWords;
-  const others = [...new Set(words)].filter((word) => !english.has(word));
-  return listedLanguages.some(
-    (code) => others.filter((word) => languageOf(code).stopWords.has(word)).length >= 2,
-  );
+  users ??= usersOfFunctionWords();
+  const codes = [...new Set(words)].flatMap((word) => [...new Set(users!.get(word))]);
+  return new Set(codes).size < codes.length;
 }
 
 /** Whether texts use the function words of `code` more than those of English and of the languages `found` so far. */

@@ -11,12 +11,11 @@ export function excerptOf(text: string): string {
 export const roughWords = (text: string): string[] =>
   text.toLowerCase().match(/(?<![\p{L}\p{M}\d])[\p{L}\p{M}]{2,40}(?![\p{L}\p{M}\d])/gu) ?? [];
 
-export const countMatches = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+const countMatches = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
 export const countHan = (text: string) => countMatches(text, /\p{sc=Han}/gu);
 
 /** Japanese has at least one kana to five kanji. Chinese borrows a の now and then. */
 export function hasJapaneseKana(text: string): boolean {
-  const kana = countMatches(text, /[ぁ-ゖァ-ヺｦ-ﾝ]/g);
-  return kana > 0 && 5 * kana >= countHan(text);
+  return /[ぁ-ゖァ-ヺｦ-ﾝ]/.test(text) && 5 * countMatches(text, /[ぁ-ゖァ-ヺｦ-ﾝ]/g) >= countHan(text);
 }

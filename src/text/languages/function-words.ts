@@ -67,15 +67,20 @@ const CONTENT: Record<string, string> = {
   pt: 'apoio área bom boa bons boas conselho custa grupo local nível noite obra poder posição sistema trabalho viagem',
 };
 
-export const listedLanguages = ['en', 'zh', ...LISTS.keys()];
+export const listedLanguages = [...LISTS.keys()];
+
+/** The words of one of those languages, as the package and the additions spell them. */
+export const listOf = (code: string): string[] => [
+  ...(require('stopword') as Record<string, string[]>)[LISTS.get(code)!],
+  ...(ADDED[code] ? wordsIn(ADDED[code]) : []),
+];
 
 /** The function words of a language, normalised as tokens are. The set is empty if it has no list. */
 export function functionWords(code: string): ReadonlySet<string> {
   if (code === 'zh') return builtInStopWords;
   if (code === 'en') return new Set([...builtInStopWords, ...wordsIn(ADDED.en)]);
   if (!LISTS.has(code)) return new Set();
-  const listed = (require('stopword') as Record<string, string[]>)[LISTS.get(code)!];
-  const words = new Set([...listed, ...wordsIn(ADDED[code] ?? '')].map((word) => word.normalize('NFKC')));
+  const words = new Set(listOf(code).map((word) => word.normalize('NFKC')));
   for (const word of wordsIn(CONTENT[code] ?? '')) words.delete(word);
   return words;
 }

@@ -3,6 +3,7 @@
  * finds it in any document. Only whether it is a stop word depends on its text: "war" is one in German.
  */
 import type { Analysis, Usage } from '../analysis.js';
+import { StringTable } from '../string-table.js';
 import { countHan, hasJapaneseKana, roughWords } from './excerpts.js';
 import { languageOf, type Language } from './language.js';
 
@@ -16,15 +17,21 @@ const LONGEST_KANJI_TEXT = 12;
 const VOTING_CHARACTERS = 1000;
 
 /** English titles are quoted in every language, and no other has a use for these words. */
-const QUOTED_ENGLISH = new Set(['the', 'and', 'of', 'with']);
+const QUOTED_ENGLISH = ['the', 'and', 'of', 'with'];
 
 /** Whether the analysis has rules for each language. Pipelines from before there were any have none. */
 export const readsLanguages = ({ languages }: Analysis) => languages === null || Boolean(languages?.length);
+
+function isAscii(word: string): boolean {
+  for (let i = 0; i < word.length; i++) if (word.charCodeAt(i) > 0x7f) return false;
+  return true;
+}
 
 export class LanguageSet {
   /** The languages that share their script with another, and so must be told apart in each text. */
   readonly rivals: readonly Language[];
   private readonly languages: readonly Language[];
+  private readonly latin: readonly Language[];
   private readonly stems = new Map<string, ReadonlySet<string>>();
 
   /** A pipeline that has not yet seen a corpus has no `codes`, and reads the implied languages. */
@@ -38,8 +45,9 @@ export class LanguageSet {
     );
     this.languages = [...listed, ...implied].map((language) => {
       const derived = usage?.stopWords[language.code];
-      return derived ? { ...language, stopWords: new Set(derived) } : language;
+      return derived ? { ...language, stopWords: StringTable.of(derived) } : language;
     });
+    this.latin = this.languages.filter(({ script }) => script === 'Latn');
     this.rivals = this.languages.filter((one) =>
       this.languages.some((other) => other !== one && other.script === one.script),
     );
@@ -77,28 +85,30 @@ export class LanguageSet {
 
   /** Takes off elisions and particles. */
   trim(word: string): string {
-    for (const { trim, letter } of this.languages) if (trim && letter.test(word)) word = trim(word);
+    for (const { trim } of this.writing(word)) if (trim) word = trim(word);
     return word;
   }
 
   /** In a text of no known language, only what is a function word in all its possible ones counts as one. */
   isStopWord(word: string, spoken: readonly Language[]): boolean {
+    if (word.length <= 4 && QUOTED_ENGLISH.includes(word)) return true;
     const possible = this.writing(word);
+    if (possible.length <= 1) return possible.length === 1 && possible[0].stopWords.has(word);
     const likely = possible.filter((language) => spoken.includes(language));
     const lists = ({ stopWords }: Language) => stopWords.has(word);
-    if (likely.length > 0 ? likely.some(lists) : possible.length > 0 && possible.every(lists)) return true;
-    return QUOTED_ENGLISH.has(word);
+    return likely.length > 0 ? likely.some(lists) : possible.every(lists);
   }
 
   /** The language that stems a word: the first of its script, unless the corpus had its stem in another. */
   stemming(word: string): Language | undefined {
     const possible = this.writing(word);
+    if (possible.length <= 1) return possible[0];
     return possible.find(({ code, stem }) => this.stems.get(code)?.has(stem?.(word) ?? word)) ?? possible[0];
   }
 
   /** The languages whose script a word is in. */
-  private writing(word: string): Language[] {
-    return this.languages.filter(({ letter }) => letter.test(word));
+  private writing(word: string): readonly Language[] {
+    return isAscii(word) ? this.latin : this.languages.filter(({ letter }) => letter.test(word));
   }
 
   private addContentVotes(words: readonly string[], votes: number[]): void {

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { StringTable } from '../string-table.js';
 import { functionWords } from './function-words.js';
 import { stemKorean, trimKorean } from './korean.js';
 
@@ -13,7 +14,7 @@ export interface Language {
   readonly script: string;
   /** Finds a letter of that script. */
   readonly letter: RegExp;
-  readonly stopWords: ReadonlySet<string>;
+  readonly stopWords: StringTable;
   /** Takes off what is written onto a word and is no part of it, such as the l' of l'eau. */
   readonly trim?: WordRule;
   /** English has none here, since the pipeline's options choose it. */
@@ -93,7 +94,7 @@ const known = new Map<string, Language>();
 export function languageOf(code: string): Language {
   if (!known.has(code)) {
     const script = scriptOf(code);
-    let stopWords: ReadonlySet<string> | undefined;
+    let stopWords: StringTable | undefined;
     let stem: WordRule | undefined;
     known.set(code, {
       code,
@@ -101,7 +102,7 @@ export function languageOf(code: string): Language {
       letter: LETTERS[script] ?? new RegExp(String.raw`\p{sc=${script}}`, 'u'),
       trim: TRIMS[code],
       get stopWords() {
-        return (stopWords ??= functionWords(code));
+        return (stopWords ??= StringTable.of(functionWords(code)));
       },
       get stem() {
         return (stem ??= stemmerOf(code));

@@ -1,11 +1,11 @@
+import { StringTable } from '../string-table.js';
 import { wordsIn } from './function-words.js';
 
 /**
  * Model-labelled: English plurals that a stemmer does not bring to their singular. Those that are as often
  * another word, such as "leaves", "lives", "bases", "media" and "data", are left out.
  */
-const SINGULARS = new Map(
-  wordsIn(`
+const PAIRS = wordsIn(`
     children:child grandchildren:grandchild schoolchildren:schoolchild feet:foot teeth:tooth geese:goose mice:mouse
     lice:louse oxen:ox wives:wife housewives:housewife midwives:midwife knives:knife wolves:wolf halves:half calves:calf
     shelves:shelf thieves:thief loaves:loaf scarves:scarf elves:elf dwarves:dwarf hooves:hoof selves:self
@@ -19,8 +19,8 @@ const SINGULARS = new Map(
     nuclei:nucleus stimuli:stimulus radii:radius cacti:cactus alumni:alumnus loci:locus foci:focus bacilli:bacillus
     syllabi:syllabus thesauri:thesaurus alveoli:alveolus bronchi:bronchus emboli:embolus thrombi:thrombus
     buses:bus gases:gas quizzes:quiz
-  `).map((pair) => pair.split(':') as [string, string]),
-);
+  `).map((pair) => pair.split(':'));
+const PLURALS = StringTable.of(PAIRS.map(([plural]) => plural));
 
 /** Words that end in "men" and are no compounds of "man". */
 const SINGULAR_MEN =
@@ -29,5 +29,6 @@ const SINGULAR_MEN =
 /** The singular of an irregular English plural. Any other word comes back as it is. */
 export function singularOf(word: string): string {
   if (word.endsWith('men') && !SINGULAR_MEN.test(word)) return `${word.slice(0, -2)}an`;
-  return SINGULARS.get(word) ?? word;
+  const pair = PLURALS.get(word);
+  return pair < 0 ? word : PAIRS[pair][1];
 }
