@@ -91,7 +91,10 @@ export class Vocabulary {
   @Field(() => [String], { description: LANGUAGES })
   languages!: string[];
 
-  @Field(() => Int, { description: 'N: the documents that were read.' })
+  @Field(() => Int, {
+    description:
+      'N: the texts that a fit counts. They are the documents less their copies, or passages of long ones.',
+  })
   documentCount!: number;
 
   @Field(() => Int, { description: 'The terms that were kept.' })

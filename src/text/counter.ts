@@ -2,7 +2,7 @@ import type { SparseMatrix } from '../math/matrix.js';
 import type { Analysis } from './analysis.js';
 import { Analyzer } from './analyzer.js';
 import type { Grammar } from './grammar.js';
-import { needsLanguages, settleLanguages } from './languages/usage.js';
+import { LANGUAGE_CHARACTERS, needsLanguages, settleLanguages } from './languages/usage.js';
 import { learn, needsLearning } from './learning.js';
 import { commonestWords, type Tally } from './tally.js';
 import { TermCounter } from './term-counter.js';
@@ -21,15 +21,15 @@ export interface Counts {
   readonly analysis: Analysis;
 }
 
-/** The languages of texts that arrive in pages are found in this many characters, which are held meanwhile. */
-const LANGUAGE_CHARACTERS = 50e6;
-
 export interface Counter {
   add(text: string): void;
   tally(): Tally | Promise<Tally>;
 }
 
-/** Reads `texts` once. An analysis that has yet to learn from them holds them in memory meanwhile. */
+/**
+ * Reads `texts` once. An analysis that has yet to learn from them holds them in memory meanwhile. One that
+ * lacks only its languages takes them from the first pages, so settle them beforehand if the texts can be read twice.
+ */
 export async function countTerms(
   texts: Texts,
   analysis: Analysis,

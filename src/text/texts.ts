@@ -31,6 +31,24 @@ const sizeOf = (texts: readonly string[]) => texts.reduce((total, text) => total
 export const sampleOfSize = (texts: readonly string[], characters: number) =>
   evenSample(texts, characters / sizeOf(texts));
 
+/** Reads all the texts, and keeps every one, or every second, fourth and so on, within so many characters. */
+export async function thinned(texts: Texts, characters: number, signal?: AbortSignal): Promise<string[]> {
+  let kept: string[] = [];
+  let size = 0;
+  let step = 1;
+  let read = 0;
+  const visit = (text: string) => {
+    if (read++ % step !== 0) return;
+    kept.push(text);
+    if ((size += text.length) <= characters || kept.length === 1) return;
+    kept = kept.filter((_, i) => i % 2 === 0);
+    size = sizeOf(kept);
+    step *= 2;
+  };
+  await forEachText(texts, visit, signal);
+  return kept;
+}
+
 /** Reads ahead by about so many characters. `all` gives every text, those of `head` too. */
 export async function readAhead(
   texts: Texts,

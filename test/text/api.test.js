@@ -43,6 +43,17 @@ describe('analyze', () => {
     expect(data.corpus.analyze.tokens.map(({ term }) => term)).toEqual(['a', null]);
   });
 
+  test('reports the languages that it found or was given', async () => {
+    const data = await api.query(`{
+      found: analyze(text: "Die Reise war nicht teuer") { languages tokens { term } }
+      given: analyze(text: "Reise", pipeline: { languages: "de" }) { languages tokens { term } }
+      corpus(name: "letters") { vocabulary { languages } }
+    }`);
+    expect(data.found.languages).toEqual(['de']);
+    expect(data.given).toEqual({ languages: ['de'], tokens: [data.found.tokens[1]] });
+    expect(data.corpus.vocabulary.languages).toEqual(['en']);
+  });
+
   test('refuses bad options and oversized texts', async () => {
     const refusal = (variables) => api.error(ANALYZE, { text: 'cats', ...variables });
     expect(await refusal({ pipeline: { maxGram: 2 } })).toMatchObject({ code: 'BAD_INPUT' });

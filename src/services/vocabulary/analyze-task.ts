@@ -1,12 +1,12 @@
 import { LatentError } from '../../errors.js';
 import { defineTask } from '../../runtime/task.js';
 import { keptSpans } from '../../linguistics/token-filters.js';
-import type { Snapshot } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import type { Analysis } from '../../text/analysis.js';
 import { Analyzer, type Token } from '../../text/analyzer.js';
 import { needsLanguages } from '../../text/languages/usage.js';
 import { learn, needsLearning } from '../../text/learning.js';
-import { corpusCounts } from '../corpora/corpus-counts.js';
+import { preparedCorpus } from '../models/fitted-part.js';
 
 /** N-grams make many tokens of few characters. */
 const MAX_TOKENS = 200_000;
@@ -29,7 +29,7 @@ export default defineTask(
   async ({ text, analysis, snapshot }: AnalyzeOrder, context): Promise<AnalyzedText> => {
     if (needsLearning(analysis) || needsLanguages(analysis)) {
       analysis = snapshot
-        ? (await corpusCounts(context, snapshot, analysis)).counts.analysis
+        ? (await preparedCorpus(context, snapshot, { pipeline: { analysis } })).training.analysis
         : await learn(text.match(/.+/g) ?? [], analysis, undefined, keptSpans);
     }
     const tokens = new Analyzer(analysis, keptSpans).tokens(text);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Corpus } from '../../entities/corpus.js';
 import { JobStatus } from '../../entities/job.js';
 import type { Model } from '../../entities/model.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { resolvePipeline, type PipelineInput } from '../../text/pipeline.js';
 import { Service } from '../service.js';
 import analyzeTask, { type AnalyzedText } from './analyze-task.js';

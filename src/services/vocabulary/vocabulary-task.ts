@@ -1,9 +1,9 @@
 import { defineTask } from '../../runtime/task.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
-import type { Snapshot } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import type { Pipeline } from '../../text/pipeline.js';
 import { Vectorizer } from '../../text/vectorizer.js';
-import { corpusCounts } from '../corpora/corpus-counts.js';
+import { preparedCorpus } from '../models/fitted-part.js';
 import { loadModel } from '../models/stored-model.js';
 import { tabulate, type TermTable } from './term-table.js';
 
@@ -13,8 +13,8 @@ export type VocabularyOrder = { snapshot: Snapshot; pipeline: Pipeline } | { mod
 export default defineTask(import.meta.url, async (order: VocabularyOrder, context): Promise<TermTable> => {
   if ('model' in order) {
     const { vectorizer, data } = await loadModel(context, order.model);
-    return tabulate(vectorizer, data.report.documents);
+    return tabulate(vectorizer, data.report.texts);
   }
-  const { counts } = await corpusCounts(context, order.snapshot, order.pipeline.analysis);
-  return tabulate(Vectorizer.learn(counts, order.pipeline).vectorizer, counts.matrix.rows);
+  const { training } = await preparedCorpus(context, order.snapshot, { pipeline: order.pipeline });
+  return tabulate(Vectorizer.learn(training, order.pipeline).vectorizer, training.matrix.rows);
 });

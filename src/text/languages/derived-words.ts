@@ -2,11 +2,14 @@ import { sum } from '../../math/matrix.js';
 
 // These three were chosen so that German news, read as if German had no list, loses its function words.
 /** A function word makes up at least this share of all words. */
-const MIN_SHARE = 0.001;
+const MIN_SHARE = 0.0006;
 /** It is no longer than this share of the average word of the vocabulary. */
 const MAX_LENGTH = 0.65;
 /** It is in at least this share of the texts that would hold it if it were scattered at random. */
-const MIN_SPREAD = 0.8;
+const MIN_SPREAD = 0.62;
+
+/** Where chance would hardly put a word twice in one text, its spread shows nothing, and it must be this short. */
+const SURELY_SHORT = 3;
 
 /** Fewer different words than this are too few to tell function words from the subject of the texts. */
 const MIN_VOCABULARY = 300;
@@ -32,6 +35,9 @@ export function deriveFunctionWords(texts: readonly (readonly string[])[]): stri
     sum(texts.map(({ length }) => 1 - Math.exp((-count * length) / total)));
   return [...seen]
     .filter(([word, { count }]) => word.length <= longest && count >= Math.max(MIN_COUNT, MIN_SHARE * total))
-    .filter(([, { count, texts }]) => texts >= MIN_SPREAD * textsByChance(count))
+    .filter(([word, { count, texts }]) => {
+      const expected = textsByChance(count);
+      return expected > 0.95 * count ? word.length <= SURELY_SHORT : texts >= MIN_SPREAD * expected;
+    })
     .map(([word]) => word);
 }

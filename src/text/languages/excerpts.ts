@@ -1,10 +1,13 @@
 /** Enough of a text to tell its language by. */
 const EXCERPT_CHARACTERS = 400;
 
-/** The middle of a text, which is clear of its headers and its signature, without its tags and addresses. */
+/** The middle of a text, which is clear of its headers and its signature, without tags, addresses and code. */
 export function excerptOf(text: string): string {
   const start = Math.max(0, (text.length - EXCERPT_CHARACTERS) >> 1);
-  return text.slice(start, start + EXCERPT_CHARACTERS).replace(/<[^<>]*>|https?:\S+|[\w.]*@[\w.]+/g, ' ');
+  return text
+    .slice(start, start + EXCERPT_CHARACTERS)
+    .replace(/<[^<>]*>|https?:\S+|@[\w.]+/g, ' ')
+    .replace(/^.*[;{}]\s*$/gm, (line) => (/[={}]|\w\(/.test(line) ? '' : line));
 }
 
 /** The words of a text in lower case, cut more roughly and at less cost than a pipeline cuts them. */

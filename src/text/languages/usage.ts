@@ -1,12 +1,14 @@
 /** Learns from a corpus what no list says about its languages. */
 import type { Analysis, Usage } from '../analysis.js';
-import { forEachText, sampleOfSize } from '../texts.js';
+import { forEachText, sampleOfSize, thinned, type Texts } from '../texts.js';
 import { deriveFunctionWords } from './derived-words.js';
 import { detectLanguages } from './detection.js';
 import { roughWords } from './excerpts.js';
 import { languageOf, type Language } from './language.js';
 import { LanguageSet, readsLanguages } from './language-set.js';
 
+/** Of texts that arrive in pages, this much is held in memory to find their languages in. */
+export const LANGUAGE_CHARACTERS = 50e6;
 /** Function words show in little text. Stems need more, since most of them are rare. */
 const FUNCTION_WORD_CHARACTERS = 1e6;
 const STEM_CHARACTERS = 10e6;
@@ -20,11 +22,12 @@ export const needsLanguages = (analysis: Analysis) => readsLanguages(analysis) &
 
 /** Fills in `languages` and `usage`. The result is the same if the languages that it found are given. */
 export async function settleLanguages(
-  texts: readonly string[],
+  corpus: Texts,
   analysis: Analysis,
   signal?: AbortSignal,
 ): Promise<Analysis> {
   if (!needsLanguages(analysis)) return analysis;
+  const texts = Symbol.asyncIterator in corpus ? await thinned(corpus, LANGUAGE_CHARACTERS, signal) : corpus;
   const languages = analysis.languages ?? (await detectLanguages(texts));
   const stopWords = derivedStopWords(texts, languages.map(languageOf));
   const stems = await stemsOfRivals(texts, new LanguageSet(languages, { stopWords, stems: {} }), signal);
