@@ -51,7 +51,7 @@ export async function compareNeighbours(model, questions, asked) {
     };
   }
   const nearest = async (index, point) =>
-    (await index.search({ terms: [], point }, { method: 'MODEL' })).map(({ key }) => key);
+    (await index.search({ terms: [], phrases: [], point }, { method: 'MODEL' })).map(({ key }) => key);
   const results = [
     await measure('LatentQL', () => SearchIndex.open(model, documents), nearest),
     await measure(

@@ -2,8 +2,9 @@
 import { z } from 'zod';
 import { optionGroup, parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
+import { MAX_QUERY_LENGTH } from '../search/query.js';
 import { searchMethod } from '../search/ranker.js';
-import { MAX_QUERY_LENGTH, type SearchIndex } from '../search/search-index.js';
+import type { SearchIndex } from '../search/search-index.js';
 import { rankingScores } from './ranking-metrics.js';
 
 const MAX_DEPTH = 10_000;

@@ -2,23 +2,34 @@ import { Ctx, FieldResolver, Float, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Model } from '../entities/model.js';
 import { fitInput, type FitInput } from '../model/fit.js';
-import { pacer } from '../pacer.js';
+import { parseOptions } from '../options.js';
+import { MAX_QUERY_LENGTH } from '../search/query.js';
 import { searchMethod, type SearchMethod } from '../search/ranker.js';
-import { rerank, rerankCandidate, type RerankCandidate } from '../search/rerank.js';
-import { MAX_QUERY_LENGTH } from '../search/search-index.js';
-import { First, MAX_PAGE_SIZE } from '../schema/arguments.js';
+import { rerankCandidate, type RerankCandidate } from '../search/rerank.js';
+import { After, First, MAX_PAGE_SIZE } from '../schema/arguments.js';
+import { toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { ScoredTerm, Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
-import { Match, RerankResult, SearchResult, SharedTopic, Snippet } from '../schema/search-types.js';
-import { Search } from '../services/search/search.js';
+import {
+  Match,
+  RerankResult,
+  SearchPage,
+  SearchResult,
+  SharedTopic,
+  Snippet,
+} from '../schema/search-types.js';
+import { Search, type SearchRequest } from '../services/search/search.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-reader.js';
+import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
+import { decodeCursor, encodeCursor } from '../storage/paging.js';
 
 const queryText = z
   .string()
   .max(MAX_QUERY_LENGTH, `the limit is ${MAX_QUERY_LENGTH} characters`)
-  .describe('What to search for: a few words, or a whole text.');
+  .describe(
+    'What to search for: a few words, or a whole text. Results must have any phrase in quotation marks.',
+  );
 const offsetOption = z
   .int()
   .min(0)
@@ -26,19 +37,13 @@ const offsetOption = z
   .default(0)
   .describe('How many of the best documents to skip.');
 
-/** Works out a reason in turn with those of the other matches, so that a long list does not hold up the server. */
-const inTurn = <Reason>(context: Context, explain: () => Reason): Promise<Reason> =>
-  context.load('reasons', explain, async (explanations) => {
-    const [reasons, pace] = [[] as Reason[], pacer()];
-    for (const next of explanations) {
-      reasons.push(next());
-      await pace();
-    }
-    return reasons;
-  });
+const Method = () => Input('method', searchMethod.default('BLEND'));
+const Filter = () => Input('filter', documentFilter.optional());
 
 @Resolver(() => Model)
 export class ModelSearchResolver extends Service {
+  private readonly searches = this.app.use(Search);
+
   @FieldResolver(() => [SearchResult], {
     nullable: true,
     description: 'The best documents of the corpus as it is now, with those added since the fit.',
@@ -48,22 +53,63 @@ export class ModelSearchResolver extends Service {
     @Input('query', queryText) query: string,
     @First(10) first: number,
     @Input('offset', offsetOption) offset: number,
-    @Input('method', searchMethod.default('BLEND')) method: SearchMethod,
-    @Input('filter', documentFilter.optional()) filter: DocumentFilter | undefined,
+    @Method() method: SearchMethod,
+    @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    const { id, revision } = await context.corpusOf(model);
-    const hits = await this.app.use(Search).search(model, revision, { query, first, offset, method, filter });
-    const found = await context.withDocuments(
-      id,
-      hits.map((hit) => ({ position: hit.key, hit })),
+    const { results } = await this.find(model, { query, first, offset, method, filter }, context);
+    return results.map(({ node }) => node);
+  }
+
+  @FieldResolver(() => SearchPage, {
+    nullable: true,
+    description:
+      '`search` in pages, with how many documents match and which parts of the query were ignored.',
+  })
+  async searchPage(
+    @Root() model: Model,
+    @Input('query', queryText) query: string,
+    @First(10) first: number,
+    @After() after: string | undefined,
+    @Method() method: SearchMethod,
+    @Filter() filter: DocumentFilter | undefined,
+    @Ctx() context: Context,
+  ) {
+    const offset = parseOptions(
+      offsetOption,
+      after === undefined ? 0 : decodeCursor(after, 'search').key,
+      'the offset of after',
     );
-    return found.map(({ hit, document }) => new SearchResult(model, hit, document));
+    const { results, summary } = await this.find(model, { query, first, offset, method, filter }, context);
+    const { rankedCount, ...rest } = await summary();
+    const page = { edges: results, hasNextPage: offset + first < rankedCount };
+    return { ...toConnection(page, after, () => rankedCount), ...rest };
+  }
+
+  private async find(model: Model, request: SearchRequest, context: Context) {
+    const { id, revision } = await context.corpusOf(model);
+    const { hits, summary } = await this.searches.search(model, revision, {
+      ...request,
+      signal: context.signal,
+    });
+    const places = hits.map((hit, i) => ({
+      position: hit.key,
+      hit,
+      cursor: encodeCursor('search', request.offset + i + 1),
+    }));
+    const found = await context.withDocuments(id, places);
+    const results = found.map(({ hit, document, cursor }) => ({
+      node: { model, hit, document, score: hit.score, text: document.text } satisfies SearchResult,
+      cursor,
+    }));
+    return { results, summary };
   }
 }
 
 @Resolver()
 export class RerankResolver extends Service {
+  private readonly searches = this.app.use(Search);
+
   @Query(() => [RerankResult], {
     description: "Reorders another engine's results, with a model of those results alone. Nothing is stored.",
   })
@@ -71,12 +117,13 @@ export class RerankResolver extends Service {
     @Input('query', queryText) query: string,
     @Input('results', z.array(rerankCandidate).describe("The results, in the other engine's order."))
     results: RerankCandidate[],
-    @Input('method', searchMethod.default('BLEND')) method: SearchMethod,
+    @Method() method: SearchMethod,
     @Input('algorithm', fitInput.shape.algorithm.optional().describe('The model to fit. By default, LSA.'))
     algorithm: FitInput['algorithm'] | undefined,
     @Input('pipeline', fitInput.shape.pipeline) pipeline: FitInput['pipeline'],
+    @Ctx() { signal }: Context,
   ) {
-    const ranked = await rerank(query, results, { method, algorithm, pipeline, registry: this.app.registry });
+    const ranked = await this.searches.rerank(query, results, { method, algorithm, pipeline, signal });
     return ranked.map((result) => Object.assign(new RerankResult(), result));
   }
 }
@@ -84,8 +131,8 @@ export class RerankResolver extends Service {
 @Resolver(() => Match)
 export class MatchResolver {
   @FieldResolver(() => Float, { description: 'Its BM25 score.' })
-  keywordScore(@Root() { hit }: Match, @Ctx() context: Context) {
-    return inTurn(context, () => hit?.keywordScore ?? 0);
+  keywordScore(@Root() { hit }: Match) {
+    return hit?.keywordScore ?? 0;
   }
 
   @FieldResolver(() => Float, {
@@ -100,15 +147,15 @@ export class MatchResolver {
   @FieldResolver(() => [ScoredTerm], {
     description: "The query's words that it has, each with its part of `keywordScore`.",
   })
-  terms(@Root() { hit }: Match, @Ctx() context: Context) {
-    return inTurn(context, () => hit?.terms() ?? []);
+  terms(@Root() { hit }: Match) {
+    return hit?.terms() ?? [];
   }
 
   @FieldResolver(() => [ScoredTerm], {
     description: 'Its other terms that the model takes to mean what the query does, by cosine.',
   })
-  relatedTerms(@Root() { hit }: Match, @First(5) first: number, @Ctx() context: Context) {
-    return inTurn(context, () => hit?.relatedTerms(first) ?? []);
+  relatedTerms(@Root() { hit }: Match, @First(5) first: number) {
+    return hit?.relatedTerms(first) ?? [];
   }
 
   @FieldResolver(() => Snippet, {
@@ -121,7 +168,7 @@ export class MatchResolver {
     length: number,
     @Ctx() context: Context,
   ) {
-    return inTurn(context, () => hit?.snippet(text, length));
+    return hit?.pacedSnippet(text, length, context.signal);
   }
 }
 

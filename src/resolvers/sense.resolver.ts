@@ -16,6 +16,8 @@ const Term = () =>
 
 @Resolver(() => Model)
 export class ModelSensesResolver extends Service {
+  private readonly search = this.app.use(Search);
+
   @FieldResolver(() => [Sense], {
     nullable: true,
     description: 'The meanings that a term has in the corpus, the commonest first.',
@@ -27,7 +29,7 @@ export class ModelSensesResolver extends Service {
     @Ctx() context: Context,
   ) {
     const { id, revision } = await context.corpusOf(model);
-    const { senses } = await this.app.use(Search).senses(model, revision, term, count);
+    const { senses } = await this.search.senses(model, revision, term, count);
     return senses.map((sense) => new Sense(id, sense));
   }
 
@@ -44,7 +46,7 @@ export class ModelSensesResolver extends Service {
     @Ctx() context: Context,
   ): Promise<ScoredSense[]> {
     const { id, revision } = await context.corpusOf(model);
-    const { match } = await this.app.use(Search).senses(model, revision, term, count);
+    const { match } = await this.search.senses(model, revision, term, count);
     return (await match(text)).map(({ sense, score }) => ({ sense: new Sense(id, sense), score }));
   }
 }

@@ -10,6 +10,7 @@ import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { TagEvidence, TagSuggestion } from '../schema/tag-types.js';
 import { Documents } from '../services/corpora/documents.js';
+import { Service } from '../services/service.js';
 import { Taggers } from '../services/taggers/taggers.js';
 
 const { first, threshold, method } = suggestOptions.shape;
@@ -18,24 +19,10 @@ const questions = z
   .max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`)
   .describe('The texts, each with its title if it has one.');
 
-async function suggestionsFor(
-  texts: readonly Question[],
-  tagger: Tagger,
-  options: SuggestOptions,
-  context: Context,
-): Promise<TagSuggestion[][]> {
-  const { id: corpusId, revision } = await context.corpusOf(tagger);
-  const answers = await context.app.use(Taggers).suggest(tagger, revision, texts, options);
-  return answers.map((answer) =>
-    answer.map((suggestion) => ({
-      ...suggestion,
-      evidence: suggestion.evidence.map((found) => ({ ...found, corpusId })),
-    })),
-  );
-}
-
 @Resolver(() => Tagger)
-export class TaggerQueriesResolver {
+export class TaggerQueriesResolver extends Service {
+  private readonly taggers = this.app.use(Taggers);
+
   @FieldResolver(() => [TagSuggestion], {
     nullable: true,
     description: 'The best tags for a text, best first. A text with no known word gets none.',
@@ -49,7 +36,7 @@ export class TaggerQueriesResolver {
     @Input('method', method) method: TagMethod | undefined,
     @Ctx() context: Context,
   ) {
-    return (await suggestionsFor([{ title, text }], tagger, { first, threshold, method }, context))[0];
+    return (await this.suggestionsFor([{ title, text }], tagger, { first, threshold, method }, context))[0];
   }
 
   @FieldResolver(() => [[TagSuggestion]], {
@@ -64,14 +51,32 @@ export class TaggerQueriesResolver {
     @Input('method', method) method: TagMethod | undefined,
     @Ctx() context: Context,
   ) {
-    return suggestionsFor(texts, tagger, { first, threshold, method }, context);
+    return this.suggestionsFor(texts, tagger, { first, threshold, method }, context);
+  }
+
+  private async suggestionsFor(
+    texts: readonly Question[],
+    tagger: Tagger,
+    options: SuggestOptions,
+    context: Context,
+  ): Promise<TagSuggestion[][]> {
+    const { id: corpusId, revision } = await context.corpusOf(tagger);
+    const fitted = await this.taggers.load(tagger, revision);
+    return (await fitted.suggestAll(texts, options, context.signal)).map((answer) =>
+      answer.map((suggestion) => ({
+        ...suggestion,
+        evidence: suggestion.evidence.map((found) => ({ ...found, corpusId })),
+      })),
+    );
   }
 }
 
 @Resolver(() => TagEvidence)
-export class TagEvidenceResolver {
+export class TagEvidenceResolver extends Service {
+  private readonly documents = this.app.use(Documents);
+
   @FieldResolver(() => Document, { nullable: true, description: 'The document as it is now.' })
   document(@Root() { corpusId, key }: TagEvidence, @Ctx() context: Context) {
-    return context.load('evidence', { corpusId, key }, (keys) => context.app.use(Documents).byKeys(keys));
+    return context.load('evidence', { corpusId, key }, (keys) => this.documents.byKeys(keys));
   }
 }

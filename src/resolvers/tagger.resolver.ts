@@ -16,6 +16,8 @@ const TaggerConnection = connectionOf(Tagger);
 
 @Resolver(() => Corpus)
 export class CorpusTaggersResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
   @FieldResolver(() => Tagger, {
     nullable: true,
     description: 'The latest tagger that has succeeded under a name, or else the latest.',
@@ -33,12 +35,13 @@ export class CorpusTaggersResolver extends Service {
     status: JobStatus | undefined,
     @Ctx() context: Context,
   ) {
-    return paginate(context, this.app.use(Jobs).listing(Tagger, { corpusId: id, status }), { first, after });
+    return paginate(context, this.jobs.listing(Tagger, { corpusId: id, status }), { first, after });
   }
 }
 
 @Resolver(() => Tagger)
 export class TaggerResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
   private readonly taggers = this.app.use(Taggers);
 
   @FieldResolver(() => Corpus, { description: 'The corpus whose tags it suggests.' })
@@ -67,7 +70,7 @@ export class TaggerResolver extends Service {
     @Input('input', fitTaggerInput) input: z.output<typeof fitTaggerInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.taggers.submit(input), wait);
+    return this.jobs.settle(await this.taggers.submit(input), wait);
   }
 
   @Mutation(() => Tagger, { description: 'Renames a tagger.' })

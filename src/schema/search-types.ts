@@ -2,8 +2,11 @@ import { Field, Float, Int, InterfaceType, ObjectType } from 'type-graphql';
 import { Document } from '../entities/document.js';
 import type { Model } from '../entities/model.js';
 import type { Hit } from '../search/hit.js';
+import { ignoredReason } from '../search/ignored.js';
 import type { Sense as FoundSense } from '../search/senses.js';
+import { connectionOf } from './connection.js';
 import { Topic } from './model-types.js';
+import { optionType } from './option-types.js';
 
 @InterfaceType({ description: 'A text that was ranked for a query, and the reasons for its place.' })
 export abstract class Match {
@@ -16,20 +19,35 @@ export abstract class Match {
 @ObjectType({ implements: Match, description: 'A document that a search found.' })
 export class SearchResult implements Match {
   @Field(() => Document, { description: 'The document.' })
-  readonly document: Document;
+  document!: Document;
 
   @Field(() => Float, { description: 'What it was ranked by. Higher is better, within one search.' })
-  readonly score: number;
+  score!: number;
 
-  readonly text: string;
+  model!: Model;
+  hit!: Hit<number>;
+  text!: string;
+}
 
-  constructor(
-    readonly model: Model,
-    readonly hit: Hit<number>,
-    document: Document,
-  ) {
-    [this.document, this.score, this.text] = [document, hit.score, document.text];
-  }
+@ObjectType({ description: 'A part of a query that had no effect.' })
+export class IgnoredPart {
+  @Field(() => String, { description: 'As the query has it.' })
+  text!: string;
+
+  @Field(() => optionType(ignoredReason), { description: 'Why.' })
+  reason!: string;
+}
+
+@ObjectType({ description: 'One page of the documents that a search ranks, and what it made of the query.' })
+export class SearchPage extends connectionOf(SearchResult) {
+  @Field(() => Int, {
+    description:
+      "How many documents have the query's phrases or, if it quotes none, at least one of its words. `totalCount` also has those that only the topics find.",
+  })
+  matchCount!: number;
+
+  @Field(() => [IgnoredPart], { description: 'The parts of the query that had no effect.' })
+  ignored!: IgnoredPart[];
 }
 
 @ObjectType({ implements: Match, description: "Another engine's result, in its new place." })
@@ -102,7 +120,9 @@ export class Sense {
     readonly corpusId: string,
     readonly found: FoundSense<number>,
   ) {
-    [this.index, this.label, this.share] = [found.index, found.label, found.share];
+    this.index = found.index;
+    this.label = found.label;
+    this.share = found.share;
   }
 }
 

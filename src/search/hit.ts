@@ -1,13 +1,15 @@
-import { dot, rowOf, sliceRows, sum } from '../math/matrix.js';
+import { dot, rowOf, sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { leadingTopics, type TopicModel, type ScoredTerm } from '../model/topic-model.js';
+import { pacer } from '../pacer.js';
 import type { PointReader } from '../vectors/points.js';
 import type { Key } from '../vectors/rows.js';
 import type { Found } from '../vectors/vector-index.js';
 import { earnedShare } from './bm25.js';
 import type { SearchFields } from './documents.js';
-import type { Keywords, Query } from './ranker.js';
-import { findSnippet, type Snippet } from './snippet.js';
+import { countKeywords, KeywordReader } from './keywords.js';
+import type { WeightedQuery } from './ranker.js';
+import { seekSnippet, type Snippet } from './snippet.js';
 
 /** A term less like the query than this is no reason for a match. */
 const RELATED = 0.5;
@@ -18,8 +20,8 @@ export interface Search {
   readonly reader: PointReader;
   /** The term of each column of the keywords. */
   readonly terms: readonly string[];
-  readonly query: Query;
-  readonly keywords: Keywords;
+  readonly point: Float32Array;
+  readonly keywords: WeightedQuery;
 }
 
 /** A document that a search found. The reasons are worked out only when they are asked for. */
@@ -50,9 +52,9 @@ export class Hit<K extends Key> {
 
   /** The cosine between the topics of the query and the document, or null if either has none. */
   get topicScore(): number | null {
-    const { reader, query } = this.#search;
+    const { reader, point } = this.#search;
     const { size } = reader.read(this.#fields.mixtures, this.#row);
-    return size > 0 && query.point.some(Boolean) ? Math.max(-1, Math.min(1, reader.dot(query.point))) : null;
+    return size > 0 && point.some(Boolean) ? Math.max(-1, Math.min(1, reader.dot(point))) : null;
   }
 
   /** The query's words that the document has, each with its part of `keywordScore`, largest first. */
@@ -68,16 +70,28 @@ export class Hit<K extends Key> {
 
   /** The topics that the query and the document share, each with its part of `topicScore`. */
   topics(first = 3): { index: number; weight: number }[] {
-    const { reader, query } = this.#search;
-    const point = reader.read(this.#fields.mixtures, this.#row).vector();
+    const { reader, point } = this.#search;
+    const own = reader.read(this.#fields.mixtures, this.#row).vector();
     return leadingTopics(
-      point.map((value, topic) => Math.max(0, value * query.point[topic])),
+      own.map((value, topic) => Math.max(0, value * point[topic])),
       first,
     );
   }
 
   /** The passage of the document's `text` that best shows the match. */
   snippet(text: string, length?: number): Snippet {
+    return [...this.#seekSnippet(text, length)].at(-1)!;
+  }
+
+  /** The same, but the event loop goes on while a long text is read. */
+  async pacedSnippet(text: string, length?: number, signal?: AbortSignal): Promise<Snippet> {
+    const pace = pacer(signal);
+    let best!: Snippet;
+    for (best of this.#seekSnippet(text, length)) await pace();
+    return best;
+  }
+
+  #seekSnippet(text: string, length = 200): Iterable<Snippet> {
     const { model, keywords } = this.#search;
     const { terms } = model.data.vocabulary;
     // A related term counts for less than any word of the query.
@@ -86,11 +100,11 @@ export class Hit<K extends Key> {
       this.#related(3).map(({ column, weight }) => [terms[column], (least * weight) / 4]),
     );
     for (const { term, weight } of keywords.terms) weights.set(term, weight);
-    return findSnippet(text, model.vectorizer.analyzer(), weights, length);
+    return seekSnippet(text, { reader: new KeywordReader(model.data.pipeline.analysis), weights, length });
   }
 
   #counts(): Map<string, number> {
-    const { indices, values } = sliceRows(this.#fields.keywords, this.#row, this.#row + 1);
+    const { indices, values } = countKeywords(this.#fields.keywords, this.#row, this.#row + 1);
     return new Map(Array.from(indices, (column, i) => [this.#search.terms[column], values[i]]));
   }
 
@@ -108,18 +122,18 @@ export class Hit<K extends Key> {
   }
 
   #related(first: number): { column: number; weight: number }[] {
-    const { model, query } = this.#search;
+    const { model, point, keywords } = this.#search;
     const { terms, strengths } = model.factors;
     const counts = this.#counts();
-    for (const { term } of query.terms) counts.delete(term);
+    for (const { term } of keywords.terms) counts.delete(term);
     const columns = [...counts.keys()]
       .map((term) => model.vectorizer.columnOf(term))
       .filter((column) => column >= 0);
     // A term's row times the strengths is its p(z|w) up to a factor, or its signed coordinates.
     const cosines = columns.map((column) => {
       const scaled = rowOf(terms, column).map((value, topic) => value * strengths[topic]);
-      const point = model.probabilistic ? scaled.map(Math.sqrt) : scaled;
-      return dot(point, query.point) / Math.sqrt(dot(point, point));
+      const own = model.probabilistic ? scaled.map(Math.sqrt) : scaled;
+      return dot(own, point) / Math.sqrt(dot(own, own));
     });
     return topIndices(cosines, first, (i) => cosines[i] >= RELATED).map((i) => ({
       column: columns[i],

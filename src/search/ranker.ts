@@ -1,4 +1,4 @@
-/** Ranks an index for one query. All of it is synchronous, since the index holds one query's scores. */
+/** Scores an index for one query. All of it is synchronous, since the index holds one query's scores. */
 import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { choice } from '../options.js';
@@ -7,11 +7,13 @@ import { sparseVector, type Key } from '../vectors/rows.js';
 import type { Found, VectorIndex } from '../vectors/vector-index.js';
 import { chooseBlend, noSums } from './blend.js';
 import { saturation, termWeight, type Saturation } from './bm25.js';
-import type { SearchFields, TermNumbers } from './documents.js';
+import type { SearchFields } from './documents.js';
+import type { Query, QueryTerm } from './query.js';
+import type { TermNumbers } from './term-numbers.js';
 
 export const searchMethod = choice('SearchMethod', 'How documents are ranked for a query.', {
   BLEND: 'Keywords and topics together, weighed for each query by how far the two agree.',
-  MODEL: 'The cosine between the topics of the query and of the document.',
+  MODEL: 'The cosine between the topics of the query and of the document. A query with no topics gets BLEND.',
   BM25: 'Keywords alone. Only documents with a word of the query are found.',
 });
 
@@ -24,31 +26,17 @@ export type SearchMethod = (typeof searchMethod.options)[number];
  */
 const FEEDBACK = { documents: 10, weight: 4, steepness: 5, sparseTopics: 24 };
 
-export interface QueryTerm {
-  readonly term: string;
-  /** As the query spells it. */
-  readonly word: string;
-  readonly count: number;
-}
-
-/** A query as the model has read it. */
-export interface Query {
-  readonly terms: readonly QueryTerm[];
-  /** All zeros if the model knows none of the terms. */
-  readonly point: Float32Array;
-}
-
 /** A query's terms with their BM25 weights in the corpus as it stands. */
-export interface Keywords {
+export interface WeightedQuery {
   readonly terms: readonly (QueryTerm & { column: number; weight: number })[];
   readonly saturation: Saturation;
 }
 
-export function weighKeywords(
+export function weighQuery(
   index: VectorIndex<Key, SearchFields>,
   numbers: TermNumbers,
   query: Query,
-): Keywords {
+): WeightedQuery {
   const { segments, size } = index;
   const terms = query.terms.map((entry) => {
     const column = numbers.numberOf(entry.term);
@@ -61,40 +49,42 @@ export function weighKeywords(
   };
 }
 
-export interface Ranking<K> {
-  readonly method: SearchMethod;
-  readonly query: Query;
-  readonly keywords: Keywords;
-  readonly count: number;
-  accept?(key: K): boolean;
+/** Where a scan has left its scores. */
+export interface Scores {
+  readonly field: keyof SearchFields;
+  /** Only higher scores count. */
+  readonly floor: number;
 }
 
-/** The `count` best documents. Ties go to the lower key. */
-export function rank<K extends Key>(
-  index: VectorIndex<K, SearchFields>,
+const BY_KEYWORDS: Scores = { field: 'keywords', floor: 0 };
+const BY_TOPICS: Scores = { field: 'mixtures', floor: -Infinity };
+
+/** Scores every document. Whatever the method, the keywords' table holds the BM25 scores afterwards. */
+export function scoreDocuments(
+  index: VectorIndex<Key, SearchFields>,
   reader: PointReader,
-  { method, query, keywords, count, accept }: Ranking<K>,
-): Found<K, SearchFields>[] {
+  { method, point, terms, saturation }: WeightedQuery & { method: SearchMethod; point: Float32Array },
+): Scores {
   const segments = index.segments.map(({ tables }) => tables);
-  const terms = method === 'MODEL' ? [] : keywords.terms;
   const weights = { indices: terms.map(({ column }) => column), values: terms.map(({ weight }) => weight) };
-  for (const tables of segments) tables.keywords.scoreSaturated(weights, keywords.saturation);
-  const byKeywords = () => index.best('keywords', count, { floor: 0, accept });
-  if (method === 'BM25') return byKeywords();
+  for (const { keywords } of segments) keywords.scoreSaturated(weights, saturation);
+  if (method === 'BM25') return BY_KEYWORDS;
 
-  const leaders = index.best('keywords', FEEDBACK.documents, { floor: 0 });
-  const { probe, centring } = withFeedback(query.point, leaders, reader);
-  if (!probe.some(Boolean)) return byKeywords();
-  if (method === 'MODEL') return index.nearest('mixtures', sparseVector(probe), count, { accept });
-
-  const sums = noSums();
-  for (const tables of segments) {
-    tables.mixtures.scoreProducts(sparseVector(probe), centring);
-    tables.mixtures.addSums(tables.keywords, sums);
+  // Where the model knows no term of the query, as with a part of one of its phrases, only the blend can find anything.
+  if (method === 'MODEL' && point.some(Boolean)) {
+    for (const { mixtures } of segments) mixtures.scoreProducts(sparseVector(point));
+    return BY_TOPICS;
   }
+
+  const leaders = index.best('keywords', FEEDBACK.documents, BY_KEYWORDS);
+  const { probe, centring } = withFeedback(point, leaders, reader);
+  if (!probe.some(Boolean)) return BY_KEYWORDS;
+  for (const { mixtures } of segments) mixtures.scoreProducts(sparseVector(probe), centring);
+  const sums = noSums();
+  for (const { mixtures, keywords } of segments) mixtures.addSums(keywords, sums);
   const blend = chooseBlend(sums, index.size, leaders[0]?.score ?? 0);
-  for (const tables of segments) tables.mixtures.blend(tables.keywords, blend);
-  return index.best('mixtures', count, { accept });
+  for (const { mixtures, keywords } of segments) mixtures.blend(keywords, blend);
+  return BY_TOPICS;
 }
 
 /** The query's point, moved towards the leading keyword matches. `centring` is the weight of the points in it. */

@@ -3,10 +3,13 @@ import { z } from 'zod';
 import { contentOf } from '../content.js';
 import { LatentError } from '../errors.js';
 import { countCorpus } from '../model/counting.js';
-import { fitCounts, resolveFit, type FitInput } from '../model/fit.js';
+import { fitCounts, resolveFit, type FitInput, type FitSettings } from '../model/fit.js';
+import { TopicModel, type ModelData } from '../model/topic-model.js';
 import { optionGroup, parseOptions } from '../options.js';
 import { PluginRegistry } from '../plugins/registry.js';
+import { readDocuments, type SearchRows } from './documents.js';
 import type { Hit } from './hit.js';
+import { checkedQuery } from './query.js';
 import { searchMethod, type SearchMethod } from './ranker.js';
 import { SearchIndex } from './search-index.js';
 
@@ -27,6 +30,18 @@ export interface RerankOptions extends Partial<FitInput> {
   readonly method?: SearchMethod;
   readonly registry?: PluginRegistry;
   readonly signal?: AbortSignal;
+  /** Runs `fitResults`, by default on this thread. */
+  fit?(order: ResultsOrder): Promise<FittedResults | undefined>;
+}
+
+export interface ResultsOrder {
+  readonly texts: readonly string[];
+  readonly settings: FitSettings;
+}
+
+export interface FittedResults {
+  readonly model: ModelData;
+  readonly documents: SearchRows<number>;
 }
 
 export interface Reranked extends RerankCandidate {
@@ -41,9 +56,9 @@ export interface Reranked extends RerankCandidate {
 export async function rerank(
   query: string,
   results: readonly RerankCandidate[],
-  { method, registry = new PluginRegistry(), signal, algorithm, ...input }: RerankOptions = {},
+  { method, registry = new PluginRegistry(), signal, fit, algorithm, ...input }: RerankOptions = {},
 ): Promise<Reranked[]> {
-  parseOptions(z.string(), query, 'query');
+  checkedQuery(query, 'query');
   parseOptions(searchMethod.optional(), method, 'method');
   const candidates = parseOptions(z.array(rerankCandidate), results, 'results');
   const settings = resolveFit({ ...input, algorithm: algorithm ?? { lsa: {} } }, registry);
@@ -57,20 +72,11 @@ export async function rerank(
   checkLimit(settings.options.topics ?? 0, MAX_TOPICS, 'topics');
   checkLimit(settings.stopping.maxIterations, MAX_ITERATIONS, 'iterations');
 
-  const counted = await countCorpus(texts, settings.pipeline.analysis, { threads: 1, signal });
-  let hits: Hit<number>[] = [];
-  if (counted.terms.length > 0) {
-    // Results often share all their words with one another, and inverse document frequency would leave no weight.
-    const weightless = counted.matrix.indices.length === texts.length * counted.terms.length;
-    const pipeline = weightless ? { ...settings.pipeline, weighting: 'nnn' } : settings.pipeline;
-    const plugin = registry.get(settings.plugin);
-    const { model } = await fitCounts(counted, { ...settings, pipeline }, plugin, { threads: 1, signal });
-    const index = await SearchIndex.build(
-      model,
-      texts.map((text, key) => ({ key, text })),
-    );
-    hits = await index.search(query, { method, first: texts.length });
-  }
+  const fitted = await (fit?.({ texts, settings }) ?? fitResults({ texts, settings }, registry, signal));
+  const index =
+    fitted &&
+    (await SearchIndex.open(new TopicModel(fitted.model, registry.get(settings.plugin)), fitted.documents));
+  const hits = (await index?.search(query, { method, first: texts.length, signal })) ?? [];
 
   const found = new Set(hits.map(({ key }) => key));
   return [
@@ -79,6 +85,29 @@ export async function rerank(
       found.has(position) ? [] : { ...rest, position, score: null },
     ),
   ];
+}
+
+/** The heavy part of `rerank`, from plain data to plain data. Texts with no term at all give nothing. */
+export async function fitResults(
+  { texts, settings }: ResultsOrder,
+  registry: PluginRegistry,
+  signal?: AbortSignal,
+): Promise<FittedResults | undefined> {
+  const run = { threads: 1, signal };
+  const counted = await countCorpus(texts, settings.pipeline.analysis, run);
+  if (counted.terms.length === 0) return undefined;
+  // Results often share all their words with one another, and inverse document frequency would leave no weight.
+  const weightless = counted.matrix.indices.length === texts.length * counted.terms.length;
+  const pipeline = weightless ? { ...settings.pipeline, weighting: 'nnn' } : settings.pipeline;
+  const { model } = await fitCounts(counted, { ...settings, pipeline }, registry.get(settings.plugin), run);
+  return {
+    model: model.data,
+    documents: await readDocuments(
+      model,
+      texts.map((text, key) => ({ key, text })),
+      run,
+    ),
+  };
 }
 
 function checkLimit(given: number, most: number, what: string): void {

@@ -1,18 +1,19 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { LatentError } from '../errors.js';
-import { compactColumns, rowSums, sliceRows } from '../math/matrix.js';
+import { compactColumns, rowSums } from '../math/matrix.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import { PointReader } from '../vectors/points.js';
-import { compareKeys, joinRows, type Key } from '../vectors/rows.js';
+import { compareKeys, joinRows, type Key, type Sequences } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
-import { readDocuments, TermNumbers, type ReadDocuments, type SearchFields } from './documents.js';
+import { readDocuments, type SearchFields, type SearchRows } from './documents.js';
 import { Hit } from './hit.js';
-import { rank, searchMethod, weighKeywords, type Query, type SearchMethod } from './ranker.js';
-
-/** A query may be a whole document, up to this many characters. */
-export const MAX_QUERY_LENGTH = 100_000;
+import { ignoredParts, type IgnoredPart } from './ignored.js';
+import { countKeywords } from './keywords.js';
+import { keysOf, rowsWithPhrases } from './phrases.js';
+import { readQuery, type Query } from './query.js';
+import { scoreDocuments, searchMethod, weighQuery, type SearchMethod } from './ranker.js';
+import { TermNumbers } from './term-numbers.js';
 
 export interface SearchDocument<K> {
   readonly key: K;
@@ -24,18 +25,39 @@ export interface SearchOptions<K> {
   readonly first?: number;
   /** How many of the best documents to skip. */
   readonly offset?: number;
-  /** Return only these documents. Their scores are what they would be without it. */
-  readonly among?: readonly K[];
+  /** Return only these documents, or those that pass this test. Their scores are what they would be without it. */
+  readonly among?: readonly K[] | ((key: K) => boolean);
+  readonly signal?: AbortSignal;
+}
+
+/** What a search has to say beside its hits. */
+export interface SearchSummary {
+  /** How many documents have the query's phrases or, if it quotes none, at least one of its words. */
+  readonly matchCount: number;
+  /** How many it ranks. With topics, that includes those that have no word of the query. */
+  readonly rankedCount: number;
+  readonly ignored: IgnoredPart[];
 }
 
 const searchOptions = z.strictObject({
   method: searchMethod.default('BLEND'),
   first: z.int().min(0).default(10),
   offset: z.int().min(0).default(0),
-  among: z.custom<unknown[]>(Array.isArray, 'expected an array of keys').optional(),
+  among: z
+    .custom(
+      (among) => Array.isArray(among) || typeof among === 'function',
+      'expected an array of keys, or a function',
+    )
+    .optional(),
+  signal: z.instanceof(AbortSignal).optional(),
 });
 const documentKey = z.union([z.string(), z.number()]);
 const documentList = z.array(z.object({ key: documentKey, text: z.string() }));
+
+function countsAndLengths(keywords: Sequences, from: number, to: number) {
+  const vectors = countKeywords(keywords, from, to);
+  return { vectors, constants: rowSums(vectors) };
+}
 
 /** Ranks documents for a query, by keywords and by the topics of any model. Changes count at once. */
 export class SearchIndex<K extends Key = string> {
@@ -52,16 +74,8 @@ export class SearchIndex<K extends Key = string> {
     threads: number,
   ) {
     this.reader = new PointReader(model);
-    this.vectors = new VectorIndex<K, SearchFields>(
-      {
-        mixtures: this.reader.layout(centre),
-        keywords(counts, from, to) {
-          const vectors = sliceRows(counts, from, to);
-          return { vectors, constants: rowSums(vectors) };
-        },
-      },
-      threads,
-    );
+    const layouts = { mixtures: this.reader.layout(centre), keywords: countsAndLengths };
+    this.vectors = new VectorIndex<K, SearchFields>(layouts, threads);
   }
 
   /** Indexes documents, which need not be those that the model was fitted to. With threads, `close` it after use. */
@@ -78,7 +92,7 @@ export class SearchIndex<K extends Key = string> {
   /** Indexes documents that the model has read already. The `centre` is by default their own. */
   static async open<K extends Key>(
     model: TopicModel,
-    documents: ReadDocuments<K>,
+    documents: SearchRows<K>,
     { threads = 1, centre }: { threads?: number; centre?: Float32Array } = {},
   ): Promise<SearchIndex<K>> {
     centre ??= new PointReader(model).centreOf(documents.fields.mixtures);
@@ -109,36 +123,39 @@ export class SearchIndex<K extends Key = string> {
   }
 
   /** Deletes and adds documents in one step. It renumbers the keywords of `added` in place. */
-  async apply(deleted: readonly K[], { keys, terms, fields }: ReadDocuments<K>): Promise<void> {
+  async apply(deleted: readonly K[], { keys, terms, fields }: SearchRows<K>): Promise<void> {
     const keywords = await this.terms.adopt(terms, fields.keywords);
     await this.vectors.apply(deleted, { keys, fields: { ...fields, keywords } });
   }
 
   /** The best documents for a query, best first. A query with no word that the corpus or model has finds none. */
   async search(query: string | Query, options: SearchOptions<K> = {}): Promise<Hit<K>[]> {
-    const { method, first, offset } = parseOptions(searchOptions, options, 'options');
-    const read = typeof query === 'object' && query ? query : await this.read(query);
+    const { first, offset, ...request } = await this.prepare(query, options);
     const { model, reader, terms, vectors } = this;
-    const keywords = weighKeywords(vectors, terms, read);
-    const among = options.among && new Set(options.among);
-    const accept = among && ((key: K) => among.has(key));
-    return rank(vectors, reader, { method, query: read, keywords, count: offset + first, accept })
+    const { point } = request.query;
+    const { field, keywords, ...limits } = this.score(request);
+    return vectors
+      .best(field, offset + first, limits)
       .slice(offset)
-      .map((found) => new Hit({ model, reader, terms: terms.list, query: read, keywords }, found));
+      .map((found) => new Hit({ model, reader, terms: terms.list, point, keywords }, found));
+  }
+
+  /** How many documents a search finds, and which parts of the query it ignores. */
+  async summarize(query: string | Query, options: SearchOptions<K> = {}): Promise<SearchSummary> {
+    const request = await this.prepare(query, options);
+    const { field, floor, accept } = this.score(request);
+    const rankedCount = this.vectors.count(field, { floor, accept });
+    return {
+      matchCount:
+        request.query.phrases.length > 0 ? rankedCount : this.vectors.count('keywords', { floor: 0, accept }),
+      rankedCount,
+      ignored: ignoredParts(request.query, request.method, this.model, (term) => this.countWith(term) > 0),
+    };
   }
 
   /** Reads a query once, for several searches. */
-  async read(query: string): Promise<Query> {
-    const { counts, mixtures } = await this.model.foldIn([checkedQuery(query, 'query')], { threads: 1 });
-    const { matrix, terms, words } = counts;
-    return {
-      terms: Array.from(matrix.indices, (at, i) => ({
-        term: terms[at],
-        word: words[at],
-        count: matrix.values[i],
-      })),
-      point: this.reader.read(mixtures, 0).vector(),
-    };
+  read(query: string): Promise<Query> {
+    return readQuery(query, this.model, this.reader);
   }
 
   /** How many documents have a term. */
@@ -148,21 +165,20 @@ export class SearchIndex<K extends Key = string> {
 
   /** The counts of at most `limit` of the documents that have all of `terms`, evenly spaced, if there are any. */
   async sampleWith(terms: readonly string[], limit: number) {
-    const columns = terms.map((term) => this.terms.numberOf(term));
-    const found = this.vectors.segments.map((source) => ({
-      source,
-      rows: source.tables.keywords.rowsWithAll(columns),
-    }));
-    // Segments list their rows in key order, so the sort has only to merge them.
-    const keys = found.flatMap(({ source, rows }) => rows.map((row) => source.keys[row]));
+    const phrases = terms.map((term) => [{ term, kind: 'WORD' as const }]);
+    const found = await rowsWithPhrases(this.vectors, this.terms, phrases);
+    const keys = keysOf(found);
     if (keys.length === 0) return undefined;
+    // Segments list their rows in key order, so the sort has only to merge them.
     const kept = new Set(keys.sort(compareKeys).filter((_, i) => (i * limit) % keys.length < limit));
-    const choices = found.map(({ source, rows }) => ({
+    const choices = found.map(({ source, chosen }) => ({
       source,
-      chosen: rows.filter((row) => kept.has(source.keys[row])),
+      chosen: chosen.filter((row) => kept.has(source.keys[row])),
     }));
     const sample = await joinRows(choices);
-    const { matrix, kept: used } = compactColumns(sample.fields.keywords);
+    const { matrix, kept: used } = compactColumns(
+      countKeywords(sample.fields.keywords, 0, sample.keys.length),
+    );
     return { keys: sample.keys, matrix, terms: used.map((column) => this.terms.list[column]) };
   }
 
@@ -170,11 +186,29 @@ export class SearchIndex<K extends Key = string> {
   close(): void {
     this.vectors.close();
   }
+
+  /** Does all that may wait, since a scan and the reading of its scores must not. */
+  private async prepare(given: string | Query, options: SearchOptions<K>) {
+    const { method, first, offset, signal } = parseOptions(searchOptions, options, 'options');
+    const query = typeof given === 'object' && given ? given : await this.read(given);
+    const tests = options.among ? [asTest(options.among)] : [];
+    if (query.phrases.length > 0)
+      tests.push(asTest(keysOf(await rowsWithPhrases(this.vectors, this.terms, query.phrases, signal))));
+    const accept = tests.length > 0 ? (key: K) => tests.every((test) => test(key)) : undefined;
+    return { method, first, offset, query, accept };
+  }
+
+  private score({ method, query, accept }: { method: SearchMethod; query: Query; accept?(key: K): boolean }) {
+    const keywords = weighQuery(this.vectors, this.terms, query);
+    const scores = scoreDocuments(this.vectors, this.reader, { ...keywords, method, point: query.point });
+    // A document with a phrase is found even if nothing scores it, as when the phrase is all stop words.
+    const floor = query.phrases.length > 0 ? -Infinity : scores.floor;
+    return { ...scores, floor, keywords, accept };
+  }
 }
 
-/** A query, or a text like one. `name` is what an error calls it. */
-export function checkedQuery(text: string, name: string): string {
-  if (parseOptions(z.string(), text, name).length <= MAX_QUERY_LENGTH) return text;
-  const message = `The ${name} has ${text.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`;
-  throw new LatentError('LIMIT_EXCEEDED', message);
+function asTest<K>(among: readonly K[] | ((key: K) => boolean)): (key: K) => boolean {
+  if (typeof among === 'function') return among;
+  const keys = new Set(among);
+  return (key) => keys.has(key);
 }

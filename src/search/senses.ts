@@ -14,7 +14,8 @@ import { parseOptions } from '../options.js';
 import type { Counts } from '../text/counter.js';
 import type { Key } from '../vectors/rows.js';
 import { findClusters, MAX_CLUSTERS } from './clusters.js';
-import { checkedQuery, type SearchIndex } from './search-index.js';
+import { checkedQuery } from './query.js';
+import type { SearchIndex } from './search-index.js';
 
 /** Senses are found in at most this many of the term's documents. */
 const CONTEXTS = 400;
@@ -53,10 +54,12 @@ export async function findSenses<K extends Key>(
   options: { count?: number } = {},
 ): Promise<Senses<K>> {
   const { count } = parseOptions(z.strictObject({ count: senseCount }), options, 'options');
-  const own = new Set(index.model.vectorizer.termsOf(parseOptions(z.string().max(200), term, 'term')));
-  const sample = await index.sampleWith([...own], CONTEXTS);
+  const { terms: keywords } = await index.read(parseOptions(z.string().max(200), term, 'term'));
+  const words = keywords.filter(({ kind }) => kind === 'WORD').map(({ term }) => term);
+  const own = new Set([...keywords.map(({ term }) => term), ...index.model.vectorizer.termsOf(term)]);
+  const sample = words.length > 0 && (await index.sampleWith(words, CONTEXTS));
   if (!sample) {
-    const reason = own.size > 0 ? 'no document has it' : 'the pipeline drops it';
+    const reason = words.length > 0 ? 'no document has it' : 'the pipeline drops it';
     throw new LatentError('UNKNOWN_TERM', `${quote(term)} has no senses: ${reason}. Ask for another term.`);
   }
 

@@ -1,68 +1,98 @@
-import type { Analyzer, Token } from '../text/analyzer.js';
+import type { Span } from '../text/tokens.js';
+import type { Keyword, KeywordReader } from './keywords.js';
 
-/** Only this many characters of a text are searched for a snippet, which bounds the cost of a hit. */
-const SCANNED = 200_000;
+/** A long text is read in pieces of about this many characters, each of which takes a few milliseconds. */
+const PIECE = 50_000;
+/** Sums of the same weights in another order differ by less than this factor. */
+const ROUNDING = 1 + 1e-9;
 
 /** A passage of a text. It is plain text: what to mark is given as places in it. */
 export interface Snippet {
   readonly text: string;
   /** Where the passage starts in the whole text. Like the highlights, it counts UTF-16 units. */
   readonly start: number;
-  readonly highlights: readonly { start: number; end: number }[];
+  readonly highlights: readonly Span[];
 }
 
-/** The passage of at most `length` characters whose distinct terms have the most weight. */
-export function findSnippet(
-  text: string,
-  analyzer: Analyzer,
-  weights: ReadonlyMap<string, number>,
-  length = 200,
-): Snippet {
-  const tokens = analyzer.tokens(text.slice(0, SCANNED));
-  const marked = tokens.filter(
-    ({ term, start, end }) => term !== null && weights.has(term) && end - start <= length,
-  );
-  const [first, last] = heaviestRun(marked, weights, length);
+/** What a snippet should show, in at most `length` characters. */
+export interface Sought {
+  readonly reader: KeywordReader;
+  readonly weights: ReadonlyMap<string, number>;
+  readonly length: number;
+}
 
-  // A third of the spare room goes before the matches. Then both ends move in to the edges of words.
-  const earliest = Math.max(
-    0,
-    Math.min(first - Math.floor((length - last + first) / 3), text.length - length),
-  );
-  const start = earliest === 0 ? 0 : tokens.find((token) => token.start >= earliest)!.start;
-  const latest = start + length;
-  const lastWord = tokens.findLast((token) => token.start >= start && token.end <= latest);
-  const end = latest >= text.length ? text.length : Math.max(last, lastWord?.end ?? latest);
+/** A stretch from one match to another, and the weight of the distinct terms in it. */
+interface Run extends Span {
+  readonly weight: number;
+}
 
-  const highlights: { start: number; end: number }[] = [];
-  for (const token of marked.filter((token) => token.start >= start && token.end <= end)) {
-    const previous = highlights.at(-1);
-    // Phrases and character pairs overlap.
-    if (previous && token.start - start < previous.end)
-      previous.end = Math.max(previous.end, token.end - start);
-    else highlights.push({ start: token.start - start, end: token.end - start });
+/** Of two runs with the same terms the tighter is better, so that a phrase wins over its scattered words. */
+const beats = (run: Run, other: Run) =>
+  run.weight > other.weight * ROUNDING ||
+  (run.weight * ROUNDING > other.weight && run.end - run.start < other.end - other.start);
+
+/** Seeks the passage whose distinct terms have the most weight, and yields the best so far after each piece of the text. */
+export function* seekSnippet(text: string, { reader, weights, length }: Sought): Generator<Snippet> {
+  let best: Run | undefined;
+  let snippet!: Snippet;
+  for (let from = 0, to; !best || from < text.length; from = to) {
+    // A piece ends at white space or after a Chinese full stop, if there is any near.
+    to = from + PIECE + 1 + text.slice(from + PIECE, from + 2 * PIECE).search(/[\s。]/);
+    const piece = text.slice(from, to);
+    const keywords = reader.keywords(piece).sort((a, b) => a.start - b.start || a.end - b.end);
+    const matches = keywords.filter(
+      ({ term, kind, start, end }) => kind !== 'STOP_WORD' && weights.has(term) && end - start <= length,
+    );
+    const run = heaviestRun(matches, weights, length);
+    if (!best || beats(run, best)) {
+      best = run;
+      const { start, end } = widened(run, keywords, piece.length, length);
+      // A text with no word may be cut inside a surrogate pair.
+      const shown = piece.slice(start, end).replace(/[\ud800-\udbff]$/, '');
+      snippet = { text: shown, start: from + start, highlights: highlightsIn({ start, end }, matches) };
+    }
+    yield snippet;
   }
-  // A text with no word may be cut inside a surrogate pair.
-  return { text: text.slice(start, end).replace(/[\ud800-\udbff]$/, ''), start, highlights };
 }
 
-function heaviestRun(
-  marked: Token[],
-  weights: ReadonlyMap<string, number>,
-  length: number,
-): [number, number] {
+function heaviestRun(matches: readonly Keyword[], weights: ReadonlyMap<string, number>, length: number): Run {
   const inside = new Map<string, number>();
-  let best: [number, number] = [0, 0];
-  let [weight, heaviest, oldest] = [0, 0, 0];
+  let best: Run = { start: 0, end: 0, weight: 0 };
+  let weight = 0;
+  let oldest = 0;
   const count = (term: string, change: 1 | -1) => {
     const before = inside.get(term) ?? 0;
     inside.set(term, before + change);
     if (before === 0 || before + change === 0) weight += change * weights.get(term)!;
   };
-  for (const token of marked) {
-    count(token.term!, 1);
-    while (token.end - marked[oldest].start > length) count(marked[oldest++].term!, -1);
-    if (weight > heaviest * (1 + 1e-9)) [heaviest, best] = [weight, [marked[oldest].start, token.end]];
+  for (const { term, end } of matches) {
+    count(term, 1);
+    while (end - matches[oldest].start > length || inside.get(matches[oldest].term)! > 1)
+      count(matches[oldest++].term, -1);
+    const run = { start: matches[oldest].start, end, weight };
+    if (beats(run, best)) best = run;
   }
   return best;
+}
+
+/** A third of the spare room goes before the run. Then both ends move in to the edges of words. */
+function widened(run: Span, words: readonly Span[], textLength: number, length: number): Span {
+  const spare = length - (run.end - run.start);
+  const earliest = Math.min(run.start - Math.floor(spare / 3), textLength - length);
+  const start = earliest <= 0 ? 0 : words.find((word) => word.start >= earliest)!.start;
+  const latest = start + length;
+  const lastWord = words.findLast((word) => word.start >= start && word.end <= latest);
+  return { start, end: latest >= textLength ? textLength : Math.max(run.end, lastWord?.end ?? latest) };
+}
+
+function highlightsIn({ start, end }: Span, matches: readonly Span[]): Span[] {
+  const highlights: { start: number; end: number }[] = [];
+  for (const match of matches.filter((match) => match.start >= start && match.end <= end)) {
+    const previous = highlights.at(-1);
+    // Compounds overlap their words, and character pairs each other.
+    if (previous && match.start - start < previous.end)
+      previous.end = Math.max(previous.end, match.end - start);
+    else highlights.push({ start: match.start - start, end: match.end - start });
+  }
+  return highlights;
 }

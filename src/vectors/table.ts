@@ -1,5 +1,5 @@
 import { dot, isSparse, offsetsOf, placeByColumn, type Matrix, type SparseMatrix } from '../math/matrix.js';
-import { indexIn, topIndices } from '../math/ranking.js';
+import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import { Kernel, type Workspace } from '../math/workspace.js';
 import { pacer } from '../pacer.js';
@@ -133,20 +133,9 @@ export class Table {
   }
 
   /** The rows that have an entry in a column of a sparse table, in order, deleted ones too. */
-  private rowsWith(column: number): Int32Array {
+  rowsWith(column: number): Int32Array {
     const { rows, offsets, indices } = this.sparse!.postings;
     return column >= 0 && column < rows ? indices.subarray(offsets[column], offsets[column + 1]) : NO_ROWS;
-  }
-
-  /** The rows that are not deleted and have an entry in each of some columns, in order. */
-  rowsWithAll(columns: readonly number[]): number[] {
-    const [rarest = NO_ROWS, ...others] = columns
-      .map((column) => this.rowsWith(column))
-      .sort((a, b) => a.length - b.length);
-    const found: number[] = [];
-    for (const row of rarest)
-      if (this.has(row) && others.every((rows) => indexIn(rows, row) >= 0)) found.push(row);
-    return found;
   }
 
   /** How many rows that are not deleted have an entry in a column. */

@@ -85,10 +85,26 @@ export class VectorIndex<K extends Key, F extends Fields> {
   best(field: keyof F, count: number, { floor = -Infinity, accept }: Limits<K> = {}): Found<K, F>[] {
     const found = this.segments.flatMap((segment) => {
       const table = segment.tables[field];
-      const rows = table.best(count, floor, accept && ((row) => accept(segment.keys[row])));
+      const rows = table.best(
+        count,
+        floor,
+        accept && ((row) => segment.isLive(row) && accept(segment.keys[row])),
+      );
       return rows.map((row) => ({ key: segment.keys[row], score: table.scores[row], segment, row }));
     });
     return found.sort((a, b) => b.score - a.score || compareKeys(a.key, b.key)).slice(0, count);
+  }
+
+  /** How many documents `best` has to choose from. */
+  count(field: keyof F, { floor = -Infinity, accept }: Limits<K> = {}): number {
+    let count = 0;
+    for (const segment of this.segments) {
+      const { keys } = segment;
+      const { scores } = segment.tables[field];
+      for (let row = 0; row < keys.length; row++)
+        if (scores[row] > floor && segment.isLive(row) && (!accept || accept(keys[row]))) count++;
+    }
+    return count;
   }
 
   /** Ends the helper threads. The index goes on working, on the calling thread. */

@@ -39,7 +39,7 @@ describe.each([
     expect(index.model.vectorizer.columnOf('quokka')).toBe(-1);
     expect((await index.search('quokka'))[0].key).toBe('rare');
     expect(keysOf(await index.search('quokka compost', { first: 3 }))).toContain('rare');
-    expect(await index.search('quokka', { method: 'MODEL' })).toEqual([]);
+    expect((await index.search('quokka', { method: 'MODEL' }))[0].key).toBe('rare');
   });
 
   test('the model alone ranks by the cosine that it reports', async () => {

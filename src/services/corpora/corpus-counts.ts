@@ -1,7 +1,8 @@
-import { contentOf } from '../../ingest/document.js';
+import { contentOf } from '../../content.js';
 import type { TaskContext } from '../../runtime/task.js';
 import { countCorpus } from '../../model/counting.js';
-import { documentPages, type Snapshot } from '../../storage/document-reader.js';
+import { documentPages } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { sql, type Connection, type Sql } from '../../storage/sql.js';
 import type { Counts } from '../../text/counter.js';
 import type { Analysis } from '../../text/pipeline.js';

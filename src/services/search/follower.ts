@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Snapshot } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { query, sql, type Connection, type Sql } from '../../storage/sql.js';
 import { Service } from '../service.js';
 
@@ -17,8 +17,8 @@ export interface Changes {
 export interface Following<Subject> {
   readonly subject: Subject;
   readonly snapshot: Snapshot;
-  /** If this fails, it is given the same changes again, perhaps with more. */
-  apply(changes: Changes): Promise<void>;
+  /** Changes the subject, or returns another to take its place. If it fails, it is given the same changes again, perhaps with more. */
+  apply(changes: Changes, subject: Subject): Promise<Subject | void>;
 }
 
 interface Sized {
@@ -28,13 +28,15 @@ interface Sized {
 
 /** Keeps a subject up to date with its corpus. */
 export class Follower<Subject extends Sized> {
-  readonly subject: Subject;
+  subject: Subject;
   private snapshot: Snapshot;
+  private readonly apply: Following<Subject>['apply'];
   private readonly inTurn = pLimit(1);
 
-  constructor(private readonly following: Following<Subject>) {
-    this.subject = following.subject;
-    this.snapshot = following.snapshot;
+  constructor({ subject, snapshot, apply }: Following<Subject>) {
+    this.subject = subject;
+    this.snapshot = snapshot;
+    this.apply = apply;
   }
 
   get revision(): number {
@@ -46,7 +48,12 @@ export class Follower<Subject extends Sized> {
     return this.inTurn(async () => {
       if (revision <= this.revision) return;
       const snapshot = { corpusId: this.snapshot.corpusId, revision };
-      await this.following.apply(await changesBetween(connection, this.revision, snapshot));
+      const successor = await this.apply(
+        await changesBetween(connection, this.revision, snapshot),
+        this.subject,
+      );
+      if (successor) this.subject.close();
+      this.subject = successor ?? this.subject;
       this.snapshot = snapshot;
     });
   }

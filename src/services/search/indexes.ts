@@ -2,16 +2,21 @@ import type { Model } from '../../entities/model.js';
 import { topIndices } from '../../math/ranking.js';
 import type { ModelDocument } from '../../model/documents.js';
 import { SearchIndex } from '../../search/search-index.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { MixtureIndex, type MixtureRows, type ScoredPosition } from '../../vectors/mixture-index.js';
 import { Followers, type Changes } from './follower.js';
 import { requireSuccess } from '../jobs.js';
 import { loadModel } from '../models/stored-model.js';
 import { Service } from '../service.js';
-import { readChanged, type Reading } from './read-documents.js';
-import readTask, { type Part, type PartOf } from './read-task.js';
+import { FEW, isLarge, type Reading, type ReadOrder } from './read-documents.js';
+import readTask, { readers, type Part, type PartOf } from './read-task.js';
 
-/** Up to this many new documents are folded in on the request thread, which is sooner than asking another. */
-const FEW = 100;
+interface Index<Rows> {
+  readonly size: number;
+  readonly bytes: number;
+  apply(deleted: readonly number[], added: Rows): Promise<void>;
+  close(): void;
+}
 
 /** The indexes of a corpus under each of its models, keyed by position. They follow the corpus by fold-in, with no refit. */
 export class Indexes extends Service {
@@ -46,53 +51,53 @@ export class Indexes extends Service {
 
   /** The search index, no older than the corpus's `revision`. */
   async search(model: Model, revision: number): Promise<SearchIndex<number>> {
-    const follower = await this.followers.get(`${model.id} search`, revision, async () => {
-      const fitted = await this.load(model);
-      const { documents, centre } = await this.read('search', model, revision);
-      const subject = await SearchIndex.open(fitted, documents, {
-        centre,
-        threads: this.app.settings.threads,
-      });
-      return {
-        subject,
-        snapshot: { corpusId: model.corpusId, revision },
-        apply: async (changes: Changes) => subject.apply(changes.removed, await this.changed(model, changes)),
-      };
+    const follower = await this.follow('search', model, revision, async (documents, order) => {
+      const options = { centre: await this.read('centre', order), threads: this.app.settings.threads };
+      return SearchIndex.open(await loadModel(this.onThisThread, model), documents, options);
     });
     return follower.subject;
   }
 
   /** It is apart from the search index, so that analytics never wait for the keywords. */
   private followMixtures(model: Model, revision: number) {
-    return this.followers.get(`${model.id} mixtures`, revision, async () => {
-      const subject = new MixtureIndex(await this.load(model));
-      await subject.apply([], await this.read('mixtures', model, revision));
-      const apply = async (changes: Changes) => {
-        const { keys, fields } = await this.changed(model, changes);
-        await subject.apply(changes.removed, { keys, fields: { mixtures: fields.mixtures } });
-      };
-      return { subject, snapshot: { corpusId: model.corpusId, revision }, apply };
+    return this.follow('mixtures', model, revision, async (rows) => {
+      const index = new MixtureIndex(await loadModel(this.onThisThread, model));
+      await index.apply([], rows);
+      return index;
     });
+  }
+
+  private follow<Name extends Part, Subject extends Index<PartOf<Name>>>(
+    part: Name,
+    model: Model,
+    revision: number,
+    build: (rows: PartOf<Name>, order: ReadOrder) => Promise<Subject>,
+  ) {
+    requireSuccess(model);
+    const open = async (snapshot: Snapshot) =>
+      build(await this.read(part, { model, snapshot }), { model, snapshot });
+    const apply = async ({ since, snapshot, added, removed }: Changes, index: Subject) => {
+      // Opening it afresh stores what is read of the new documents, so that they are read only once.
+      if (isLarge(added, index.size)) return open(snapshot);
+      await index.apply(removed, await this.read(part, { model, snapshot, since }, added <= FEW));
+    };
+    const snapshot = { corpusId: model.corpusId, revision };
+    return this.followers.get<Subject>(`${model.id} ${part}`, revision, async () => ({
+      subject: await open(snapshot),
+      snapshot,
+      apply,
+    }));
+  }
+
+  private read<Name extends Part>(part: Name, order: ReadOrder, here = false) {
+    const rows = here
+      ? readers[part](this.onThisThread, order)
+      : this.app.threads.run(readTask, { part, ...order });
+    return rows as Promise<PartOf<Name>>;
   }
 
   private get onThisThread(): Reading {
     const { database, registry, cache } = this.app;
     return { connection: database.pool, registry, cache, threads: 1 };
-  }
-
-  private load(model: Model) {
-    requireSuccess(model);
-    return loadModel(this.onThisThread, model);
-  }
-
-  private changed(model: Model, { since, snapshot, added }: Changes): Promise<PartOf<'changed'>> {
-    return added > FEW
-      ? this.read('changed', model, snapshot.revision, since)
-      : readChanged(this.onThisThread, { model, snapshot }, since);
-  }
-
-  private read<Name extends Part>(part: Name, model: Model, revision: number, since = 0) {
-    const order = { part, model, snapshot: { corpusId: model.corpusId, revision }, since };
-    return this.app.threads.run(readTask, order) as Promise<PartOf<Name>>;
   }
 }

@@ -1,85 +1,149 @@
-/** Reads what the indexes hold of a corpus's documents, in a task or, for a small change, on the request thread. */
+/**
+ * Reads what the indexes hold of a corpus's documents. Each part is kept with the corpus once it is worked out, and is
+ * brought up to date from the changes since. Whatever is missing from that store is worked out again.
+ */
+import { hash } from 'node:crypto';
 import { range } from '../../math/row-blocks.js';
 import type { ModelDocument } from '../../model/documents.js';
 import type { TaskContext } from '../../runtime/task.js';
-import type { ReadDocuments } from '../../search/documents.js';
+import type { SearchRows } from '../../search/documents.js';
+import { KeywordReader, readingRules } from '../../search/keywords.js';
+import { TermNumbers } from '../../search/term-numbers.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
-import { documentPages, visibleIn, type Snapshot } from '../../storage/document-reader.js';
+import { readDerived, writeDerived, type Derived, type DerivedPlace } from '../../storage/derived.js';
+import { documentPages } from '../../storage/document-reader.js';
+import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
 import { query, sql } from '../../storage/sql.js';
 import type { MixtureFields } from '../../vectors/mixture-index.js';
 import { PointReader } from '../../vectors/points.js';
-import { joinRows, type Rows } from '../../vectors/rows.js';
-import { corpusCounts } from '../corpora/corpus-counts.js';
-import { changesBetween } from './follower.js';
+import { joinRows, type Fields, type Rows, type Sequences } from '../../vectors/rows.js';
+import { readTexts } from '../corpora/corpus-counts.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
+import { changesBetween } from './follower.js';
+
+/** Up to this many documents are read sooner than another thread is asked, or than their results are stored. */
+export const FEW = 100;
+/** A change to a smaller share of a corpus is read again sooner than all of a part is written and loaded. */
+const LARGE_SHARE = 0.02;
+
+export const isLarge = (added: number, size: number): boolean => added > Math.max(FEW, LARGE_SHARE * size);
 
 export type Reading = Pick<TaskContext, 'connection' | 'registry' | 'cache' | 'threads'>;
 
-/** A model, and the revision of its corpus to read. */
 export interface ReadOrder {
   readonly model: ArtifactOwner & Snapshot;
   readonly snapshot: Snapshot;
+  /** Only the documents that were added or changed after this revision. By default, all. */
+  readonly since?: number;
 }
 
-/** Folds in the documents of a snapshot that were added or changed after the revision `since`. */
-export async function readChanged(
+type MixtureRows = Rows<number, MixtureFields>;
+type KeywordRows = Rows<number, { keywords: Sequences }> & { readonly terms: readonly string[] };
+
+/** The mixtures of a snapshot's documents: those stored with the fit, and the others by fold-in. */
+export async function readMixtures(
   reading: Reading,
-  { model, snapshot }: ReadOrder,
-  since: number,
-): Promise<ReadDocuments<number>> {
-  const fitted = await loadModel(reading, model);
-  const columns = fitted.needs('metadata') ? sql`title, text, metadata` : sql`title, text`;
-  const keys: number[] = [];
-  async function* pages() {
-    type Row = Exclude<ModelDocument, string>;
-    for await (const page of documentPages<Row>(
-      reading.connection,
-      snapshot,
-      columns,
-      sql`added_in > ${since}`,
-    )) {
-      for (const { position } of page) keys.push(position);
-      yield page;
+  { model, snapshot, since }: ReadOrder,
+): Promise<MixtureRows> {
+  async function foldIn(after: number): Promise<MixtureRows> {
+    const fitted = await loadModel(reading, model);
+    const columns = fitted.needs('metadata') ? sql`title, text, metadata` : sql`title, text`;
+    const keys: number[] = [];
+    async function* pages() {
+      type Row = Exclude<ModelDocument, string>;
+      for await (const page of documentPages<Row>(
+        reading.connection,
+        snapshot,
+        columns,
+        sql`added_in > ${after}`,
+      )) {
+        for (const { position } of page) keys.push(position);
+        yield page;
+      }
     }
+    const { mixtures } = await fitted.foldIn(pages(), { threads: reading.threads });
+    return { keys, fields: { mixtures } };
   }
-  const { counts, mixtures } = await fitted.foldIn(pages(), { threads: reading.threads });
-  return { keys, terms: counts.terms, fields: { keywords: counts.matrix, mixtures } };
-}
 
-/** The mixtures of all the documents of a snapshot: those stored with the fit, and the others by fold-in. */
-export async function readMixtures(reading: Reading, order: ReadOrder): Promise<Rows<number, MixtureFields>> {
-  const { connection } = reading;
-  const { model, snapshot } = order;
-  const { positions, mixtures } = await readArtifact<StoredMixtures>(connection, model, MIXTURES_ARTIFACT);
-  const [{ count }] = await query<{ count: number }>(
-    connection,
-    sql`SELECT count(*)::integer FROM documents WHERE ${visibleIn(model)}`,
+  async function ofTheFit() {
+    const { positions, mixtures } = await readArtifact<StoredMixtures>(
+      reading.connection,
+      model,
+      MIXTURES_ARTIFACT,
+    );
+    const [{ count }] = await query<{ count: number }>(
+      reading.connection,
+      sql`SELECT count(*)::integer FROM documents WHERE ${visibleIn(model)}`,
+    );
+    // An experiment may have fitted the model to a sample, and stored no other mixtures.
+    return positions.length < count
+      ? undefined
+      : { revision: model.revision, data: { keys: positions, fields: { mixtures } } };
+  }
+
+  if (since !== undefined) return foldIn(since);
+  return upToDate(
+    reading,
+    { corpusId: model.corpusId, jobId: model.id, key: 'mixtures 1' },
+    snapshot,
+    foldIn,
+    ofTheFit,
   );
-  // An experiment may have fitted the model to a sample, and stored no other mixtures.
-  const since = positions.length < count ? 0 : model.revision;
-  const source = { keys: positions, fields: { mixtures } };
-  if (since === snapshot.revision) return source;
-  const removed = new Set((await changesBetween(connection, since, snapshot)).removed);
-  const changed = await readChanged(reading, order, since);
-  return joinRows<number, MixtureFields>([
-    { source, chosen: range(positions.length).filter((row) => since > 0 && !removed.has(positions[row])) },
-    { source: changed, chosen: range(changed.keys.length) },
-  ]);
 }
 
-/** All that search needs. The centre is that of the fit's documents, so that it is the same whenever an index is opened. */
-export async function readForSearch(context: TaskContext, order: ReadOrder) {
-  const fitted = await loadModel(context, order.model);
-  const reader = new PointReader(fitted);
-  const { counts } = await corpusCounts(context, order.snapshot, fitted.vectorizer.pipeline.analysis);
-  const { keys, fields } = await readMixtures(context, order);
-  const stored = await readArtifact<StoredMixtures>(context.connection, order.model, MIXTURES_ARTIFACT);
-  return {
-    documents: {
-      keys,
-      terms: counts.terms,
-      fields: { keywords: counts.matrix, mixtures: reader.trimmed(fields.mixtures) },
-    },
-    centre: reader.centreOf(stored.mixtures),
-  };
+/** The keywords of a snapshot's documents. The models of a corpus share them if they read texts alike. */
+async function readKeywords(reading: Reading, { model, snapshot, since }: ReadOrder): Promise<KeywordRows> {
+  const { analysis } = (await loadModel(reading, model)).data.pipeline;
+  async function read(after: number, older?: KeywordRows): Promise<KeywordRows> {
+    const reader = new KeywordReader(analysis, new TermNumbers(older?.terms));
+    const keys: number[] = [];
+    const keywords = await reader.sequences(
+      readTexts(reading.connection, snapshot, keys, sql`added_in > ${after}`),
+    );
+    return { keys, terms: reader.terms.list, fields: { keywords } };
+  }
+
+  if (since !== undefined) return read(since);
+  const key = `keywords 1 ${hash('sha256', JSON.stringify(readingRules(analysis)))}`;
+  return upToDate(reading, { corpusId: model.corpusId, key }, snapshot, read);
+}
+
+/** Both, as a search index takes them. */
+export async function readSearchRows(reading: Reading, order: ReadOrder): Promise<SearchRows<number>> {
+  const { keys, terms, fields } = await readKeywords(reading, order);
+  const { mixtures } = (await readMixtures(reading, order)).fields;
+  const reader = new PointReader(await loadModel(reading, order.model));
+  return { keys, terms, fields: { ...fields, mixtures: reader.trimmed(mixtures) } };
+}
+
+/** The mean point of the documents of the fit, which is the same whenever an index is opened. */
+export async function readCentre(reading: Reading, { model }: ReadOrder): Promise<Float32Array> {
+  const { mixtures } = await readArtifact<StoredMixtures>(reading.connection, model, MIXTURES_ARTIFACT);
+  return new PointReader(await loadModel(reading, model)).centreOf(mixtures);
+}
+
+/** The rows in a `place`, or else those that `start` gives, with what `read` finds in the revisions after theirs. */
+async function upToDate<Part extends Rows<number, Fields>>(
+  { connection }: Reading,
+  place: DerivedPlace,
+  snapshot: Snapshot,
+  read: (after: number, older?: Part) => Promise<Part>,
+  start?: () => Promise<Derived<Part> | undefined>,
+): Promise<Part> {
+  const stored = await readDerived<Part>(connection, place);
+  const older = stored && stored.revision <= snapshot.revision ? stored : await start?.();
+  if (older?.revision === snapshot.revision) return older.data;
+  let part = await read(older?.revision ?? 0, older?.data);
+  const added = part.keys.length;
+  if (older) {
+    const { keys } = older.data;
+    const removed = new Set((await changesBetween(connection, older.revision, snapshot)).removed);
+    const kept = { source: older.data, chosen: range(keys.length).filter((row) => !removed.has(keys[row])) };
+    part = { ...part, ...(await joinRows([kept, { source: part, chosen: range(added) }])) };
+  }
+  part = { ...part, keys: Int32Array.from(part.keys) };
+  // The answer does not depend on the store, so a full disk, say, must not fail it.
+  if (isLarge(added, part.keys.length))
+    await writeDerived(connection, place, { revision: snapshot.revision, data: part }).catch(() => {});
+  return part;
 }

@@ -1,16 +1,14 @@
 import { defineTask } from '../../runtime/task.js';
-import { readChanged, readForSearch, readMixtures, type ReadOrder } from './read-documents.js';
+import { readCentre, readMixtures, readSearchRows, type ReadOrder } from './read-documents.js';
 
-const readers = { mixtures: readMixtures, search: readForSearch, changed: readChanged };
+export const readers = { mixtures: readMixtures, search: readSearchRows, centre: readCentre };
 
 export type Part = keyof typeof readers;
 export type PartOf<Name extends Part> = Awaited<ReturnType<(typeof readers)[Name]>>;
 
-/** Reads one part of a corpus for an index. `since` is for the changed documents. */
-export default defineTask(
-  import.meta.url,
-  async ({ part, since, ...order }: ReadOrder & { part: Part; since: number }, context) =>
-    inSharedMemory(await readers[part](context, order, since)),
+/** Reads one part of a corpus for an index. */
+export default defineTask(import.meta.url, async ({ part, ...order }: ReadOrder & { part: Part }, context) =>
+  inSharedMemory(await readers[part](context, order)),
 );
 
 /** A copy of plain data that the request thread can take without having to copy its arrays. */

@@ -4,12 +4,12 @@ import { LatentError, quote } from '../../errors.js';
 import { judgedQuery, scoreSearch, searchScoring } from '../../evaluation/search.js';
 import { optionGroup } from '../../options.js';
 import { SearchIndex } from '../../search/search-index.js';
-import { visibleIn, type Snapshot } from '../../storage/document-reader.js';
+import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
 import { query, sql, type Connection } from '../../storage/sql.js';
 import { defineEvaluation } from '../job-kind.js';
 import { loadModel } from '../models/stored-model.js';
 import { entityName } from '../names.js';
-import { readForSearch } from './read-documents.js';
+import { readCentre, readSearchRows } from './read-documents.js';
 
 const MAX_QUERIES = 100_000;
 const KEYS_AT_ONCE = 1000;
@@ -54,7 +54,8 @@ export default defineEvaluation<Model, SearchTrial>('SEARCH', import.meta.url, a
   }));
 
   const model = await loadModel(context, subject);
-  const { documents, centre } = await readForSearch(context, { model: subject, snapshot });
+  const documents = await readSearchRows(context, { model: subject, snapshot });
+  const centre = await readCentre(context, { model: subject, snapshot });
   const index = await SearchIndex.open(model, documents, { centre, threads: context.threads });
   try {
     const onProgress = (share: number) => context.progress(0.2 + 0.8 * share);

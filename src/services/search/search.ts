@@ -1,11 +1,15 @@
 import type { Model } from '../../entities/model.js';
+import { indexIn } from '../../math/ranking.js';
 import type { Hit } from '../../search/hit.js';
 import type { SearchMethod } from '../../search/ranker.js';
+import { rerank, type RerankCandidate, type Reranked, type RerankOptions } from '../../search/rerank.js';
+import type { SearchSummary } from '../../search/search-index.js';
 import { findSenses, type Senses } from '../../search/senses.js';
-import { documentPages, matching, visibleIn, type DocumentFilter } from '../../storage/document-reader.js';
-import { sql } from '../../storage/sql.js';
+import type { DocumentFilter } from '../../storage/document-filter.js';
+import { Documents } from '../corpora/documents.js';
 import { Service } from '../service.js';
 import { Indexes } from './indexes.js';
+import rerankTask from './rerank-task.js';
 
 export interface SearchRequest {
   readonly query: string;
@@ -13,40 +17,39 @@ export interface SearchRequest {
   readonly first: number;
   readonly offset: number;
   readonly filter?: DocumentFilter;
+  readonly signal?: AbortSignal;
 }
 
-/** Beyond the page itself, this many of the best documents are tried against a filter before the whole corpus is. */
-const TRIED_FIRST = 500;
+export interface SearchAnswer {
+  readonly hits: Hit<number>[];
+  /** It costs a second scan, so it is worked out only if it is asked for. */
+  summary(): Promise<SearchSummary>;
+}
 
 export class Search extends Service {
+  private readonly documents = this.app.use(Documents);
   private readonly indexes = this.app.use(Indexes);
 
   async search(
     model: Model,
     revision: number,
-    { query, filter, ...page }: SearchRequest,
-  ): Promise<Hit<number>[]> {
+    { query, filter, ...rest }: SearchRequest,
+  ): Promise<SearchAnswer> {
+    const selected =
+      filter && (await this.documents.select({ corpusId: model.corpusId, revision }, filter, rest.signal));
+    const options = { ...rest, among: selected && ((position: number) => indexIn(selected, position) >= 0) };
     const index = await this.indexes.search(model, revision);
     const read = await index.read(query);
-    if (!filter) return index.search(read, page);
+    return { hits: await index.search(read, options), summary: () => index.summarize(read, options) };
+  }
 
-    const snapshot = { corpusId: model.corpusId, revision };
-    const wanted = page.offset + page.first;
-    const leaders = await index.search(read, { method: page.method, first: wanted + TRIED_FIRST });
-    const [{ positions }] = await this.app.database.query<{ positions: number[] }>(sql`
-      SELECT ARRAY(
-        SELECT position FROM documents
-        WHERE ${visibleIn(snapshot)} AND position = ANY(${leaders.map(({ key }) => key)}) AND ${matching(filter)}
-      ) AS positions`);
-    if (positions.length >= wanted || leaders.length < wanted + TRIED_FIRST) {
-      const passed = new Set(positions);
-      return leaders.filter(({ key }) => passed.has(key)).slice(page.offset, wanted);
-    }
-
-    const among: number[] = [];
-    for await (const rows of documentPages(this.app.database.pool, snapshot, sql`added_in`, matching(filter)))
-      for (const { position } of rows) among.push(position);
-    return index.search(read, { ...page, among });
+  rerank(query: string, results: readonly RerankCandidate[], options: RerankOptions): Promise<Reranked[]> {
+    const { registry, threads } = this.app;
+    return rerank(query, results, {
+      ...options,
+      registry,
+      fit: (order) => threads.run(rerankTask, order, { signal: options.signal }),
+    });
   }
 
   async senses(model: Model, revision: number, term: string, count?: number): Promise<Senses<number>> {

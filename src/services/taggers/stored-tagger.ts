@@ -3,7 +3,8 @@ import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { indexIn } from '../../math/ranking.js';
 import { Tagger } from '../../tagging/tagger.js';
 import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
-import { documentPages, type Snapshot } from '../../storage/document-reader.js';
+import { documentPages } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { sql, type Connection } from '../../storage/sql.js';
 import type { Changes, Following } from '../search/follower.js';
 

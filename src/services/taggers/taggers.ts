@@ -3,10 +3,9 @@ import type { Evaluation } from '../../entities/evaluation.js';
 import { Tagger } from '../../entities/tagger.js';
 import { LatentError, quote } from '../../errors.js';
 import { optionGroup } from '../../options.js';
-import type { Question } from '../../tagging/documents.js';
-import { resolveTagger, taggerInput, type SuggestOptions } from '../../tagging/options.js';
-import type { Suggestion } from '../../tagging/tagger.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { resolveTagger, taggerInput } from '../../tagging/options.js';
+import type { Tagger as FittedTagger } from '../../tagging/tagger.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Jobs, requireSuccess } from '../jobs.js';
@@ -50,19 +49,14 @@ export class Taggers extends Service {
     return this.jobs.named(Tagger, { corpusId: id, name });
   }
 
-  /** The suggestions for each question, by the corpus as it is at `revision` or later. */
-  async suggest(
-    entity: Tagger,
-    revision: number,
-    questions: readonly Question[],
-    options: SuggestOptions,
-  ): Promise<Suggestion[][]> {
+  /** The fitted tagger behind an entity, with the corpus as it is at `revision` or later. */
+  async load(entity: Tagger, revision: number): Promise<FittedTagger> {
     requireSuccess(entity);
     const { database, registry, settings } = this.app;
     const { subject } = await this.followers.get(`${entity.id} tagger`, revision, () =>
       followTagger({ connection: database.pool, registry, threads: settings.threads }, entity),
     );
-    return subject.suggestAll(questions, options);
+    return subject;
   }
 
   /** Queues an evaluation on the corpora as they are now. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Tagger as TaggerJob } from '../../entities/tagger.js';
 import { holdOut, scoreTagger, taggerScoring, type JudgedDocument } from '../../evaluation/tagging.js';
 import { optionGroup } from '../../options.js';
-import type { Snapshot } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { fitTaggerData } from '../../tagging/fit.js';
 import { Tagger } from '../../tagging/tagger.js';
 import { defineEvaluation } from '../job-kind.js';

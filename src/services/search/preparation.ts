@@ -1,0 +1,73 @@
+import pLimit from 'p-limit';
+import { Model } from '../../entities/model.js';
+import type { Tagger } from '../../entities/tagger.js';
+import { freeMemory } from '../../machine.js';
+import { query, sql } from '../../storage/sql.js';
+import { Documents } from '../corpora/documents.js';
+import { Jobs } from '../jobs.js';
+import { Service } from '../service.js';
+import { Taggers } from '../taggers/taggers.js';
+import { Indexes } from './indexes.js';
+
+/** A script's next import or fit comes sooner than this, and should not have to share the cores. */
+const QUIET_MS = 1000;
+/** A smaller corpus is indexed in less time than anyone would notice. */
+const LEAST_DOCUMENTS = 1000;
+/** About what opening an index takes for a document of a hundred words. Nobody has asked for it yet, so it must fit. */
+const BYTES_PER_DOCUMENT = 2000;
+
+/** After an import or a fit, indexes the corpus for its latest model and tagger, so that the first query need not. */
+export class Preparation extends Service {
+  private readonly documents = this.app.use(Documents);
+  private readonly indexes = this.app.use(Indexes);
+  private readonly jobs = this.app.use(Jobs);
+  private readonly taggers = this.app.use(Taggers);
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly inTurn = pLimit(1);
+  private stopped = false;
+
+  start(): void {
+    this.documents.events.on('published', ({ corpusId }) => this.whenQuiet(corpusId));
+    this.app.events.on('event', (id, event) => event === 'ended' && this.whenQuiet(id));
+  }
+
+  /** What is under way ends with the app's threads. */
+  stop(): void {
+    this.stopped = true;
+    this.timers.forEach(clearTimeout);
+  }
+
+  /** Indexes the corpus that has this id, or a job with it. While that has work waiting, the end of that work will. */
+  async prepare(id: string): Promise<void> {
+    const latest = await query<{ id: string; revision: number }>(
+      this.app.database.pool,
+      sql`SELECT DISTINCT ON (kind) jobs.id, corpora.revision FROM corpora JOIN jobs ON corpus_id = corpora.id
+        WHERE corpora.id = coalesce((SELECT corpus_id FROM jobs WHERE id = ${id}), ${id})
+          AND document_count BETWEEN ${LEAST_DOCUMENTS} AND ${Math.floor(freeMemory() / BYTES_PER_DOCUMENT)}
+          AND NOT EXISTS (SELECT FROM jobs WHERE corpus_id = corpora.id AND status IN ('QUEUED', 'RUNNING'))
+          AND kind IN ('model', 'tagger') AND status = 'SUCCEEDED' AND parent_id IS NULL
+        ORDER BY kind, jobs.sequence DESC`,
+    );
+    for (const { id, revision } of latest) {
+      const [job] = await this.jobs.byIds([id]);
+      if (job instanceof Model) await this.indexes.search(job, revision);
+      else if (job) await this.taggers.load(job as Tagger, revision);
+    }
+  }
+
+  private whenQuiet(id: string): void {
+    const run = async () => {
+      if (!this.stopped) await this.prepare(id);
+    };
+    const report = (err: unknown) => {
+      if (!this.stopped)
+        this.app.log.warn({ err }, 'Indexing in the background failed. The next query will try again.');
+    };
+    clearTimeout(this.timers.get(id));
+    const timer = setTimeout(() => {
+      this.timers.delete(id);
+      this.inTurn(run).catch(report);
+    }, QUIET_MS);
+    this.timers.set(id, timer.unref());
+  }
+}
