@@ -50,7 +50,7 @@ export async function evaluateTokenized(
 }
 
 const documentList = z.array(
-  z.union([z.string(), z.object({ text: z.string(), tags: z.array(z.string()).optional() })]),
+  z.union([z.string(), z.looseObject({ text: z.string(), tags: z.array(z.string()).optional() })]),
 );
 
 /** Scores a model on the documents that it was fitted on, with no server or database. */
@@ -62,8 +62,9 @@ export async function evaluate(
 ): Promise<EvaluationScore[]> {
   const settings = parseOptions(evaluationOptions, options, 'options');
   const given = parseOptions(documentList, documents, 'documents');
-  const texts = given.map((document) => (typeof document === 'string' ? document : document.text));
-  const tags = given.map((document) => (typeof document === 'string' ? [] : [...new Set(document.tags)]));
-  const corpus = await tokenizeCorpus(() => texts, model.vectorizer.pipeline.analysis, signal);
-  return evaluateTokenized(model, { ...corpus, tags }, settings, { threads, signal });
+  const tagged = given.map((document) =>
+    typeof document === 'string' ? { text: document } : { ...document, tags: [...new Set(document.tags)] },
+  );
+  const corpus = await tokenizeCorpus(tagged, model.vectorizer.pipeline.analysis, signal);
+  return evaluateTokenized(model, corpus, settings, { threads, signal });
 }

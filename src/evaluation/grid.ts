@@ -44,14 +44,9 @@ export const gridOptions = z.strictObject({
 
 export type Grid = z.output<typeof gridOptions>;
 
-/** A fit of the whole corpus, or of `sampleSize` documents that its seed draws. */
-export interface SampledFit extends FitSettings {
-  readonly sampleSize?: number;
-}
-
 /** One cell of a grid. */
 export interface PlannedRun {
-  readonly settings: SampledFit;
+  readonly settings: FitSettings;
   /** Runs that differ only in their seeds have the same number. */
   readonly candidate: number;
 }

@@ -1,14 +1,14 @@
 /** How each metric is taken from a model and a corpus. */
 import { LatentError } from '../errors.js';
-import { columnCounts, rowOf, sliceRows, sum, type SparseMatrix } from '../math/matrix.js';
-import { fitCounts } from '../model/fit.js';
+import { columnCounts, rowOf, sum } from '../math/matrix.js';
+import { fitsLike } from '../model/fit.js';
 import { leadingTopics, type TopicModel } from '../model/topic-model.js';
-import type { RunContext } from '../plugins/contract.js';
-import { scorePlugin } from '../plugins/host.js';
+import type { PluginInput, RunContext } from '../plugins/contract.js';
+import { scorePlugin, sliceInput } from '../plugins/host.js';
 import { termWeights, weigh } from '../text/weighting.js';
 import { agreement, type Agreement } from './agreement.js';
 import { leadingTerms, npmi, umass } from './coherence.js';
-import { countsOf, knownCounts, selectDocuments, type TokenizedCorpus } from './corpus.js';
+import type { TokenizedCorpus } from './corpus.js';
 import { diversity, exclusivity, separation } from './distinctness.js';
 import { splitDocuments } from './held-out.js';
 import { checkPairable, matchTopics } from '../model/matching.js';
@@ -45,9 +45,9 @@ export function measuresOf(
 ): Record<Metric, () => Promise<Figure[]> | Figure[]> {
   const { signal } = context;
   const topics = once(() => leadingTerms(model, settings.topTerms));
-  const counts = once(() => knownCounts(corpus, model.vectorizer));
-  const matrix = once(() => model.vectorizer.weigh(counts()));
-  const tagAgreement = once(() => agreeWithTags(model, corpus, matrix, context));
+  const read = once(() => model.read(corpus.documents, context));
+  const input = async () => (await read()).input;
+  const tagAgreement = once(() => agreeWithTags(model, corpus, input, context));
 
   const agreed = async (figure: 'nmi' | 'purity') => {
     const result = await tagAgreement();
@@ -58,8 +58,9 @@ export function measuresOf(
   const overPairs = async (measure: (source: TermMatrix) => Promise<PairMean>) => {
     const figures = [pairFigure(await measure(model.factors))];
     if (!settings.baselines) return figures;
-    const tfIdf = weigh(counts(), 'ntn', termWeights('ntn', columnCounts(counts()), counts().rows));
-    figures.push({ ...pairFigure(await measure(counts())), method: 'COUNTS' });
+    const { counts } = model.vectorizer.known((await read()).counts);
+    const tfIdf = weigh(counts, 'ntn', termWeights('ntn', columnCounts(counts), counts.rows));
+    figures.push({ ...pairFigure(await measure(counts)), method: 'COUNTS' });
     return [...figures, { ...pairFigure(await measure(tfIdf)), method: 'TF_IDF' }];
   };
 
@@ -74,12 +75,12 @@ export function measuresOf(
     EXCLUSIVITY: () => byTopic(exclusivity(model, topics())),
     async PERPLEXITY() {
       // One document is enough to learn whether the plugin has this score, before paying for a fit.
-      await pluginScore('PERPLEXITY', model, sliceRows(matrix(), 0, 1), context);
+      await pluginScore('PERPLEXITY', model, sliceInput(await input(), 0, 1), context);
       return [await heldOutPerplexity(model, corpus, settings, context)];
     },
     async EXPLAINED_VARIANCE() {
-      await pluginScore('EXPLAINED_VARIANCE', model, sliceRows(matrix(), 0, 1), context);
-      return [{ value: await pluginScore('EXPLAINED_VARIANCE', model, matrix(), context) }];
+      await pluginScore('EXPLAINED_VARIANCE', model, sliceInput(await input(), 0, 1), context);
+      return [{ value: await pluginScore('EXPLAINED_VARIANCE', model, await input(), context) }];
     },
     NMI: () => agreed('nmi'),
     PURITY: () => agreed('purity'),
@@ -99,21 +100,14 @@ function pairFigure({ value, terms, sampled }: PairMean): Figure {
 async function pluginScore(
   name: Metric,
   { plugin, data }: TopicModel,
-  matrix: SparseMatrix,
+  input: PluginInput,
   context: RunContext,
 ) {
-  const scores = await scorePlugin(plugin, data.state, matrix, context);
+  const scores = await scorePlugin(plugin, data.state, input, context);
   const score = scores.find(({ metric }) => metric === name);
   if (score) return score.value;
   const own = scores.map(({ metric }) => metric).join(' and ') || 'nothing';
   throw notApplicable(`${name} does not apply to ${plugin.name}, which scores texts by ${own}.`);
-}
-
-/** A new fit with the model's settings. It learns its own vocabulary. */
-async function refit(model: TopicModel, corpus: TokenizedCorpus, seed: number, context: RunContext) {
-  const { vocabulary, state, trace, report, ...own } = model.data;
-  const settings = { ...own, options: { ...own.options, seed } };
-  return (await fitCounts(countsOf(corpus), settings, model.plugin, context)).model;
 }
 
 /** The model has seen the corpus, so it cannot be tested on it. A second fit that has seen only a part stands in. */
@@ -126,15 +120,12 @@ async function heldOutPerplexity(
   const { training, heldOut } = splitDocuments(corpus, heldOutShare, seed);
   if (heldOut.length === 0)
     throw notApplicable('There are not two different documents, so none can be held out.');
-  const trained = await selectDocuments(corpus, training, context.signal);
-  const standIn = await refit(model, trained, model.data.options.seed, context);
-  const { vectorizer } = standIn;
-  const counts = corpus.texts
-    ? (await vectorizer.count(heldOut.map((document) => corpus.texts![document]))).counts
-    : knownCounts(await selectDocuments(corpus, heldOut), vectorizer);
-  const value = await pluginScore('PERPLEXITY', standIn, vectorizer.weigh(counts), context);
+  const pick = (rows: number[]) => rows.map((row) => corpus.documents[row]);
+  const standIn = await (await fitsLike(model, pick(training), context))(model.data.options.seed);
+  const { input } = await standIn.read(pick(heldOut), context);
+  const value = await pluginScore('PERPLEXITY', standIn, input, context);
   if (value === null) throw notApplicable('The held-out documents have too few known terms to predict any.');
-  const note = `On ${heldOut.length} held-out documents, by a fit of the other ${training.length} with ${counts.columns} terms.`;
+  const note = `On ${heldOut.length} held-out documents, by a fit of the other ${training.length} with ${input.columns} terms.`;
   return { value, note };
 }
 
@@ -142,8 +133,9 @@ async function heldOutPerplexity(
 async function stability(model: TopicModel, corpus: TokenizedCorpus, fits: number, context: RunContext) {
   checkPairable(model);
   const similarities = new Array<number>(model.topicCount).fill(0);
+  const fitWith = await fitsLike(model, corpus.documents, context);
   for (let fit = 1; fit <= fits; fit++) {
-    const other = await refit(model, corpus, (model.data.options.seed + fit) | 0, context);
+    const other = await fitWith((model.data.options.seed + fit) | 0);
     for (const { topic, similarity } of await matchTopics(model, other, context.signal))
       similarities[topic] += similarity / fits;
   }
@@ -152,13 +144,14 @@ async function stability(model: TopicModel, corpus: TokenizedCorpus, fits: numbe
 
 async function agreeWithTags(
   model: TopicModel,
-  { tags }: TokenizedCorpus,
-  matrix: () => SparseMatrix,
+  { documents }: TokenizedCorpus,
+  input: () => Promise<PluginInput>,
   context: RunContext,
 ): Promise<Agreement> {
-  if (!tags?.some(({ length }) => length > 0)) throw notApplicable('No document has a tag.');
+  const tags = documents.map(({ tags = [] }) => tags);
+  if (!tags.some(({ length }) => length > 0)) throw notApplicable('No document has a tag.');
   const clusters: number[] = [];
-  for await (const batch of model.project(matrix(), context)) {
+  for await (const batch of model.project(await input(), context)) {
     for (let row = 0; row < batch.rows; row++)
       clusters.push(leadingTopics(rowOf(batch, row), 1)[0]?.index ?? -1);
   }

@@ -14,7 +14,7 @@ import { rowLengths, toCosines, VectorTable } from '../math/vector-table.js';
 import { reconstructedGeometry, withoutNoise, type Geometry } from '../model/term-space.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
-import { sampleOf } from './corpus.js';
+import { sampleOf } from '../math/random.js';
 
 /** The mean |r| has no closed form. Past this many terms it is taken over the pairs of a sample. */
 export const CORRELATED_TERMS = 2000;

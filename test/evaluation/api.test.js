@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fit } from 'latentql';
-import { sampleOf } from '#dist/evaluation/corpus';
+import { sampleOf } from '#dist/math/random';
 import { evaluate } from '#dist/evaluation/evaluate';
 import { plantedTexts } from '../support/corpora.js';
 import { useServer } from '../support/server.js';

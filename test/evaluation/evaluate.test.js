@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { fit } from 'latentql';
 import { agreement } from '#dist/evaluation/agreement';
-import { sampleOf, selectDocuments, tokenizeCorpus } from '#dist/evaluation/corpus';
 import { evaluate } from '#dist/evaluation/evaluate';
 import { splitDocuments } from '#dist/evaluation/held-out';
 import { metric } from '#dist/evaluation/metrics';
 import { readTokens, tokenStream } from '#dist/evaluation/tokens';
-import { resolvePipeline } from '#dist/text/pipeline';
+import { sampleOf } from '#dist/math/random';
 import { nineTitles, plantedTexts, pretokenized } from '../support/corpora.js';
 
 const one = { threads: 1 };
@@ -122,11 +121,8 @@ describe('held-out text', () => {
   });
 });
 
-test('a sample is read as if it were the whole corpus, and holds every smaller one', async () => {
-  const { analysis } = resolvePipeline();
+test('a sample holds every smaller one', () => {
   const sample = sampleOf(texts.length, 12, 3);
-  const selected = await selectDocuments(await tokenizeCorpus(() => texts, analysis), sample);
-  expect(selected).toEqual(await tokenizeCorpus(() => sample.map((i) => texts[i]), analysis));
   expect(sampleOf(texts.length, 30, 3)).toEqual(expect.arrayContaining(sample));
 });
 
