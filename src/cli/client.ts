@@ -4,10 +4,9 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { LatentError, messageOf, type ErrorCode } from '../errors.js';
-import { ownerOf } from '../storage/embedded/directory-lock.js';
-import { launch } from './launch.js';
-import { appOptionsOf, type ClientFlags } from './options.js';
+import type { ClientFlags } from './options.js';
 import { progressBar } from './output.js';
+import { visitServer } from './servers.js';
 
 export interface Answer<Data = unknown> {
   readonly data?: Data;
@@ -113,12 +112,6 @@ export async function withClient<Result>(
   work: (client: Client) => Promise<Result>,
 ): Promise<Result> {
   if (flags.url) return work(new Client(flags.url, flags.key));
-  const owner = flags.databaseUrl ? undefined : ownerOf(flags.dataDir);
-  if (owner?.url) return work(new Client(owner.url, owner.key));
-  const server = await launch({ ...appOptionsOf(flags), host: '127.0.0.1', port: 0, yieldJobs: true });
-  try {
-    return await work(new Client(server.url, server.app.ownerKey));
-  } finally {
-    await server.close();
-  }
+  const { url, key, end } = await visitServer(flags);
+  return work(new Client(url, key)).finally(end);
 }

@@ -4,12 +4,14 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { importAll } from '../discovery.js';
 import { LatentError, messageOf } from '../errors.js';
+import { endOutput } from './output.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
   string,
   string
 >;
-const [FAILED, MISUSED] = [1, 2];
+const FAILED = 1;
+const MISUSED = 2;
 
 const program = new Command('latentql')
   .description(description)
@@ -22,11 +24,18 @@ const named = readdirSync(folder).find((file) => file === `${process.argv[2]}.js
 const commands = await importAll<{ default(program: Command): void }>(folder, named ?? '.js');
 for (const command of commands) command.default(program);
 
-// A reader that has had enough, such as `head`, is no error.
-process.stdout.on('error', () => process.exit());
-
 const report = (error: unknown) =>
   console.error(`latentql: ${messageOf(error)}${error instanceof LatentError ? ` [${error.code}]` : ''}`);
+
+let isOutputLost = false;
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that has had enough, such as `head`, is no error.
+  if (!isOutputLost && error.code !== 'EPIPE') {
+    report(`The output is incomplete: ${error.message}.`);
+    process.exitCode = FAILED;
+  }
+  isOutputLost = true;
+});
 
 process.on('uncaughtException', (error) => {
   if (error instanceof LatentError) report(error);
@@ -37,6 +46,10 @@ process.on('uncaughtException', (error) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) report(error);
-  process.exitCode = error instanceof CommanderError ? error.exitCode && MISUSED : FAILED;
+  if (error instanceof CommanderError) process.exitCode ||= error.exitCode && MISUSED;
+  else if (!isOutputLost) {
+    report(error);
+    process.exitCode = FAILED;
+  }
 }
+endOutput();

@@ -1,5 +1,14 @@
 const BAR_WIDTH = 30;
 
+let onEnded: () => void;
+/** Resolves once the command has finished, and all that it printed has been written. */
+export const outputEnded = new Promise<void>((resolve) => (onEnded = resolve));
+
+export function endOutput(): void {
+  if (process.stdout.writableLength === 0) onEnded();
+  else process.stdout.write('', () => onEnded());
+}
+
 /** A bar on standard error, if that is a terminal. */
 export function progressBar(label: string): { update(fraction: number): void; clear(): void } {
   const draw = (line: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`);

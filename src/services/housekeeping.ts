@@ -6,6 +6,7 @@ import { deleteVectors } from '../storage/encoder-vectors.js';
 import { reclaimSpace, vacuumEmbedded } from '../storage/space.js';
 import { inBatches, joinSql, query, sql, Sql } from '../storage/sql.js';
 import { Keys } from './access/keys.js';
+import { Retention } from './corpora/retention.js';
 import { Service } from './service.js';
 
 const KEYS_MS = 5000;
@@ -17,6 +18,7 @@ const GRACE = '1 hour';
 /** Clears away what crashes, updates and deletions leave behind. */
 export class Housekeeping extends Service {
   private readonly keys = this.app.use(Keys);
+  private readonly retention = this.app.use(Retention);
   private timers: NodeJS.Timeout[] = [];
   private readonly running = new Set<Promise<void>>();
 
@@ -59,6 +61,7 @@ export class Housekeeping extends Service {
     for (const { id } of interrupted)
       if (!(await locks.isHeld(id)))
         await locks.hold(id, (connection) => DocumentWriter.begin(connection, id));
+    await this.retention.applyDefault();
     await purgeDerived(database.pool);
     await database.betweenBackups(async () => {
       await this.purgeOldVersions();

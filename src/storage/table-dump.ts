@@ -2,7 +2,8 @@
 import { joinSql, query, sql, Sql, type Connection } from './sql.js';
 
 /** A page of this size holds the embedded database for some tens of milliseconds. */
-const [PAGE_ROWS, PAGE_BYTES] = [2000, 1_000_000];
+const PAGE_ROWS = 2000;
+const PAGE_BYTES = 1_000_000;
 
 export interface Column {
   readonly name: Sql;
@@ -26,7 +27,7 @@ export async function columnsOf(connection: Connection, table: string): Promise<
 
 const list = (columns: readonly Column[], piece: (column: Column) => Sql) => joinSql(columns.map(piece), ',');
 
-export interface Selection {
+export interface DumpedRows {
   /** A query for whole rows of the table. */
   readonly rows: Sql;
   /** Columns that tell the rows apart, in the order of an index. */
@@ -39,10 +40,12 @@ export interface Selection {
 export async function* dumpRows(
   connection: Connection,
   columns: readonly Column[],
-  { rows, key, bytes }: Selection,
+  { rows, key, bytes }: DumpedRows,
 ): AsyncGenerator<string> {
   const fields = list(columns, ({ name, isJson }) => (isJson ? sql`${name}::text` : name));
-  for (let [rest, limit] = [sql`TRUE`, PAGE_ROWS]; ;) {
+  let rest = sql`TRUE`;
+  let limit = PAGE_ROWS;
+  for (;;) {
     const [page] = await query<{ json: string | null; count: number; last: unknown[] }>(
       connection,
       sql`WITH page AS (
@@ -57,7 +60,8 @@ export async function* dumpRows(
     if (page.json === null) return;
     yield page.json;
     const last = page.last.map((value) => sql`${value}`);
-    [rest, limit] = [sql`(${key}) > (${joinSql(last, ',')})`, Math.min(PAGE_ROWS, 2 * page.count)];
+    rest = sql`(${key}) > (${joinSql(last, ',')})`;
+    limit = Math.min(PAGE_ROWS, 2 * page.count);
   }
 }
 

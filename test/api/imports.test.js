@@ -148,3 +148,20 @@ function deferred() {
   let resolve;
   return { promise: new Promise((settle) => (resolve = settle)), resolve };
 }
+
+test('a preview counts what would be added, changed and removed, and stores nothing', async () => {
+  await upload('previewed', 'jan.csv', JANUARY);
+  const preview = (corpus, options) => {
+    const body = Buffer.from('id,text\n1,Ice closed the pass\n3,The wells froze too\n');
+    return api.app
+      .use(Imports)
+      .preview([{ name: 'jan.csv', open: () => [body] }], options, undefined, corpus);
+  };
+  expect((await preview('previewed', {})).refusal).toContain('1 document');
+  expect(await preview('previewed', { mode: 'replace' })).toMatchObject({
+    changes: { added: 1, updated: 1, unchanged: 0, removed: 1 },
+    refusal: undefined,
+  });
+  expect((await preview('missing', {})).changes.added).toBe(2);
+  expect(await textsOf('previewed')).toEqual(['1 Snow', '2 The']);
+});

@@ -5,7 +5,7 @@ import { INPUT_ATTEMPT } from '../../storage/artifacts.js';
 import { documentBytes, erased, visibleIn } from '../../storage/snapshot.js';
 import { ofDocuments } from '../../storage/encoder-vectors.js';
 import { joinSql, query, sql, type Connection } from '../../storage/sql.js';
-import { columnsOf, dumpRows, type Column, type Selection } from '../../storage/table-dump.js';
+import { columnsOf, dumpRows, type Column, type DumpedRows } from '../../storage/table-dump.js';
 import { Service } from '../service.js';
 import { packArchive, TABLES, type Page, type Table } from './archive.js';
 
@@ -21,7 +21,7 @@ interface Catalog {
 const liveCorpora = sql`SELECT * FROM corpora WHERE name IS NOT NULL`;
 const liveJobs = sql`SELECT * FROM jobs WHERE corpus_id IS NULL OR corpus_id IN (SELECT id FROM corpora WHERE name IS NOT NULL)`;
 
-const smallTables: [Table, Selection][] = [
+const smallTables: [Table, DumpedRows][] = [
   ['api_keys', { rows: sql`SELECT * FROM api_keys`, key: sql`hash`, bytes: sql`200` }],
   ['corpora', { rows: liveCorpora, key: sql`sequence`, bytes: sql`200` }],
   [
@@ -78,7 +78,7 @@ async function* pagesOf(connection: Connection, columns: Columns, catalog: Catal
     for await (const rows of dumpRows(connection, columns[table], selection)) yield [table, rows];
 }
 
-function* largeTables({ documents }: Columns, { corpora, jobs }: Catalog): Generator<[Table, Selection]> {
+function* largeTables({ documents }: Columns, { corpora, jobs }: Catalog): Generator<[Table, DumpedRows]> {
   for (const { id, revision } of corpora) {
     // Versions that are gone are needed only by jobs that will start again. The others go in as empty rows.
     const unfinished = jobs.filter((job) => job.corpusId === id && !isFinished(job));

@@ -4,6 +4,7 @@ import type { ImportOptions } from '../../ingest/options.js';
 import { ParserThread } from '../../ingest/parser-thread.js';
 import { preview, type Preview } from '../../ingest/preview.js';
 import { DocumentReader, type Sources } from '../../ingest/read.js';
+import type { FileReport } from '../../ingest/report.js';
 import { parseOptions } from '../../options.js';
 import type { DocumentWriter, WriteCounts } from '../../storage/document-writer.js';
 import { Corpora } from '../corpora/corpora.js';
@@ -17,6 +18,7 @@ export interface Changes extends Omit<WriteCounts, 'deleted'> {
 }
 
 export interface ImportReport extends Changes {
+  files: FileReport[];
   warnings: string[];
 }
 
@@ -39,8 +41,20 @@ export class Imports extends Service {
   /** For each corpus being imported into: how many imports are under way, and whether one of them created it. */
   private readonly underWay = new Map<string, { imports: number; created: boolean }>();
 
-  preview(sources: Sources, options: ImportOptions, signal?: AbortSignal): Promise<Preview> {
-    return preview(sources, options, { parser: this.parser, signal });
+  /** What an import would make of files. Given a corpus, it reads them to their end and tells what would change. */
+  async preview(
+    sources: Sources,
+    { mode, ...options }: ImportOptions & WriteOptions,
+    signal?: AbortSignal,
+    corpus?: string,
+  ): Promise<Preview & Forecast> {
+    const context = { parser: this.parser, signal };
+    if (corpus === undefined) return preview(sources, options, context);
+    let forecast: Forecast = {};
+    const found = await preview(sources, options, context, async (documents) => {
+      forecast = await this.forecast(corpus, documents[Symbol.asyncIterator](), { mode, signal });
+    });
+    return { ...found, ...forecast };
   }
 
   /** Imports files as one revision. The corpus is created if need be, and is not left behind by a failure. */
@@ -57,33 +71,28 @@ export class Imports extends Service {
       // Most faults show in the first batch, and a slow sender keeps no other writer waiting until then.
       const first = await batches.next();
       const counts = await this.write(name, (writer) => copy(first, batches, writer), { mode, signal });
-      return { ...changesOf(counts), warnings: reader.warnings };
+      return { ...changesOf(counts), files: reader.files, warnings: reader.warnings };
     } finally {
       batches.return().catch(() => {});
     }
   }
 
   /** Goes through an import without publishing it. For a corpus that is empty or missing, it only counts the rows. */
-  async forecast(
-    name: string,
-    documents: AsyncIterable<DocumentInput[]>,
-    { mode }: WriteOptions,
-    signal?: AbortSignal,
-  ): Promise<Forecast> {
+  private async forecast(name: string, batches: Batches, settings: WriteSettings): Promise<Forecast> {
     const corpus = await this.corpora.find(name);
-    const batches = documents[Symbol.asyncIterator]();
+    // A fault in the first rows is the preview's own, and one further on is what the import would meet.
+    const first = await batches.next();
     let refusal: string | undefined;
     try {
-      if (!corpus?.documentCount) return { changes: await asNew(batches) };
-      const first = await batches.next();
+      if (!corpus?.documentCount) return { changes: await asNew(first, batches) };
       const rehearse = async (writer: DocumentWriter) => {
         await copy(first, batches, writer);
         refusal = writer.refusal?.message;
       };
-      const counts = await this.documents.write(corpus, rehearse, { mode, signal, preview: true });
+      const counts = await this.documents.write(corpus, rehearse, { ...settings, preview: true });
       return { changes: changesOf(counts), refusal };
     } catch (error) {
-      if (!(error instanceof LatentError) || signal?.aborted) throw error;
+      if (!(error instanceof LatentError) || settings.signal?.aborted) throw error;
       return { refusal: error.message };
     } finally {
       batches.return?.().catch(() => {});
@@ -117,10 +126,9 @@ export class Imports extends Service {
 
 const changesOf = ({ deleted, ...counts }: WriteCounts): Changes => ({ ...counts, removed: deleted });
 
-async function asNew(batches: Batches): Promise<Changes> {
+async function asNew(first: IteratorResult<DocumentInput[], void>, batches: Batches): Promise<Changes> {
   let added = 0;
-  for (let batch = await batches.next(); !batch.done; batch = await batches.next())
-    added += batch.value.length;
+  for (let batch = first; !batch.done; batch = await batches.next()) added += batch.value.length;
   return { added, updated: 0, unchanged: 0, removed: 0 };
 }
 

@@ -6,7 +6,7 @@ import { LatentError, messageOf, type ErrorCode } from '../../errors.js';
 import type { DatabaseAddress } from '../address.js';
 import { codeOf } from '../failures.js';
 import type { Setup } from './database-thread.js';
-import { lockDirectory, type DirectoryLock } from './directory-lock.js';
+import { lockDirectory, type DirectoryLock, type Tenure } from './directory-lock.js';
 
 function stopped(status: number): LatentError {
   const full = status === constants.errno.ENOSPC;
@@ -22,8 +22,8 @@ export class EmbeddedDatabase {
     readonly lock: DirectoryLock,
   ) {}
 
-  static async open(directory: string): Promise<EmbeddedDatabase> {
-    const lock = await lockDirectory(directory);
+  static async open(directory: string, tenure?: Tenure): Promise<EmbeddedDatabase> {
+    const lock = await lockDirectory(directory, tenure);
     const workerData: Setup = { directory: resolve(directory, 'database') };
     const thread = new Worker(new URL('./database-thread.js', import.meta.url), { workerData, execArgv: [] });
     thread.once('exit', () => lock.release());
