@@ -102,7 +102,7 @@ export const flagOf = (option: string) => `--${option.replace(/[A-Z]/g, '-$&').t
 
 /** An option as a message recommends it: for the upload's address, then for the command. */
 export function setting(option: keyof ImportOptions | 'mode', value: string): string {
-  const isPlain = /^[\p{L}\p{N}_.,-]+$/u.test(value);
-  const argument = isPlain ? value : `'${value.replaceAll("'", "'\\''")}'`;
-  return `${option}=${isPlain ? value : encodeURIComponent(value.toWellFormed())} (${flagOf(option)} ${argument})`;
+  const parameter = value.replace(/[%&#+\s]/g, encodeURIComponent);
+  const argument = /^[\p{L}\p{N}_.,-]+$/u.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
+  return `${option}=${parameter} (${flagOf(option)} ${argument})`;
 }

@@ -44,10 +44,17 @@ export async function preview(
 ): Promise<Preview> {
   const reader = new DocumentReader(sources, options, context);
   const documents: DocumentInput[] = [];
+  // A drain may keep an error to itself, but one before the first document leaves nothing to show.
+  let earlyFault: unknown;
   async function* batches() {
-    for await (const batch of reader) {
-      documents.push(...batch.slice(0, DOCUMENTS - documents.length).map(shortened));
-      yield batch;
+    try {
+      for await (const batch of reader) {
+        documents.push(...batch.slice(0, DOCUMENTS - documents.length).map(shortened));
+        yield batch;
+      }
+    } catch (error) {
+      if (documents.length === 0) earlyFault = error;
+      throw error;
     }
   }
   const describe = (): Preview => {
@@ -61,6 +68,7 @@ export async function preview(
   };
   try {
     await drain(batches());
+    if (earlyFault) throw earlyFault;
     return describe();
   } catch (error) {
     const { cause, message } = error as Error;

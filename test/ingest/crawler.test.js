@@ -167,3 +167,57 @@ test('a private address is refused by default, by number, by name and after a re
   expect(outer.paths()).toContain('/');
   expect(inner.paths()).toEqual([]);
 });
+
+describe('by the specifications', () => {
+  const served = (headers, body) => (response) => response.writeHead(200, headers).end(body);
+
+  test('robots.txt is obeyed whatever its type and size, and however a path is escaped', async () => {
+    const rules = `User-agent: *\nDisallow: /%7Ea\nDisallow: /~b\nDisallow: /茶\nDisallow: /x%2Fy\n${'# filler\n'.repeat(400_000)}`;
+    const site = await startSite({
+      '/robots.txt': served({ 'content-type': 'binary/octet-stream' }, rules),
+      '/': article('Home', ['/~a', '/%7eb', '/茶', '/x/y']),
+    });
+    await run(site.url);
+    expect(site.paths()).toEqual(['/robots.txt', '/', '/x/y']);
+  });
+
+  test('X-Robots-Tag counts when it speaks to all crawlers or to this one', async () => {
+    const headers = {
+      Ours: 'LatentQL: noindex',
+      Theirs: 'otherbot: nofollow, noindex',
+      Both: ['otherbot: nofollow', 'noindex'],
+      Valued: 'max-snippet: 20, noindex',
+      Preview: 'max-image-preview: none',
+    };
+    const routes = Object.entries(headers).map(([name, tag]) => [
+      `/${name}`,
+      served({ ...html, 'x-robots-tag': tag }, article(name)),
+    ]);
+    const site = await startSite(Object.fromEntries(routes));
+    expect(titles(await run(routes.map(([path]) => site.url + path)))).toEqual(['Theirs', 'Preview']);
+  });
+
+  test('a Location in UTF-8 is encoded once', async () => {
+    const site = await startSite({
+      '/': redirect(Buffer.from('/茶').toString('latin1')),
+      '/%E8%8C%B6': article('Tea'),
+    });
+    expect(titles(await run(site.url))).toEqual(['Tea']);
+  });
+
+  test("the header's charset goes before the page's, and a wrong one is not passed over", async () => {
+    const utf8 = { 'content-type': 'text/html; charset=UTF-8' };
+    const page = (title) => article(title, [], '<meta charset="windows-1252">');
+    const site = await startSite({
+      '/stray': served(utf8, Buffer.concat([Buffer.from(page('Café')), Buffer.from([0xff, 0x20])])),
+      '/meta': served(
+        html,
+        iconv.encode(article('Thé', [], '<!-- <meta charset="big5"> --><meta charset="latin1">'), 'latin1'),
+      ),
+      '/wrong': served(utf8, iconv.encode(page('渡轮晚点'), 'gbk')),
+    });
+    const result = await run(['/stray', '/meta', '/wrong'].map((path) => site.url + path));
+    expect([titles(result), result.failures]).toMatchObject([['Café', 'Thé'], [fault(/wrong: .*not UTF-8/)]]);
+    expect(titles(await run(`${site.url}/wrong`, { encoding: 'gb18030' }))).toEqual(['渡轮晚点']);
+  });
+});

@@ -125,6 +125,16 @@ describe('feeds', () => {
     ]);
   });
 
+  test('Atom has addresses relative to xml:base, prefixed XHTML, and content that is no text', async () => {
+    const feed = `<feed xml:base="https://example.org/"><entry xml:base="blog/"><link href="a"/>
+      <content type="xhtml"><h:div><h:p>One</h:p><h:p>Two</h:p></h:div></content></entry>
+      <entry><summary>A pot</summary><content type="image/png">AAAA</content></entry></feed>`;
+    expect(await read('a.atom', feed)).toMatchObject([
+      { text: 'One\nTwo', url: 'https://example.org/blog/a' },
+      { text: 'A pot' },
+    ]);
+  });
+
   test('a WordPress export gives its public posts, even those that share an id', async () => {
     const item = (title, type, status, more = '') =>
       `<item><title>${title}</title><guid>urn:same</guid><content:encoded>[gallery ids="1"]Hi</content:encoded>

@@ -32,6 +32,13 @@ export async function drain(reader) {
 
 export const read = async (...args) => drain(readerOf(...args));
 
+/** The documents of a file, with the columns that each field came from and the warnings. */
+export async function outcomeOf(...args) {
+  const reader = readerOf(...args);
+  const documents = await drain(reader);
+  return { documents, files: reader.files, columns: reader.files[0]?.columns, warnings: reader.warnings };
+}
+
 export const fault = (pattern, code = 'BAD_FILE') => ({ code, message: expect.stringMatching(pattern) });
 
 const sites = [];

@@ -122,6 +122,14 @@ describe('encodings', () => {
     );
   });
 
+  test('half a character is refused with a remedy that works', async () => {
+    const bytes = Buffer.concat([iconv.encode('渡轮', 'gbk').subarray(0, 3), Buffer.from('\n')]);
+    await expect(read('a.txt', bytes, { encoding: 'gbk' })).rejects.toMatchObject(fault(/badBytes=replace/));
+    expect(await read('a.txt', bytes, { encoding: 'gbk', badBytes: 'replace' })).toMatchObject([
+      { text: '渡\uFFFD' },
+    ]);
+  });
+
   test('UTF-16 without its mark is not taken for UTF-8', async () => {
     const bytes = Buffer.from('Plain words', 'utf16le');
     await expect(read('a.txt', bytes)).rejects.toMatchObject(fault(/utf-16le/));

@@ -99,7 +99,7 @@ export class Mapping {
     this.plan = hasRecords ? planOf(sample, options) : chosenPlan(this.names, options);
     if ((hasRecords || options.textColumn) && !hasText(this.plan, sample, options))
       throw missingColumn('text', options.textColumn, this.names);
-    if (this.plan.rivals.length > 0) source.warnings.add(rivalsWarning(this.plan));
+    if (this.plan.rivals.length > 0) source.warnings.add(rivalsWarning(this.plan, this.names));
 
     const textsOf = (field: Field) =>
       (sample.columns.get(this.plan.columns[field][0]) ?? []).map((value) => textOf(value) ?? '');

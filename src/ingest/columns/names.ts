@@ -102,11 +102,10 @@ export const suggests = {
   ),
   /** Something that goes with a document and is no part of it: who wrote it, where it stood, what it cites. */
   aside: hint(
-    `user username profile bio name address email affiliation reference cited funding copyright agent source
+    `author autor auteur reviewer editor user username profile bio name address email affiliation reference cited funding copyright agent source
     journal product channel video job flair birth dob joined due expiry expires url link path file`,
-    '姓名 昵称 暱稱 用户名 地址 单位 機構 机构 来源 來源 基金 出生 参考文献 商品名',
+    '作者 姓名 昵称 暱稱 用户名 地址 单位 機構 机构 来源 來源 基金 出生 参考文献 商品名',
   ),
-  people: hint('author autor auteur reviewer editor', '作者'),
 };
 
 /** A name without the number that tells repeated columns apart: "Labels 6", "Labels.1" and "tag2". */

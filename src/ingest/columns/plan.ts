@@ -174,6 +174,14 @@ export function hasText({ columns }: Plan, sample: Sample, options: ImportOption
   return !options.textColumn && columns.title.length > 0 && names.every(isUsed);
 }
 
+/** How much text a sheet or a list holds, to compare it with others. A name that suggests text counts double. */
+export function amountOfText(plan: Plan, sample: Sample, rowCount: number, options: ImportOptions): number {
+  if (!hasText(plan, sample, options)) return 0;
+  const { amount = 1, isNamed = true, words = 0 } = plan.prose ?? {};
+  const isLoneWords = !isNamed && sample.columns.size === 1 && words < RIVAL_WORDS;
+  return isLoneWords ? 0 : rowCount * Math.max(amount, Number.EPSILON) * (isNamed ? 2 : 1);
+}
+
 /** `wanted` is the name that the user gave, if any. */
 export function missingColumn(field: Field, wanted: string | undefined, names: string[]): FileFault {
   const shown = names.slice(0, 30).map(quote).join(', ') + (names.length > 30 ? ', …' : '');
@@ -184,8 +192,11 @@ export function missingColumn(field: Field, wanted: string | undefined, names: s
   return new FileFault(message, undefined, 'BAD_FILE', field === 'text' ? names : undefined);
 }
 
-export function rivalsWarning({ columns, rivals }: Plan): string {
-  const all = setting('textColumn', [...columns.text, ...rivals].join(','));
+export function rivalsWarning({ columns, rivals }: Plan, names: string[]): string {
+  const all = setting(
+    'textColumn',
+    names.filter((name) => columns.text.includes(name) || rivals.includes(name)).join(','),
+  );
   return (
     `took the text from ${quote(columns.text[0])}, but there is also prose in ${rivals.map(quote).join(', ')}. ` +
     `Choose with ${setting('textColumn', rivals[0])}, or join them with ${all}.`

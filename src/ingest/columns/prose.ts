@@ -13,6 +13,8 @@ const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/gu;
 const CHARACTERS_PER_WORD = 2.5;
 const WORD = /(?<=^|\s)[("'“¿¡]?\p{L}[\p{L}\p{M}'’-]*[)"'”.,:;!?…]*(?=\s|$)/gu;
+/** What separates the choices that were ticked in a survey, and also the clauses of a sentence. */
+const PHRASE_END = /[,;|，；、┋]/;
 /** A run of capitalised words is more often a name than a sentence. */
 const NAME_WEIGHT = 0.3;
 /** "Too slow" has more words than this, and a name, a code or a single word has fewer. */
@@ -26,6 +28,8 @@ const WEIGHTS = { textName: 30, usual: 2.5, suggested: 2, other: 1, aside: 0.2 }
 export interface Prose {
   name: string;
   score: number;
+  /** How much prose a row has in it, on average and whatever the name. */
+  amount: number;
   /** The mean number of words in a value. */
   words: number;
   /** Whether its name suggests text. */
@@ -33,25 +37,46 @@ export interface Prose {
 }
 
 function wordsIn(text: string): number {
-  const start = text.slice(0, CHARACTERS_READ);
-  const spaced = start.replace(UNSPACED, '');
+  const spaced = text.replace(UNSPACED, '');
   const words: string[] = spaced.match(WORD) ?? [];
   const capitalised = words.map((word) => /^\P{L}?\p{Lu}/u.test(word));
   const names = capitalised.filter((isCapital, at) => isCapital && capitalised[at + 1] !== false).length;
-  return words.length - (1 - NAME_WEIGHT) * names + (start.length - spaced.length) / CHARACTERS_PER_WORD;
+  return words.length - (1 - NAME_WEIGHT) * names + (text.length - spaced.length) / CHARACTERS_PER_WORD;
 }
 
-/** The square root lets a column that most rows fill outdo one with a few long entries. Repeats count once. */
+/**
+ * The square root lets a column that most rows fill outdo one with a few long entries. A phrase counts only the first
+ * time, so combinations of the same few choices amount to little.
+ */
 function measure(values: unknown[], rowCount: number) {
   const texts = values.map((value) => textOf(value) ?? '').filter((text) => !isPlaceholder(text));
-  const counts = [...new Set(texts)].map(wordsIn);
+  const phrases = new Map<string, number>();
+  const counts: number[] = [];
+  let amount = 0;
+  for (const text of new Set(texts)) {
+    let all = 0;
+    let fresh = 0;
+    for (const written of text.slice(0, CHARACTERS_READ).split(PHRASE_END)) {
+      const phrase = written.trim();
+      const words = phrases.get(phrase) ?? wordsIn(phrase);
+      all += words;
+      if (!phrases.has(phrase)) fresh += words;
+      phrases.set(phrase, words);
+    }
+    counts.push(all);
+    amount += Math.sqrt(fresh) / rowCount;
+  }
   return {
-    amount: counts.reduce((sum, count) => sum + Math.sqrt(count), 0) / rowCount,
+    amount,
     words: counts.reduce((sum, count) => sum + count, 0) / (counts.length || 1),
-    isVaried: counts.length > Math.min(MOST_CATEGORIES, texts.length / 2),
+    isVaried: Math.min(counts.length, phrases.size) > Math.min(MOST_CATEGORIES, texts.length / 2),
     hasStrings: values.some((value) => typeof value === 'string' && /\p{L}/u.test(value)),
   };
 }
+
+/** Columns that share a name hold a list, such as the comments on a ticket. */
+const isRepeated = (name: string, names: string[]) =>
+  names.some((other) => other.startsWith(`${name} `) && stemOf(other) === stemOf(name));
 
 /** The columns among `names` that could be the text, likeliest first. */
 export function rankProse(sample: Sample, names: string[]): Prose[] {
@@ -62,22 +87,17 @@ export function rankProse(sample: Sample, names: string[]): Prose[] {
     const { amount, words, isVaried, hasStrings } = measure(sample.columns.get(name)!, sample.rowCount);
     const parent = sample.parents.get(name) ?? '';
     const own = name.slice(parent.length);
-    const isAside = [own, parent].some(
-      (part) => suggests.aside(part.replace('_source', '')) || suggests.people(part),
-    );
+    // Elasticsearch wraps each document in "_source".
+    const isAside = [own, parent.replace('_source', '')].some((part) => suggests.aside(part));
     const isNamed = usual.includes(name) || (suggests.text(own) && !suggests.date(own));
     const isProse = isVaried && words > FEWEST_WORDS && !isAside;
-    if (!isProse && !(isNamed && hasStrings) && name !== textName && sample.columns.size > 1) continue;
+    const mayBeText = isProse || name === textName || (hasStrings && (isNamed || sample.columns.size === 1));
+    if (!mayBeText) continue;
 
     let weight = usual.includes(name) ? WEIGHTS.usual : isNamed ? WEIGHTS.suggested : WEIGHTS.other;
     if (name === textName) weight = WEIGHTS.textName;
-    // Columns that share a name hold a list, such as the comments on a ticket.
-    else if (
-      isAside ||
-      (isNamed && names.some((other) => other.startsWith(`${name} `) && stemOf(other) === stemOf(name)))
-    )
-      weight *= WEIGHTS.aside;
-    ranking.push({ name, score: weight * Math.max(amount, Number.EPSILON), words, isNamed });
+    else if (isAside || (isNamed && isRepeated(name, names))) weight *= WEIGHTS.aside;
+    ranking.push({ name, score: weight * Math.max(amount, Number.EPSILON), amount, words, isNamed });
   }
   return ranking.sort((a, b) => b.score - a.score);
 }

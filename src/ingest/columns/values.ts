@@ -10,7 +10,7 @@ const PLACEHOLDER =
   /^(\[(no \p{L}+( \p{L}+)?|deleted|removed|empty|blank)\]|<media omitted>|no abstract( available)?\.?|n\/a|[(（](空|跳过)[)）])$/iu;
 
 /** A leading zero, a plus sign or more digits than a double holds make a code, which stays as it is written. */
-const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]\d\d)?$/;
+const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]\d{1,3})?$/;
 const DECIMAL_COMMA = /^-?(0|[1-9]\d{0,14})(,\d+)?$/;
 const BOOLEAN = /^(true|false)$/i;
 

@@ -8,6 +8,8 @@ import type { ImportOptions } from '../options.js';
 export const HEADER_ROWS = 50;
 /** Survey tools write up to two rows under the header: the questions' wording, and their own ids. */
 const MOST_SECOND_HEADERS = 2;
+/** So many blocks of rows, set apart by empty ones, may be the table. */
+const MOST_CANDIDATES = 4;
 /** A cell of more words than this is a sentence, and no name, unless it asks a question. */
 const LONGEST_NAME = 3;
 
@@ -20,6 +22,8 @@ export interface Header {
   end: number;
   /** How many of a document's fields it names. */
   fields: number;
+  /** Whether little shows that it is a header and not the first row of data. */
+  isDoubtful?: boolean;
 }
 
 const isEmpty = (cell: unknown) => cell === null || (typeof cell === 'string' && !cell.trim());
@@ -74,11 +78,24 @@ function namedRow(rows: Cells[], options: ImportOptions): { index: number; field
   return adjoining.some((cells) => filledIn(cells) >= filledIn(rows[best.index])) ? undefined : best;
 }
 
-/** The first row that reaches as far as most rows do. Titles and notes above a table are narrower. */
-function firstFullRow(rows: Cells[]): number {
+const dataFrom = (rows: Cells[], start: number) => rows.slice(start).filter((cells) => !isBlank(cells));
+
+/**
+ * The likeliest header of a table with no usual name. It reaches as far as most rows do, which titles and notes do not,
+ * and no row like that stands directly above it.
+ */
+function unnamedRow(rows: Cells[]): number {
   const usual = commonest(rows.map(extentOf).filter(Boolean).reverse());
-  const isFull = (cells: Cells) => extentOf(cells) >= usual && filledIn(cells) >= Math.min(2, usual - 1);
-  return rows.findIndex((cells) => !isBlank(cells) && isFull(cells));
+  const isFull = (cells: Cells = []) =>
+    !isBlank(cells) && extentOf(cells) >= usual && filledIn(cells) >= Math.min(2, usual - 1);
+  const starts = [...rows.keys()].filter(
+    (index) => index < HEADER_ROWS && isFull(rows[index]) && !isFull(rows[index - 1]),
+  );
+  // The header may also be a first row that leaves its last columns without a name.
+  if (filledIn(rows[0] ?? []) > usual / 2 && starts[0] !== 0) starts.push(0);
+  const candidates = starts.slice(0, MOST_CANDIDATES);
+  const evidence = candidates.map((index) => headerEvidence(rows[index], dataFrom(rows, index + 1)));
+  return candidates[evidence.indexOf(Math.max(...evidence))] ?? -1;
 }
 
 const wordCount = (text: string) => text.split(/\s+/).length + (text.match(/\p{sc=Han}/gu)?.length ?? 0) / 3;
@@ -123,20 +140,24 @@ export function findHeader(rows: Cells[], options: ImportOptions): Header {
     const columns = distinct(options.header.split(','));
     return { columns, start: 0, end: 0, fields: fieldsNamedBy(columns, options) };
   }
-  const { index: start, fields } = namedRow(rows, options) ?? { index: firstFullRow(rows), fields: 0 };
+  const { index: start, fields } = namedRow(rows, options) ?? { index: unnamedRow(rows), fields: 0 };
   if (start < 0) return { columns: [], start: 0, end: 0, fields };
-  const dataFrom = (index: number) => rows.slice(index).filter((cells) => !isBlank(cells));
-  if (fields < 2 && fields + headerEvidence(rows[start], dataFrom(start + 1)) < 0) {
-    const width = commonest(dataFrom(start).map(({ length }) => length));
+  const evidence = fields + headerEvidence(rows[start], dataFrom(rows, start + 1));
+  if (fields < 2 && evidence < 0) {
+    const width = commonest(dataFrom(rows, start).map(({ length }) => length));
     return { columns: distinct(Array(width).fill('')), start: 0, end: 0, fields: 0 };
   }
 
   const names = rows[start].map(nameIn);
   let end = start + 1;
   while (end <= start + MOST_SECOND_HEADERS && end < rows.length && !isBlank(rows[end])) {
-    const rest = dataFrom(end + 1);
+    const rest = dataFrom(rows, end + 1);
     if (!isSecondHeader(rows[end], names, rest.length > 1 ? rest.slice(1) : rest)) break;
     rows[end++].forEach((cell, position) => (names[position] ||= nameIn(cell)));
   }
-  return { columns: distinct(names.slice(0, extentOf(names))), start, end, fields };
+  const isDoubtful =
+    fields === 0 &&
+    evidence < 2 &&
+    !names.some((name) => /[?？]$/.test(name) || (!name.includes(' ') && suggests.text(name)));
+  return { columns: distinct(names.slice(0, extentOf(names))), start, end, fields, isDoubtful };
 }

@@ -2,7 +2,7 @@
 import { quote } from '../../errors.js';
 import { splitNames } from '../columns/cells.js';
 import { isTextName, usuallyHolding } from '../columns/names.js';
-import { hasText, planOf } from '../columns/plan.js';
+import { amountOfText, planOf } from '../columns/plan.js';
 import { sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, isRecord, rowFrom, type Place, type Row } from '../rows.js';
@@ -24,48 +24,57 @@ function toRow(value: unknown, place: Place): Row {
   throw new FileFault(`expected an object such as {"text": "…"} or a string, but found ${found}.`, place);
 }
 
+const rowNumber = (index: number) => `row ${index + 1}`;
+
+/** A label that is more than the row's number is the user's own, and is kept. */
+const labelled = (label: string, fields: Members, index: number) =>
+  rowFrom(/^\d{1,6}$/.test(label) ? fields : { index: label, ...fields }, rowNumber(index));
+
+/** Whether keys are those of rows, such as "0" or "doc17", and not the names of columns. */
+const areLabels = (keys: string[]) => keys.length > 0 && keys.every((key) => /\d/.test(key));
+
+/** The rows of an object of objects, in which one level is keyed by column and the other by row. */
+function gridRows(grid: Record<string, Members>): Row[] | undefined {
+  const outer = Object.keys(grid);
+  const members = Object.values(grid);
+  const inner = Object.keys(members[0]);
+  const isRegular = members.every((member) => String(Object.keys(member)) === String(inner));
+  // There are usually more rows than columns, but the keys themselves tell more.
+  const likenessToRows = (keys: string[]) =>
+    keys.length *
+    (areLabels(keys) ? 1000 : 1) *
+    (keys[0] === '0' ? 1000 : 1) *
+    (usuallyHolding('text', keys).length > 0 ? 0 : 1);
+  const isByColumn = likenessToRows(inner) > likenessToRows(outer);
+  if (!areLabels(isByColumn ? inner : outer) && !(isRegular && members.length > 1)) return undefined;
+  if (!isByColumn) return members.map((member, at) => labelled(outer[at], member, at));
+  const fieldsOf = (label: string) => Object.fromEntries(outer.map((name) => [name, grid[name][label]]));
+  return isRegular ? inner.map((label, at) => labelled(label, fieldsOf(label), at)) : undefined;
+}
+
 /** The rows of a table in one of the layouts of pandas' `to_json` and `to_dict`: split, list, columns or index. */
 function frameRows(value: Members): Row[] | undefined {
-  const place = (index: number) => `row ${index + 1}`;
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     const names = columns.map(String);
-    return data.map((values, index) => ({ place: place(index), columns: names, values }));
+    return data.map((values, at) => ({ place: rowNumber(at), columns: names, values }));
   }
-  const outer = Object.keys(value);
+  const names = Object.keys(value);
   const members = Object.values(value);
-  if (members.length > 1 && members.every(Array.isArray)) {
-    const isColumn = (member: unknown[]) => member.length === members[0].length && !isRecord(member[0]);
-    if (!members.every(isColumn)) return undefined;
-    return members[0].map((_, at) => ({
-      place: place(at),
-      columns: outer,
-      values: members.map((member) => member[at]),
-    }));
-  }
-  if (members.length === 0 || !members.every(isRecord)) return undefined;
-
-  // One level is keyed by the columns' names, and the other by the rows' labels, which are more or have digits.
-  const inner = Object.keys(members[0]);
-  const areLabels = (keys: string[]) => keys.length > 0 && keys.every((key) => /^\d/.test(key));
-  const hasSameKeys = members.every((member) => String(Object.keys(member)) === String(inner));
-  const namesText = (keys: string[]) => usuallyHolding('text', keys).length > 0;
-  const isGrid = hasSameKeys && members.length > 1;
-  const isByColumn =
-    areLabels(inner) ||
-    (isGrid && !areLabels(outer) && !namesText(inner) && (namesText(outer) || inner.length > outer.length));
-  if (isByColumn && hasSameKeys) {
-    return inner.map((label, at) => ({
-      place: place(at),
-      columns: outer,
-      values: members.map((member) => member[label]),
-    }));
-  }
-  if (!isGrid && !areLabels(outer)) return undefined;
-  // A label that is more than the row's number is the user's own, and is kept.
-  return members.map((member, at) =>
-    rowFrom(outer[at] === String(at) ? member : { index: outer[at], ...member }, place(at)),
-  );
+  if (members.length > 0 && members.every(isRecord)) return gridRows(value as Record<string, Members>);
+  if (members.length < 2) return undefined;
+  if (areLabels(names) && members.every((member) => typeof member === 'string'))
+    return members.map((text, at) => labelled(names[at], { text }, at));
+  if (
+    !members.every(Array.isArray) ||
+    members.some((member) => member.length !== members[0].length || isRecord(member[0]))
+  )
+    return undefined;
+  return members[0].map((_, at) => ({
+    place: rowNumber(at),
+    columns: names,
+    values: members.map((member) => member[at]),
+  }));
 }
 
 /** The lists inside an object that could hold documents, by their dotted paths. */
@@ -83,8 +92,7 @@ function weigh(records: unknown[], options: ImportOptions) {
     .filter((record) => isRecord(record) || typeof record === 'string');
   const sample = sampleOf(some.map((record) => toRow(record, 1)));
   const plan = planOf(sample, options);
-  const amount = hasText(plan, sample, options) ? records.length * (plan.prose?.score ?? 1) : 0;
-  return { amount, column: plan.columns.text[0] };
+  return { amount: amountOfText(plan, sample, records.length, options), column: plan.columns.text[0] };
 }
 
 /** Turns the values of a JSON file into rows. Its first value decides, since pages from an API are all alike. */
@@ -130,8 +138,11 @@ export class JsonLayout {
   private choose(value: Members, found: Map<string, unknown[]>, isOneOfMany: boolean): string[] {
     const names = Object.keys(value);
     if (names.some((name) => isTextName(name) && typeof value[name] === 'string')) return [];
+    // Strings under a name for text are its paragraphs, and those in one record of many are its tags or the like.
+    const mayHoldTexts = (path: string) =>
+      !isOneOfMany && usuallyHolding('text', [path]).length + usuallyHolding('tags', [path]).length === 0;
     const lists = [...found]
-      .filter(([path, items]) => isRecord(items[0]) || LIST_NAME.test(path))
+      .filter(([path, items]) => isRecord(items[0]) || LIST_NAME.test(path) || mayHoldTexts(path))
       .slice(0, MOST_LISTS)
       .map(([path, items]) => ({ path, isNamed: LIST_NAME.test(path), ...weigh(items, this.options) }))
       .sort(
@@ -142,9 +153,10 @@ export class JsonLayout {
     if (!best) return [];
 
     // A list's own title or description does not make it a document, but a ticket with a list of comments is one.
-    const own = weigh([value], this.options).amount;
+    const unlisted = Object.entries(value).filter(([name]) => !lists.some(({ path }) => path === name));
+    const own = weigh([Object.fromEntries(unlisted)], this.options).amount;
     const hasOwnText = own > 0 || usuallyHolding('text', names).length > 0;
-    const isDocument = isOneOfMany ? hasOwnText || best.amount === 0 : own > best.amount;
+    const isDocument = isOneOfMany ? hasOwnText || best.amount === 0 : hasOwnText && own >= best.amount;
     if (isDocument && !(best.isNamed && (best.amount > 0 || !hasOwnText))) return [];
 
     const depthOf = (path: string) => path.split('.').length;

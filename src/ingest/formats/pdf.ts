@@ -1,14 +1,22 @@
-import { extractTextItems, getDocumentProxy, getMeta, type StructuredTextItem } from 'unpdf';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { TextContent } from 'pdfjs-dist/types/src/display/api.js';
 import { FileFault } from '../rows.js';
 import { oneLine } from './html-text.js';
 import { withoutRunningLines, type PageLine } from './running-lines.js';
 
-function linesOf(items: StructuredTextItem[]): PageLine[] {
+/** The character maps that PDF.js ships. Chinese, Japanese and Korean text in a font that is not embedded needs them. */
+const CHARACTER_MAPS = `${dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'))}/cmaps/`;
+
+function linesOf({ items }: TextContent): PageLine[] {
   const lines: PageLine[] = [];
   let open: PageLine | undefined;
-  for (const { str, y, fontSize, hasEOL } of items) {
-    if (str.trim() && (!open || Math.abs(open.y - y) > Math.max(open.size, fontSize))) {
-      open = { text: '', y, size: fontSize };
+  for (const { str, transform, hasEOL } of items.filter((item) => 'str' in item)) {
+    const [, , skew, scale, , y] = transform as number[];
+    const size = Math.hypot(skew, scale);
+    if (str.trim() && (!open || Math.abs(open.y - y) > Math.max(open.size, size))) {
+      open = { text: '', y, size };
       lines.push(open);
     }
     if (open) open.text += str;
@@ -18,14 +26,22 @@ function linesOf(items: StructuredTextItem[]): PageLine[] {
 }
 
 async function readPages(bytes: Uint8Array) {
+  // PDF.js takes the bytes over, and would print its complaints about fonts.
+  const loading = getDocument({
+    data: new Uint8Array(bytes),
+    cMapUrl: CHARACTER_MAPS,
+    isEvalSupported: false,
+    verbosity: 0,
+  });
   try {
-    // PDF.js takes the bytes over, and would print its complaints about fonts.
-    const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-    try {
-      return { pages: (await extractTextItems(pdf)).items.map(linesOf), info: (await getMeta(pdf)).info };
-    } finally {
-      await pdf.loadingTask.destroy();
+    const pdf = await loading.promise;
+    const pages: PageLine[][] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const page = await pdf.getPage(number);
+      pages.push(linesOf(await page.getTextContent()));
+      page.cleanup();
     }
+    return { pages, info: (await pdf.getMetadata()).info as { Title?: unknown } };
   } catch (error) {
     const isLocked = (error as Error).name === 'PasswordException';
     throw new FileFault(
@@ -33,6 +49,8 @@ async function readPages(bytes: Uint8Array) {
         ? 'the PDF needs a password. Save a copy without one.'
         : 'this is not a PDF, or it is damaged or cut short. Export or download it again.',
     );
+  } finally {
+    await loading.destroy();
   }
 }
 

@@ -13,8 +13,8 @@ export function misshapen({ columns, values, place }: Row): FileFault {
   );
 }
 
-const spelt = (cells: unknown[]) =>
-  cells.slice(0, extentOf(cells)).map((cell) => nameIn(cell).replaceAll('"', ''));
+/** A byte order mark in the middle of a file keeps the quotation marks of the field after it from being seen. */
+const unquoted = (cell: unknown) => nameIn(cell).replaceAll('"', '');
 
 /** Takes a table's rows one by one, and passes on those that hold data. */
 export class Table {
@@ -29,11 +29,17 @@ export class Table {
     private readonly warnings: Warnings,
   ) {
     const { columns, start, end } = header;
-    this.headings = (options.header ? [columns] : firstRows.slice(start, end)).map(spelt);
+    this.headings = (options.header ? [columns] : firstRows.slice(start, end)).map((cells) =>
+      cells.slice(0, extentOf(cells)).map(unquoted),
+    );
     const above = firstRows.slice(0, start).filter((cells) => !isBlank(cells));
     if (above.length > 0) {
       const first = quote(above[0].map(nameIn).join(' ').trim());
       warnings.add(`left out ${above.length} row(s) above the header, from ${first}.`);
+    }
+    if (header.isDoubtful) {
+      const remedy = `If it is a document, name the columns with ${setting('header', 'NAME,NAME')}.`;
+      warnings.add(`took the row ${quote(columns.join(', '))} for the header. ${remedy}`);
     }
     if (start === end && !options.header && columns.length > 0) {
       warnings.add(
@@ -59,9 +65,7 @@ export class Table {
   private isHeading(values: unknown[]): boolean {
     return this.headings.some(
       (heading) =>
-        values[heading.length - 1] !== undefined &&
-        nameIn(values[heading.length - 1]).replaceAll('"', '') === heading.at(-1) &&
-        String(spelt(values)) === String(heading),
+        heading.length === extentOf(values) && heading.every((name, at) => name === unquoted(values[at])),
     );
   }
 }

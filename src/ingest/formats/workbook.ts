@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import readWorkbook from 'read-excel-file/universal';
 import { quote } from '../../errors.js';
 import { matchName, splitNames } from '../columns/cells.js';
-import { hasText, planOf } from '../columns/plan.js';
+import { amountOfText, planOf } from '../columns/plan.js';
 import { SAMPLE_ROWS, sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, type ParsedFile } from '../rows.js';
@@ -14,6 +14,9 @@ import { Table } from './table.js';
 
 /** Old workbooks from a Mac count their days from 1904, and the others from 1900. */
 const EPOCH_1904_MS = Date.UTC(1904, 0, 1) - Date.UTC(1899, 11, 30);
+
+/** A sheet of one column is more often a note about the data than the data. */
+const LONE_COLUMN_WEIGHT = 0.25;
 
 /** What the reader does not tell: which sheets are hidden, and the 1904 epoch where it is written as "true". */
 function settingsOf(bytes: Uint8Array) {
@@ -72,17 +75,9 @@ function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }
   const sample = sampleOf(rows.slice(0, SAMPLE_ROWS));
   const plan = planOf(sample, options);
   const isNamed = plan.prose?.isNamed ?? true;
-  const amount = rows.length * (plan.prose?.score ?? 1);
-  return {
-    name,
-    isHidden,
-    columns: header.columns,
-    rows,
-    warnings,
-    isNamed,
-    amount,
-    hasText: hasText(plan, sample, options),
-  };
+  const weight = header.columns.length > 1 ? 1 : LONE_COLUMN_WEIGHT;
+  const amount = weight * amountOfText(plan, sample, rows.length, options);
+  return { name, isHidden, columns: header.columns, rows, warnings, isNamed, amount, hasText: amount > 0 };
 }
 
 type Sheet = ReturnType<typeof readSheet>;
