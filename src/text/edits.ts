@@ -15,6 +15,8 @@ export class EditedText {
 
   /** Replaces each match of a global `pattern`, which has no groups. */
   replace(pattern: RegExp, replacement: (found: string, at: number, text: string) => string): void {
+    // Replacing by a function is slow to start, and most texts have no match.
+    if (this.text.search(pattern) < 0) return;
     const edits: Edit[] = [];
     let shift = 0;
     this.text = this.text.replace(pattern, (found: string, from: number, text: string) => {

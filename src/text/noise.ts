@@ -96,8 +96,8 @@ const HANDLE =
 const REDDIT_USER = /(?<=(?:^|[\s(])(\/?u))\/[\w-]{3,20}/y;
 
 export function findHandles(text: string, spans: Span[]): void {
-  findAt(text, '<', CHAT_MENTION, spans);
   findAt(text, '@', HANDLE, spans);
+  findAt(text, '<', CHAT_MENTION, spans);
   findAt(text, '/', REDDIT_USER, spans);
 }
 

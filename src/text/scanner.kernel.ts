@@ -54,9 +54,12 @@ function nameSigns(at: i32): v128 {
 
 /** Letters, and the signs that may join them. */
 function wordCharacters(at: i32): v128 {
-  const before = bytes.vector(at - 1);
   const block = bytes.vector(at);
   const after = bytes.vector(at + 1);
+  // The signs that join lie from # to the full stop, and only # does so before a space. Most blocks have none.
+  const unspaced = v128.or(i8x16.gt_u(after, i8x16.splat(0x20)), is(block, 0x23));
+  if (!v128.any_true(v128.and(within(block, 0x23, 12), unspaced))) return letters(block);
+  const before = bytes.vector(at - 1);
   const elision = v128.and(is(block, APOSTROPHE), letters(after));
   const language = v128.or(is(block, 0x23), v128.and(is(block, 0x2b), v128.or(is(after, 0x2b), after)));
   const number = v128.and(v128.or(is(block, 0x2c), is(block, FULL_STOP)), v128.or(digits(after), after));
@@ -110,8 +113,8 @@ function packRuns(text: Numbers<u8>, bounds: Ints, out: Ints, wordsOnly: bool, f
     const inside = i8x16.lt_u(lanes, i8x16.splat(<i8>length));
     const written = v128.and(text.vector(start), inside);
     const capitals = within(written, 0x41, 26);
-    // A run that starts with two capitals may be an acronym, and keeps its case.
-    const folds = i32(foldCase) & i32((i8x16.bitmask(capitals) & 3) != 3);
+    // A run that starts with two or three capitals may be an acronym, and keeps its case.
+    const folds = i32(foldCase) & i32((i8x16.bitmask(capitals) & 0b1011) != 0b0011);
     const key = v128.or(written, v128.and(capitals, i8x16.splat(<i8>(folds << 5))));
     const signs = v128.andnot(i8x16.le_s(key, highestUnpacked), i8x16.eq(key, apostrophes));
     out.setVector(4 * run, key);

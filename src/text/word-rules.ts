@@ -18,6 +18,12 @@ function isLowerAscii(word: string): boolean {
   return true;
 }
 
+/** From 0 to z, which leaves out full stops, hyphens and apostrophes. */
+function isPlainAscii(word: string): boolean {
+  for (let i = 0; i < word.length; i++) if ((word.charCodeAt(i) - 0x30) >>> 0 > 0x4a) return false;
+  return true;
+}
+
 function normalize(written: string): string {
   if (/^[!-&(-~\u4e00-\u9fff]*$/.test(written)) return written.toLowerCase();
   const word = written.normalize('NFKC').toLowerCase().replaceAll('’', "'");
@@ -126,12 +132,13 @@ export class WordRules {
 
   private normalize(written: string): string {
     if (!this.options.normalize || isLowerAscii(written)) return written;
+    if (isPlainAscii(written)) return written.toLowerCase();
     const word = normalize(written);
     return word[1] === '.' && this.options.keepNames && isInitialism(word) ? word.replaceAll('.', '') : word;
   }
 
   private trim(word: string): string {
-    return this.languages && !isLowerAscii(word) ? this.languages.trim(word) : word;
+    return this.languages && !isPlainAscii(word) ? this.languages.trim(word) : word;
   }
 
   /** Whether a word passes the limits on length and numbers. */
@@ -146,7 +153,7 @@ export class WordRules {
   private stem(word: string): string {
     const { stemmer, keepNames, mergeIrregularPlurals } = this.options;
     if (stemmer === 'NONE') return word;
-    if (keepNames && !isLowerAscii(word) && /[-‐]/.test(word)) word = withoutHyphen(word);
+    if (keepNames && !isPlainAscii(word)) word = withoutHyphen(word);
     const language = this.languages?.stemming(word);
     if (language && language.code !== 'en') {
       const { stem } = language;
