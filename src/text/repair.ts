@@ -27,7 +27,7 @@ export function repair(edited: EditedText): void {
 
 /** Reads the control characters of workbooks, such as `_x000D_`, and the escapes of JSON, such as `\n`. */
 function readEscapes(edited: EditedText): void {
-  if (edited.text.includes('_x00'))
+  if (edited.text.includes('x00'))
     edited.replace(/_x00[01][\dA-F]_/g, (found) => String.fromCharCode(parseInt(found.slice(2, 6), 16)));
   if (edited.text.includes('\\') && !OWN_BACKSLASH.test(edited.text))
     edited.replace(/\\(?:[nrt]|u[\da-fA-F]{4})/g, (found) => JSON.parse(`"${found}"`) as string);
@@ -39,7 +39,7 @@ const OWN_BACKSLASH = /\\[^nrtu"'/]|\b[A-Za-z]:\\|\$\\|\\[a-z]{2,20}[{_^]/;
 const ODD_CHARACTER = /[´ʼ‘′＇¹²³⁰⁴-⁹\u2e80-\u2fd5]/;
 const APOSTROPHE = /[´ʼ‘′＇](?<=\p{sc=Latin}.)(?=\p{sc=Latin})/gu;
 /** A backtick also marks code, so it is an apostrophe only in a contraction. */
-const BACKTICK = /`(?<=[a-z]`)(?=(?:[tsdm]|ll|re|ve)\b)/gi;
+const BACKTICK = /`(?=(?:[tsdmTSDM]|ll|re|ve)\b)(?<=[A-Za-z]`)/g;
 /** Raised digits after a word. Those after a symbol or a unit, as in km², belong to it. */
 const FOOTNOTE = /(?<=\p{L}{3})[¹²³⁰⁴-⁹]{1,3}/gu;
 

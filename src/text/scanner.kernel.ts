@@ -49,7 +49,8 @@ function nameSigns(at: i32): v128 {
   const initial = v128.andnot(is(block, FULL_STOP), asciiLetters(bytes.vector(at + 2)));
   const afterLoneLetter = v128.andnot(v128.or(hyphen, initial), asciiLetters(bytes.vector(at - 2)));
   const beforeLetter = v128.and(v128.or(is(block, 0x26), afterLoneLetter), asciiLetters(after));
-  return v128.or(beforeLetter, v128.and(hyphen, digits(after)));
+  const beforeNumber = v128.andnot(v128.and(hyphen, digits(after)), digits(bytes.vector(at - 1)));
+  return v128.or(beforeLetter, beforeNumber);
 }
 
 /** Letters, and the signs that may join them. */

@@ -59,6 +59,7 @@ class Cutter {
     const { find, kept } = this.passes[pass];
     const spans: Span[] = [];
     find(text, spans);
+    if (spans.length === 0) return this.readPart(text, offset, pass + 1);
     if (spans.length > 1) spans.sort((a, b) => a.start - b.start || b.end - a.end);
     let at = 0;
     for (const { start, end } of spans) {

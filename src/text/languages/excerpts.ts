@@ -1,20 +1,24 @@
 /** Enough of a text to tell its language by. */
 const EXCERPT_CHARACTERS = 400;
 
+const isCode = (line: string) => /[;{}]/.test(line.slice(-2)) && /[={}]|\w\(/.test(line);
+
 /** The middle of a text, which is clear of its headers and its signature, without tags, addresses and code. */
 export function excerptOf(text: string): string {
   const start = Math.max(0, (text.length - EXCERPT_CHARACTERS) >> 1);
   return text
     .slice(start, start + EXCERPT_CHARACTERS)
     .replace(/<[^<>]*>|https?:\S+|@[\w.]+/g, ' ')
-    .replace(/^.*[;{}]\s*$/gm, (line) => (/[={}]|\w\(/.test(line) ? '' : line));
+    .split('\n')
+    .filter((line) => !isCode(line))
+    .join('\n');
 }
 
 /** The words of a text in lower case, cut more roughly and at less cost than a pipeline cuts them. */
 export const roughWords = (text: string): string[] =>
   text.toLowerCase().match(/(?<![\p{L}\p{M}\d])[\p{L}\p{M}]{2,40}(?![\p{L}\p{M}\d])/gu) ?? [];
 
-const countMatches = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+export const countMatches = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
 export const countHan = (text: string) => countMatches(text, /\p{sc=Han}/gu);
 
