@@ -16,7 +16,7 @@ export const TEMPLATE = inProject(`node_modules/.cache/latentql/${version.digest
 
 export default async function createTemplate() {
   if (existsSync(TEMPLATE)) return;
-  const { App } = await import('../../dist/services/app.js');
+  const { App } = await import('../../dist/server/index.js');
   const dataDir = `${TEMPLATE}-${process.pid}`;
   await (await App.open({ dataDir, jobs: 0 })).close();
   if (existsSync(TEMPLATE)) rmSync(dataDir, { recursive: true });
