@@ -1,9 +1,10 @@
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { LatentError } from '../../errors.js';
 import { SESSION_SETTINGS } from '../session.js';
-import { extendFiles, syncPath } from './node-files.js';
+import { createDatabase } from './new-database.js';
+import { extendFiles } from './node-files.js';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open the directory of another major version. */
 const POSTGRES_VERSION = '19';
@@ -21,7 +22,7 @@ const settings = {
 
 /** Opens the database in `directory`, creating it if need be, so that a commit is on disk when it returns. */
 export async function openDurably(directory: string, onLogged: (bytes: number) => void): Promise<PGlite> {
-  if (!fs.existsSync(directory)) await create(directory);
+  if (!fs.existsSync(directory)) await createDatabase(directory);
   const version = fs.readFileSync(join(directory, 'PG_VERSION'), 'utf8').trim();
   if (version !== POSTGRES_VERSION) {
     const message = `The data directory is of PostgreSQL ${version}, not ${POSTGRES_VERSION}. Back it up with the LatentQL that wrote it, and restore it with this one.`;
@@ -36,15 +37,4 @@ export async function openDurably(directory: string, onLogged: (bytes: number) =
   const database = await PGlite.create(directory, { startParams });
   extendFiles(database, directory, onLogged);
   return database;
-}
-
-/** The database gets its name only once it is whole, so an interrupted first start leaves nothing in the way. */
-async function create(directory: string): Promise<void> {
-  const draft = `${directory}.new`;
-  fs.rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  for (const file of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' }))
-    syncPath(join(draft, file));
-  fs.renameSync(draft, directory);
-  syncPath(dirname(directory));
 }

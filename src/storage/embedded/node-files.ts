@@ -59,9 +59,11 @@ function orStop<Result>(write: () => Result): Result {
   }
 }
 
-export function syncPath(path: string): void {
-  // Windows syncs neither directories nor files opened for reading.
-  if (process.platform === 'win32') return;
+/** Windows syncs neither directories nor files opened for reading. */
+export const CAN_SYNC_PATHS = process.platform !== 'win32';
+
+function syncPath(path: string): void {
+  if (!CAN_SYNC_PATHS) return;
   const file = fs.openSync(path, 'r');
   try {
     fs.fsyncSync(file);
