@@ -1,38 +1,27 @@
-/**
- * Every field of the schema is resolved through the meter. So whatever a resolver does, a request takes turns with
- * the others, stops once nobody waits for it, and cannot build an answer past the limits.
- */
-import {
-  defaultFieldResolver,
-  getNamedType,
-  getNullableType,
-  isLeafType,
-  isListType,
-  isObjectType,
-  Kind,
-  type GraphQLField,
-  type GraphQLFieldResolver,
-  type GraphQLResolveInfo,
-  type GraphQLSchema,
-  type SelectionSetNode,
-} from 'graphql';
+import type { FieldNode } from 'graphql';
+import pLimit from 'p-limit';
 import type { ErrorCode } from '../errors.js';
-import { sliceIsOver, turn } from '../pacer.js';
+import { turn } from '../pacer.js';
 import { Abandoned } from '../runtime/abandoned.js';
-import { MAX_PAGE_SIZE } from '../schema/arguments.js';
 
 const MAX_VALUES = 5_000_000;
-/** An object of the answer takes the memory of so many values, besides its fields. */
-const OBJECT_VALUES = 4;
-/** A row of a page is read from the database and made an entity, however few of its fields are wanted. */
-const ROW_VALUES = 50;
-/** An error has a stack, and must be located in the query. */
-const ERROR_VALUES = 500;
+/** While it waits, a field holds its arguments, its path and several promises. */
+const WAITING_VALUES = 40;
+/** Whatever a field queues for, such as the database, another request finds no more than these ahead of it. */
+const FIELDS_AT_ONCE = 2;
 
-/** One request's account. */
+/** A field of the query that has begun, or waits to. It is resolved once for each object that it is asked of. */
+interface OpenField {
+  readonly admitted: Promise<() => void>;
+  objects: number;
+}
+
+/** One request's account: how large its answer has grown, which of its fields may work, and whether it must stop. */
 export class Meter {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
+  private readonly places = pLimit(FIELDS_AT_ONCE);
+  private readonly open = new Map<FieldNode, OpenField>();
   private values = 0;
   private bytes = 0;
 
@@ -42,11 +31,26 @@ export class Meter {
     if (!this.signal.aborted) this.controller.abort(new Abandoned(code, message));
   }
 
-  /** Past a limit, it stops the request and throws. */
+  /** Past a limit, it stops the request. */
   charge(values: number, bytes = 0): void {
     if ((this.values += values) > MAX_VALUES) this.refuse(`${MAX_VALUES} values`, 'nest fewer lists');
     if ((this.bytes += bytes) > this.maxBytes) this.refuse(`${this.maxBytes} bytes`, 'ask for less text');
-    this.signal.throwIfAborted();
+  }
+
+  /** Resolves a field once it has a place and a turn. All its objects share the place, so that they can be batched. */
+  async admit(node: FieldNode, resolve: () => unknown): Promise<unknown> {
+    const field = this.open.get(node) ?? { admitted: this.takePlace(), objects: 0 };
+    this.open.set(node, field);
+    field.objects++;
+    this.charge(WAITING_VALUES);
+    const leave = await field.admitted;
+    try {
+      await turn(this.signal);
+      return await resolve();
+    } finally {
+      this.charge(-WAITING_VALUES);
+      if (--field.objects === 0 && this.open.delete(node)) leave();
+    }
   }
 
   /** Each message of a subscription is an answer of its own. */
@@ -54,105 +58,12 @@ export class Meter {
     this.values = this.bytes = 0;
   }
 
+  /** Resolves to the function that gives the place up. */
+  private takePlace(): Promise<() => void> {
+    return new Promise((admit) => void this.places(() => new Promise<void>(admit)));
+  }
+
   private refuse(limit: string, remedy: string): void {
     this.stop('LIMIT_EXCEEDED', `The limit on an answer is ${limit}. Lower \`first\`, or ${remedy}.`);
   }
-}
-
-type Resolver = GraphQLFieldResolver<unknown, { readonly meter: Meter }>;
-
-export function meterFields(schema: GraphQLSchema): void {
-  for (const type of Object.values(schema.getTypeMap())) {
-    if (!isObjectType(type) || type.name.startsWith('__')) continue;
-    for (const field of Object.values(type.getFields())) field.resolve = inTurns(counted(field));
-  }
-}
-
-/**
- * A field that has ever been asynchronous starts only in a turn of its own. Otherwise a thousand of them would go
- * through their steps side by side, and each step would hold the thread a thousand times as long.
- */
-function inTurns(resolve: Resolver): Resolver {
-  let isAsynchronous = false;
-  return (source, args, context, info) => {
-    if (isAsynchronous || sliceIsOver())
-      return turn(context.meter.signal).then(() => resolve(source, args, context, info));
-    const value = resolve(source, args, context, info);
-    isAsynchronous = value instanceof Promise;
-    return value;
-  };
-}
-
-function counted(field: GraphQLField<unknown, unknown>): Resolver {
-  const resolve = field.resolve ?? defaultFieldResolver;
-  const isLeaf = isLeafType(getNamedType(field.type));
-  const isList = isListType(getNullableType(field.type));
-  const isPage = !isList && field.args.some(({ name }) => name === 'after');
-
-  const count = (value: unknown, meter: Meter, { fieldNodes, fragments }: GraphQLResolveInfo) => {
-    if (value === null || value === undefined) return value;
-    const length = isList ? (value as ArrayLike<unknown>).length : 1;
-    if (isLeaf) {
-      meter.charge(length, bytesOf(value));
-      return value;
-    }
-    for (const { selectionSet } of fieldNodes)
-      meter.charge(length * OBJECT_VALUES, length * keyBytes(selectionSet!, fragments));
-    return isList ? itemsInTurns(value as unknown[], meter) : value;
-  };
-  const fail = (error: unknown, meter: Meter) => {
-    meter.charge(ERROR_VALUES);
-    throw error;
-  };
-
-  return (source, args, context, info) => {
-    const { meter } = context;
-    meter.charge(isPage ? ROW_VALUES * rowsAskedBy(args.first ?? args.last) : 0);
-    try {
-      const value = resolve(source, args, context, info);
-      if (!(value instanceof Promise)) return count(value, meter, info);
-      return value.then(
-        (found) => count(found, meter, info),
-        (error) => fail(error, meter),
-      );
-    } catch (error) {
-      return fail(error, meter);
-    }
-  };
-}
-
-/** graphql-js completes each item before it asks for the next, so the rest can wait once the time is up. */
-function* itemsInTurns(items: Iterable<unknown>, { signal }: Meter): Generator<unknown> {
-  for (const item of items) {
-    // A promise is handed over at once, or nobody would be listening if it failed.
-    if (item instanceof Promise) yield item;
-    else if (!signal.aborted) yield sliceIsOver() ? turn(signal).then(() => item) : item;
-  }
-}
-
-/** The resolver has yet to refuse a `first` that is out of range, or to fill in a null. */
-const rowsAskedBy = (first?: number | null) => Math.min(Math.max(first ?? 50, 0), MAX_PAGE_SIZE);
-
-const knownKeyBytes = new WeakMap<SelectionSetNode, number>();
-
-/** At most what the keys of one object take in JSON, with their quotes, colons and commas. */
-function keyBytes(set: SelectionSetNode, fragments: GraphQLResolveInfo['fragments']): number {
-  if (knownKeyBytes.has(set)) return knownKeyBytes.get(set)!;
-  let bytes = 0;
-  for (const node of set.selections) {
-    if (node.kind === Kind.FIELD) bytes += (node.alias ?? node.name).value.length + 4;
-    else
-      bytes += keyBytes(
-        (node.kind === Kind.INLINE_FRAGMENT ? node : fragments[node.name.value]).selectionSet,
-        fragments,
-      );
-  }
-  knownKeyBytes.set(set, bytes);
-  return bytes;
-}
-
-/** About the length of a scalar, or of a list of them, in JSON. */
-function bytesOf(value: unknown): number {
-  if (typeof value === 'string') return Buffer.byteLength(value);
-  return typeof value === 'object' ? Buffer.byteLength(JSON.stringify(value)) : 8;
 }

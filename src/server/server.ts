@@ -10,7 +10,7 @@ import { httpErrorHandler, noSuchRoute } from './errors.js';
 import { Gate } from './gate.js';
 import { startApollo } from './graphql.js';
 import { dropStalled, Listener } from './listener.js';
-import { meterFields } from './meter.js';
+import { meterFields } from './metered-fields.js';
 import { Monitor, probes } from './monitoring.js';
 import { pages } from './pages.js';
 import { serverSettings, type ServerOptions, type ServerSettings } from './settings.js';
