@@ -1,10 +1,18 @@
 /** Counts the batches of texts that it is sent. */
 import { workerData } from 'node:worker_threads';
+import type { Analysis } from '../text/analysis.js';
 import { Analyzer } from '../text/analyzer.js';
 import { usesGrammar } from '../text/grammar.js';
 import { TermCounter } from '../text/term-counter.js';
 import { serve } from '../threads.js';
-import type { HelperSetup } from './counting.js';
+
+export interface HelperSetup {
+  readonly analysis: Analysis;
+  /** A text to rehearse on, which loads the dictionaries and taggers that the others will need. */
+  readonly sample: string;
+  /** In shared memory: how many more batches the helper will take. */
+  readonly room: Int32Array;
+}
 
 /** It takes no more than this many batches ahead, so nobody waits long for it at the end. */
 const BACKLOG = 3;

@@ -6,20 +6,12 @@ import { countTerms, type Counter, type Counts, type Texts } from '../text/count
 import { mergeTallies, type Tally } from '../text/tally.js';
 import { TermCounter } from '../text/term-counter.js';
 import { Thread } from '../threads.js';
-import type { Counting } from './counting-thread.js';
+import type { Counting, HelperSetup } from './counting-thread.js';
 
 /** A helper has to compile the code and learn the words anew, so none joins a short job, and they join one by one. */
 const FIRST_HELPER_MS = 1000;
 const NEXT_HELPER_MS = 250;
 const BATCH_CHARACTERS = 50_000;
-
-export interface HelperSetup {
-  readonly analysis: Analysis;
-  /** A text to rehearse on, which loads the dictionaries and taggers that the others will need. */
-  readonly sample: string;
-  /** In shared memory: how many more batches the helper will take. */
-  readonly room: Int32Array;
-}
 
 /** Counts texts by any pipeline, on as many of the `threads` as pay. The result does not depend on them. */
 export async function countCorpus(

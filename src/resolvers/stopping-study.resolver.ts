@@ -17,6 +17,7 @@ const StoppingStudyConnection = connectionOf(StoppingStudy);
 @Resolver(() => StoppingStudy)
 export class StoppingStudyResolver extends Service {
   private readonly jobs = this.app.use(Jobs);
+  private readonly studies = this.app.use(StoppingStudies);
 
   @FieldResolver(() => [StoppingResult], {
     description: 'The fixed counts, then the rules. None until it has succeeded.',
@@ -55,6 +56,6 @@ export class StoppingStudyResolver extends Service {
     @Input('input', stoppingStudyInput) input: z.output<typeof stoppingStudyInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.jobs.settle(await this.app.use(StoppingStudies).submit(input), wait);
+    return this.jobs.settle(await this.studies.submit(input), wait);
   }
 }

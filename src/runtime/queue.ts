@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, type JobsOptions } from 'bullmq';
+import { createPostgresBackend, Queue, runMigrations, type JobsOptions } from 'bullmq';
 import type pg from 'pg';
 import { isFinished, Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
@@ -27,13 +27,14 @@ export interface Submission {
 }
 
 /** BullMQ serves tickets that have a priority after all that have none. */
-const [FIRST, LAST] = [{ lifo: true }, { priority: 1 }];
+const LAST = { priority: 1 };
+const FIRST = { lifo: true };
 
 const COLUMNS = sql`id, kind, corpus_id, revision, parent_id, name, settings, labels`;
 
 /** Submits, awaits, cancels and deletes jobs of every kind. */
 export class JobQueue {
-  /** BullMQ's statements name no schema, so its connections have their own search path. */
+  /** BullMQ holds some of its connections for good, so it has a pool of its own. */
   readonly pool: pg.Pool;
   private tickets?: ReturnType<typeof openTickets>;
 
@@ -42,10 +43,7 @@ export class JobQueue {
     private readonly events: JobEvents,
     private readonly capacity: number,
   ) {
-    this.pool = openPool(
-      database.address,
-      database.embedded ? {} : { max: 4, options: `-c search_path=${DEFAULT_SCHEMA}` },
-    );
+    this.pool = openPool(database.address, database.embedded ? {} : { max: 4 });
   }
 
   async open(): Promise<void> {

@@ -51,8 +51,8 @@ export class TaskRunner {
     return this.ofRequest.get(signal)!(() => this.forQueries(call));
   }
 
-  /** Starts a thread and loads `module` in it, so that the first task need not wait for that. */
-  warm(module: string): Promise<void> {
+  /** Starts a thread and loads a task in it, so that its first run need not wait for that. */
+  warm({ module }: Task): Promise<void> {
     return this.pool.call('load', [module]);
   }
 

@@ -16,7 +16,7 @@ class PageInfo {
   @Field(() => Boolean, { description: 'Whether more items follow.' })
   hasNextPage!: boolean;
 
-  @Field(() => Boolean, { description: 'Whether the page was asked for with `after`.' })
+  @Field(() => Boolean, { description: 'Whether items may come before it.' })
   hasPreviousPage!: boolean;
 
   @Field(() => String, { nullable: true, description: 'The cursor of the first item.' })
@@ -72,7 +72,7 @@ export function connectionOf(Item: abstract new () => object, name = Item.name):
 
 /** `count` is called only if the request asks for the total. */
 export function toConnection<Item>(
-  { edges, hasNextPage }: Page<Item>,
+  { edges, hasNextPage, hasPreviousPage }: Page<Item> & { hasPreviousPage?: boolean },
   after: string | undefined,
   count: () => number | Promise<number>,
 ): Connection<Item> {
@@ -81,7 +81,7 @@ export function toConnection<Item>(
     nodes: edges.map(({ node }) => node),
     pageInfo: {
       hasNextPage,
-      hasPreviousPage: after !== undefined,
+      hasPreviousPage: hasPreviousPage ?? after !== undefined,
       startCursor: edges[0]?.cursor,
       endCursor: edges.at(-1)?.cursor,
     },

@@ -63,7 +63,7 @@ export class Context {
   }
 
   findDocument(place: DocumentPlace): Promise<Document | undefined> {
-    return this.load('document', place, (places) => this.app.use(Documents).byPlaces(places));
+    return this.load('document', place, (places) => this.app.use(Documents).byPlaces(places, this));
   }
 
   /** Gives each hit its document, and leaves out any that has been deleted meanwhile. */

@@ -3,8 +3,11 @@ import { z } from 'zod';
 import { importAll } from '../discovery.js';
 import { parseOptions } from '../options.js';
 import { createSchema } from '../resolvers/index.js';
-import { App } from '../services/app.js';
+import type { App } from '../services/app.js';
+import fitModel from '../services/models/model.job.js';
+import { Preparation } from '../services/search/preparation.js';
 import { appSettings } from '../services/settings.js';
+import { startApp } from '../services/start.js';
 import type { DatabaseSource } from '../storage/source.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
 import { Gate } from './gate.js';
@@ -42,7 +45,7 @@ export async function startServerOn(
   options: ServerOptions,
 ): Promise<RunningServer> {
   const settings = parseOptions(serverSettings, options, 'settings');
-  return App.start(options, source, (app) => listen(app, settings));
+  return startApp(options, source, (app) => listen(app, settings));
 }
 
 async function listen(app: App, settings: ServerSettings): Promise<RunningServer> {
@@ -64,7 +67,8 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
   const listener = new Listener(router);
   const url = `${await listener.listen(settings.host, settings.port)}/graphql`;
   const subscriptions = serveSubscriptions(app, schema, gate, listener.server, maxBytes);
-  if (app.worker) app.warm().catch(() => {});
+  if (app.worker) app.threads.warm(fitModel).catch(() => {});
+  app.keepRunning(Preparation);
   app.advertise(url);
 
   const stop = async (graceMs: number) => {

@@ -1,6 +1,8 @@
 import express from 'express';
 import { parseOptions } from '../options.js';
-import { App } from '../services/app.js';
+import type { App } from '../services/app.js';
+import fitModel from '../services/models/model.job.js';
+import { startApp } from '../services/start.js';
 import { httpErrorHandler, noSuchRoute } from './errors.js';
 import { Gate } from './gate.js';
 import { Listener } from './listener.js';
@@ -18,7 +20,7 @@ export interface RunningWorker {
 /** A process that takes jobs from the queue, and serves no API. */
 export async function startWorker(options: ServerOptions): Promise<RunningWorker> {
   const settings = parseOptions(serverSettings, options, 'settings');
-  return App.start(options, undefined, async (app) => {
+  return startApp(options, undefined, async (app) => {
     let listener: Listener | undefined;
     if (options.port !== undefined) {
       const gate = new Gate(app, settings);
@@ -27,7 +29,7 @@ export async function startWorker(options: ServerOptions): Promise<RunningWorker
         router.get('/metrics', new Monitor(app).report).use(noSuchRoute, httpErrorHandler(app.log)),
       );
     }
-    await app.warm();
+    await app.threads.warm(fitModel);
     return {
       url: await listener?.listen(settings.host, settings.port),
       app,

@@ -1,10 +1,11 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { LatentError, quote } from '../../errors.js';
 import { sql } from '../../storage/sql.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
-import type { Caller } from './roles.js';
+import { newSecret, type Caller } from './roles.js';
 
 export const keyInput = z.strictObject({ name: entityName, role: z.enum(['read', 'write']) });
 
@@ -13,19 +14,15 @@ export interface KeyListing extends Caller {
   readonly revokedAt: Date | null;
 }
 
-const newSecret = () => `lql_${randomBytes(32).toString('base64url')}`;
-
 /** A secret is 256 random bits, which nobody can guess, so a slow hash would add nothing. */
 const hashOf = (secret: string) => createHash('sha256').update(secret).digest('hex');
 
 /** API keys. Requests are checked against a copy in memory, so a check costs no query. */
 export class Keys extends Service {
-  /** For commands that can open the database anyway. It lasts as long as this process. */
-  readonly ownerSecret = newSecret();
   /** Whether a key has been made. Revoked ones count, so that revoking the last opens nothing. */
   inUse = true;
   private callers = new Map<string, Caller>();
-  private refreshed: Promise<void> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   identify(secret: string): Caller | undefined {
     return this.callers.get(hashOf(secret));
@@ -41,9 +38,9 @@ export class Keys extends Service {
       this.callers = new Map(
         keys.flatMap(({ hash, name, role, revoked }) => (revoked ? [] : [[hash, { name, role }]])),
       );
-      this.callers.set(hashOf(this.ownerSecret), { name: '', role: 'owner' });
+      this.callers.set(hashOf(this.app.ownerKey), { name: '', role: 'owner' });
     };
-    return (this.refreshed = this.refreshed.then(read, read));
+    return this.inTurn(read);
   }
 
   /** Returns the secret, which is stored nowhere. */

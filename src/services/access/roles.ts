@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { LatentError } from '../../errors.js';
 
 /** Each role may do all that those before it may. The owner is whoever can open the database itself. */
@@ -20,3 +21,5 @@ export function requireRole({ role }: Caller, needed: Role): void {
       : 'This key is read-only. Use one made with `latentql keys create NAME --write`.',
   );
 }
+
+export const newSecret = (): string => `lql_${randomBytes(32).toString('base64url')}`;

@@ -1,9 +1,8 @@
-import { JobStatus, Job, type JobClass } from '../../entities/job.js';
+import { JobStatus, type Job, type JobClass } from '../../entities/job.js';
 import type { NewJob, Submission } from '../../runtime/queue.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
-import { Jobs } from '../jobs.js';
 
 /** Gives a running job its children, on its own corpus and revision. The result is for its handler to return. */
 export async function startChildren<Child extends Job>(
@@ -19,7 +18,7 @@ export async function startChildren<Child extends Job>(
     submission,
   );
   // A cancel that came in meanwhile has not seen them.
-  if ((await app.use(Jobs).get(Job, id)).status === JobStatus.CANCELLED)
+  if ((await app.queue.get(id)).status === JobStatus.CANCELLED)
     await app.queue.cancel(sql`id = ${id}`);
   return WAIT_FOR_CHILDREN;
 }
