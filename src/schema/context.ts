@@ -4,6 +4,7 @@ import type { Document } from '../entities/document.js';
 import type { Job, JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
 import { turn } from '../pacer.js';
+import type { Caller } from '../services/access/roles.js';
 import type { App } from '../services/app.js';
 import { Corpora } from '../services/corpora/corpora.js';
 import { Documents, type DocumentPlace } from '../services/corpora/documents.js';
@@ -19,6 +20,8 @@ export class Context {
     readonly app: App,
     /** Aborted when nobody waits for the answer any more. Long work takes it along, and is scheduled under it. */
     readonly signal: AbortSignal = new AbortController().signal,
+    /** Who asks. A server of your own checks no keys, and has none. */
+    readonly caller?: Caller,
   ) {}
 
   /** Loads `key` together with all others that are asked of the loader `name` before the request has to wait. */

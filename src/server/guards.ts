@@ -18,10 +18,10 @@ export const validationRules = [shapeRule];
 export class GuardedContext extends Context {
   constructor(
     app: App,
-    readonly caller: Caller,
+    override readonly caller: Caller,
     readonly meter: Meter,
   ) {
-    super(app, meter.signal);
+    super(app, meter.signal, caller);
   }
 }
 

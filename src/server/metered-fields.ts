@@ -74,7 +74,10 @@ function metered(field: GraphQLField<unknown, unknown>): Resolver {
       const value = resolve(source, args, context, info);
       if (!(value instanceof Promise)) return count(value, meter, info);
       doesWork = true;
-      return value.then((found) => count(found, meter, info), (error) => fail(error, meter));
+      return value.then(
+        (found) => count(found, meter, info),
+        (error) => fail(error, meter),
+      );
     } catch (error) {
       return fail(error, meter);
     }

@@ -14,7 +14,8 @@ import { Housekeeping } from './housekeeping.js';
 import type { JobKind } from './job-kind.js';
 import { appSettings, type AppOptions } from './settings.js';
 
-export const openApp = (options: AppOptions = {}): Promise<App> => startApp(options, undefined, async (app) => app);
+export const openApp = (options: AppOptions = {}): Promise<App> =>
+  startApp(options, undefined, async (app) => app);
 
 /** Opens an app for `setUp`, and closes all again if either fails. `opening` is its database, if that is under way. */
 export async function startApp<Result>(
@@ -29,7 +30,10 @@ export async function startApp<Result>(
     const entities = await jobEntities();
     const kinds = await importAll<{ default: JobKind }>(new URL('./', import.meta.url), '.job.js');
     app = new App(settings, registry, new Database(await (opening ??= openSource(settings)), entities));
-    await connect(app, kinds.map((module) => module.default));
+    await connect(
+      app,
+      kinds.map((module) => module.default),
+    );
     return await setUp(app);
   } catch (error) {
     if (app) await app.close();
@@ -66,6 +70,9 @@ function handlerOf(app: App, kinds: readonly JobKind[]): JobHandler {
     const name = job instanceof Evaluation ? job.evaluator : app.database.kindOf(job.constructor as JobClass);
     const kind = kinds.find((known) => known.kind === name);
     if (kind) return kind.run(job, context, app);
-    throw new LatentError('UNSUPPORTED_VERSION', 'The worker that took this job is too old to run it. Upgrade it.');
+    throw new LatentError(
+      'UNSUPPORTED_VERSION',
+      'The worker that took this job is too old to run it. Upgrade it.',
+    );
   };
 }

@@ -18,7 +18,6 @@ export async function startChildren<Child extends Job>(
     submission,
   );
   // A cancel that came in meanwhile has not seen them.
-  if ((await app.queue.get(id)).status === JobStatus.CANCELLED)
-    await app.queue.cancel(sql`id = ${id}`);
+  if ((await app.queue.get(id)).status === JobStatus.CANCELLED) await app.queue.cancel(sql`id = ${id}`);
   return WAIT_FOR_CHILDREN;
 }
