@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { offsetsOf, sum, type SparseMatrix } from '../math/matrix.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
+import { settleLanguages } from '../text/languages/usage.js';
 import type { Analysis } from '../text/pipeline.js';
 import { withoutBoilerplate } from './boilerplate.js';
 import { countCorpus } from './counting.js';
@@ -87,7 +88,8 @@ export async function prepareCorpus(
   const shaping = () =>
     flatMapped(cleaned(), (document, row) => (shapesFit(row) ? passagesOf(document, passageWords) : []));
 
-  const documents = await countCorpus(textsOf(cleaned()), settings.pipeline.analysis, context);
+  const analysis = await settleLanguages(textsOf(cleaned()), settings.pipeline.analysis, context.signal);
+  const documents = await countCorpus(textsOf(cleaned()), analysis, context);
   let training = documents;
   if (passageWords > 0) training = await countCorpus(textsOf(shaping()), documents.analysis, context);
   else if (rows.length < originals.length)

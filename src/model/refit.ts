@@ -9,8 +9,11 @@ import type { Remark } from './report.js';
 import { fitInput, given, inheritedPipeline, settingsAsInput, type FitInput } from './settings.js';
 import type { TopicModel } from './topic-model.js';
 
-/** Two topics are the same if their terms have this cosine. Unrelated topics of one corpus seldom reach it. */
-const LEAST_SIMILARITY = 0.5;
+/**
+ * Two topics are the same if their terms have this cosine. Between two seeds on the State of the Union
+ * addresses, pairs that shared only the corpus's commonest words had up to 0.55.
+ */
+const LEAST_SIMILARITY = 0.6;
 
 export const refitChanges = z.strictObject({
   ...fitInput.omit({ version: true }).shape,

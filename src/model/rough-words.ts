@@ -11,16 +11,13 @@ export enum Gap {
   SENTENCE,
 }
 
-enum Kind {
-  UNSEEN,
-  MARK,
-  BLANK,
-  NEWLINE,
-  /** Ends a sentence if white space follows. */
-  POINT,
-  FULL_STOP,
-  LETTER,
-}
+/** The kinds of character that are no letters. */
+const MARK = -1;
+const BLANK = -2;
+const NEWLINE = -3;
+/** Ends a sentence if white space follows. */
+const POINT = -4;
+const FULL_STOP = -5;
 
 /** Scripts without spaces are cut into words of their usual length: 2 Han characters, 3 kana or 5 Thai letters. */
 const WORD_WIDTH = 30;
@@ -29,25 +26,34 @@ const unspaced: [RegExp, number][] = [
   [/[\p{sc=Hiragana}\p{sc=Katakana}]/u, WORD_WIDTH / 3],
   [/[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u, WORD_WIDTH / 5],
 ];
-const patterns: [RegExp, Kind][] = [
-  [/[\p{L}\p{N}\p{M}\p{Cs}]/u, Kind.LETTER],
-  [/[\n\r\u2028\u2029]/, Kind.NEWLINE],
-  [/\s/, Kind.BLANK],
-  [/[.!?…؟]/, Kind.POINT],
-  [/[。！？।]/, Kind.FULL_STOP],
+const others: [RegExp, number][] = [
+  [/[\n\r\u2028\u2029]/, NEWLINE],
+  [/\s/, BLANK],
+  [/[.!?…؟]/, POINT],
+  [/[。！？।]/, FULL_STOP],
 ];
 
-/** What is known of each UTF-16 unit, filled in as it is first met. */
-const kinds = new Uint8Array(0x10000);
-const widths = new Uint8Array(0x10000);
-const folded = new Uint16Array(0x10000);
+/**
+ * For each UTF-16 unit that has been met: its kind, or for a letter its folded form in the low 16 bits and its width
+ * above them.
+ */
+const codes = new Int32Array(0x10000);
 
-function classify(unit: number): Kind {
+function classify(unit: number): number {
   const character = String.fromCharCode(unit);
-  widths[unit] = unspaced.find(([script]) => script.test(character))?.[1] ?? 0;
-  folded[unit] = character.normalize('NFKC').toLowerCase().charCodeAt(0);
-  return (kinds[unit] = patterns.find(([pattern]) => pattern.test(character))?.[1] ?? Kind.MARK);
+  const lookUp = (table: [RegExp, number][]) => table.find(([pattern]) => pattern.test(character))?.[1];
+  const folded = character.normalize('NFKC').toLowerCase().charCodeAt(0);
+  const isLetter = /[\p{L}\p{N}\p{M}\p{Cs}]/u.test(character);
+  return (codes[unit] = isLetter ? ((lookUp(unspaced) ?? 0) << 16) | folded : (lookUp(others) ?? MARK));
 }
+
+function codeAt(text: string, at: number): number {
+  if (at === text.length) return BLANK;
+  const unit = text.charCodeAt(at);
+  return codes[unit] || classify(unit);
+}
+
+const FNV_PRIME = 0x01000193;
 
 /** Adds `value` to a 32-bit hash of a sequence. The multiplier is 2³² over the golden ratio. */
 export function mix(hash: number, value: number): number {
@@ -67,33 +73,26 @@ export class RoughWords {
   /** Reads `text`, in place of the text before. */
   read(text: string): this {
     let count = 0;
-    let hash = 0;
-    /** How much of the open word is filled, or −1 between words. */
-    let width = -1;
-    let afterPoint = false;
-    for (let at = 0; at < text.length; at++) {
-      const unit = text.charCodeAt(at);
-      const kind: Kind = kinds[unit] || classify(unit);
-      if (kind === Kind.LETTER) {
-        if (width < 0 || width >= WORD_WIDTH) {
-          if (count === this.starts.length) this.grow();
-          this.starts[count] = at;
-          this.gaps[count++] = Gap.SPACE;
-          hash = 1;
-          width = 0;
-          afterPoint = false;
-        }
-        width += widths[unit];
-        this.hashes[count - 1] = hash = mix(hash, folded[unit]);
-        continue;
+    let at = 0;
+    let code = codeAt(text, at);
+    while (code < 0 && at < text.length) code = codeAt(text, ++at);
+    while (at < text.length) {
+      if (count === this.starts.length) this.grow();
+      this.starts[count] = at;
+      let hash = 1;
+      for (let width = 0; code > 0 && width < WORD_WIDTH; code = codeAt(text, ++at)) {
+        hash = Math.imul(hash ^ code, FNV_PRIME);
+        width += code >> 16;
       }
-      width = -1;
-      if (count === 0 || kind === Kind.MARK) continue;
-      if (kind === Kind.POINT) afterPoint = true;
-      else if (afterPoint || kind === Kind.FULL_STOP) this.gaps[count - 1] = Gap.SENTENCE;
-      else if (kind === Kind.NEWLINE) this.gaps[count - 1] ||= Gap.LINE;
+      let gap = Gap.SPACE;
+      for (let afterPoint = false; code < 0 && at < text.length; code = codeAt(text, ++at)) {
+        if (code === POINT) afterPoint = true;
+        else if (code === FULL_STOP || (afterPoint && code !== MARK)) gap = Gap.SENTENCE;
+        else if (code === NEWLINE) gap ||= Gap.LINE;
+      }
+      this.hashes[count] = hash;
+      this.gaps[count++] = at < text.length ? gap : Gap.SENTENCE;
     }
-    if (count > 0) this.gaps[count - 1] = Gap.SENTENCE;
     this.length = count;
     return this;
   }

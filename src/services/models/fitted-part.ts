@@ -6,6 +6,7 @@ import { rowOf, type DenseMatrix } from '../../math/matrix.js';
 import { sampleOf } from '../../math/random.js';
 import { textOf, type ModelDocument } from '../../model/documents.js';
 import { needsTexts } from '../../model/extras.js';
+import { storedMixtures } from '../../model/mixtures.js';
 import { prepareCorpus, type PreparedCorpus } from '../../model/preparation.js';
 import { leadingTopics, type TopicModel } from '../../model/topic-model.js';
 import type { SemanticPlugin } from '../../plugins/contract.js';
@@ -15,7 +16,7 @@ import { documentPages } from '../../storage/document-reader.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
-import { loadOlder } from './stored-model.js';
+import { loadOlder, type StoredMixtures } from './stored-model.js';
 
 /** Text is read several times for a fit. Up to this much is kept meanwhile, and more is fetched again. */
 const KEPT_CHARACTERS = 100_000_000;
@@ -61,6 +62,18 @@ async function ledBy(
   return positions.filter((_, row) => led[row]);
 }
 
+/** The mixtures of the documents at `positions`, by default all, as they are stored with a model. */
+export async function foldInCorpus(
+  context: TaskContext,
+  snapshot: Snapshot,
+  model: TopicModel,
+  part?: Int32Array,
+): Promise<StoredMixtures> {
+  const positions = part ?? (await selectPositions(context, snapshot));
+  const batches = foldInPositions(context, snapshot, model, positions);
+  return { positions, mixtures: await storedMixtures(batches, positions.length, model) };
+}
+
 /** The mixtures of the documents at `positions`, in batches, in memory that does not grow with their number. */
 export async function* foldInPositions(
   context: TaskContext,
@@ -75,7 +88,7 @@ export async function* foldInPositions(
   }
 }
 
-function pagesAt(
+export function pagesAt(
   { connection }: TaskContext,
   snapshot: Snapshot,
   positions: Int32Array,

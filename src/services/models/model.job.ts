@@ -1,15 +1,16 @@
+import { hash } from 'node:crypto';
 import type { Model } from '../../entities/model.js';
+import { needsTexts } from '../../model/extras.js';
 import { fitCorpus, type FitSettings } from '../../model/fit.js';
-import { storedMixtures } from '../../model/mixtures.js';
 import type { TopicModel } from '../../model/topic-model.js';
-import type { PluginInput } from '../../plugins/contract.js';
 import type { TraceStep } from '../../plugins/trace.js';
 import type { TaskContext } from '../../runtime/task.js';
 import { writeArtifact } from '../../storage/artifacts.js';
 import { selectPositions } from '../../storage/document-selection.js';
+import type { Counts } from '../../text/counter.js';
 import { defineJob } from '../job-kind.js';
 import { inheritLabels } from './inherited-labels.js';
-import { fittedPositions, foldInPositions, preparedCorpus } from './fitted-part.js';
+import { fittedPositions, foldInCorpus, pagesAt, preparedCorpus } from './fitted-part.js';
 import { editParent } from './stored-edit.js';
 import {
   loadOlder,
@@ -19,24 +20,23 @@ import {
   type StoredMixtures,
 } from './stored-model.js';
 
-/** A new model, with the documents that made it as it reads them. */
+/** A new model, and the way to its documents' mixtures. */
 interface Made {
   readonly model: TopicModel;
-  readonly fitted?: { readonly positions: Int32Array; readonly input: PluginInput };
+  mixtures(): Promise<StoredMixtures>;
 }
 
-/** From stored text to a stored model. */
+/** From stored text to a stored model, by a fit or an edit. */
 export default defineJob<Model>('model', import.meta.url, async (job, context) => {
-  const made = job.settings.edits ? { model: await editParent(job, context) } : await fit(job, context);
-  context.progress(0.9);
-  const model = made.model.withWarnings(await inheritLabels(job, made.model, context));
+  const { connection, progress } = context;
+  const { model, mixtures } = await (job.settings.edits ? edit : fit)(job, context);
+  progress(0.9);
   await Promise.all([
-    writeArtifact(context.connection, job, MODEL_ARTIFACT, model.data),
-    mixturesOf(job, made, context).then((stored) =>
-      writeArtifact(context.connection, job, MIXTURES_ARTIFACT, stored),
-    ),
+    writeArtifact(connection, job, MODEL_ARTIFACT, model.data),
+    mixtures().then((stored) => writeArtifact(connection, job, MIXTURES_ARTIFACT, stored)),
   ]);
-  return resultOf(model);
+  // This comes last, so that it sees a label that was set while the job ran.
+  return resultOf(model.withWarnings(await inheritLabels(job, model, context)));
 });
 
 async function fit(job: Model, context: TaskContext): Promise<Made> {
@@ -49,21 +49,41 @@ async function fit(job: Model, context: TaskContext): Promise<Made> {
   progress(0.1);
   const onStep = (step: TraceStep) => progress(0.1 + 0.8 * estimatedShare(step, settings), step);
   const { model, input } = await fitCorpus(corpus, settings, plugin, { threads, onStep, warmStart });
-  return { model, fitted: { positions, input } };
+  const whole = positions.length === (await selectPositions(context, job)).length;
+  // A model of a part speaks of the whole corpus. An experiment's many runs leave the rest until it is asked for.
+  if (!whole && !job.parentId) return { model, mixtures: () => foldInCorpus(context, job, model) };
+  if (whole) await countsAsRead(context, job, model, async () => corpus.documents);
+  return {
+    model,
+    mixtures: async () => ({ positions, mixtures: await model.mixturesOf(input, { threads }) }),
+  };
 }
 
-/** A model of a part speaks of the whole corpus. An experiment's many runs leave the rest until it is asked for. */
-async function mixturesOf(
-  job: Model,
-  { model, fitted }: Made,
-  context: TaskContext,
-): Promise<StoredMixtures> {
-  const positions = fitted && job.parentId ? fitted.positions : await selectPositions(context, job);
-  const mixtures =
-    positions.length === fitted?.positions.length
-      ? await model.mixturesOf(fitted.input, { threads: context.threads })
-      : await storedMixtures(foldInPositions(context, job, model, positions), positions.length, model);
-  return { positions, mixtures };
+async function edit(job: Model, context: TaskContext): Promise<Made> {
+  const { threads } = context;
+  const { sampleSize, filter, ofTopic } = job.settings;
+  const model = await editParent(job, context);
+  // The counts of all the documents are held only if the fit could hold them.
+  if (sampleSize || filter || ofTopic || needsTexts(model.plugin))
+    return { model, mixtures: () => foldInCorpus(context, job, model) };
+  const positions = await selectPositions(context, job);
+  const read = async () => (await model.read(pagesAt(context, job, positions), { threads })).counts;
+  const input = await model.inputOf(await countsAsRead(context, job, model, read));
+  return {
+    model,
+    mixtures: async () => ({ positions, mixtures: await model.mixturesOf(input, { threads }) }),
+  };
+}
+
+/** The counts of a corpus as a model reads it. A fit leaves them here for the edits that tend to follow it. */
+function countsAsRead(
+  { cache }: TaskContext,
+  { corpusId, revision }: Model,
+  { data }: TopicModel,
+  count: () => Promise<Counts>,
+): Promise<Counts> {
+  const reading = hash('sha256', JSON.stringify([data.pipeline.analysis, data.boilerplate]));
+  return cache.atRevision(`${corpusId} counts as read ${reading}`, revision, count);
 }
 
 /** Only the FIXED rule knows its end. Under the others, the share approaches 1 on the scale of a usual fit. */

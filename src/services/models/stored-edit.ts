@@ -2,12 +2,11 @@ import { editModel } from '../../editing/edit-topics.js';
 import type { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
 import { gathered } from '../../model/documents.js';
-import { storedMixtures } from '../../model/mixtures.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { TaskContext } from '../../runtime/task.js';
 import { readArtifact } from '../../storage/artifacts.js';
 import { query, sql } from '../../storage/sql.js';
-import { documentReader, fittedPositions, foldInPositions } from './fitted-part.js';
+import { documentReader, fittedPositions, foldInCorpus } from './fitted-part.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from './stored-model.js';
 
 /** The parent of a job, with its labels as they are now and the job's edits. */
@@ -26,8 +25,7 @@ export async function editParent(job: Model, context: TaskContext): Promise<Topi
     if (parent.revision === job.revision && !filter && !ofTopic)
       return readArtifact(connection, parent, MIXTURES_ARTIFACT);
     const positions = await fittedPositions(context, job, { ...job.settings, sampleSize: undefined });
-    const batches = foldInPositions(context, job, older, positions);
-    return { positions, mixtures: await storedMixtures(batches, positions.length, older) };
+    return foldInCorpus(context, job, older, positions);
   }
 
   return editModel(older, edits!, { threads }, async () => {
