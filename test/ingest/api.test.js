@@ -33,13 +33,14 @@ describe('an upload', () => {
       added: 2,
       updated: 0,
       unchanged: 0,
+      files: [{ file: 'menu.csv', format: 'csv', delimiter: ';', columns: { text: ['Body'], key: ['ID'] } }],
       warnings: [],
     });
     expect((await corpusOf('menu')).documents.nodes[0]).toEqual({
       ...{ key: '1', title: null, text: 'Tea\uFFFD', tags: ['a', 'b'], url: null },
       ...{ date: '2024-03-25T00:00:00.000Z', metadata: { Stars: 5 } },
     });
-    expect(await upload('menu', 'filename=menu.csv', csv.replace('Rice', 'Soup'))).toMatchObject({
+    expect(await upload('menu', 'filename=menu.csv&mode=update', csv.replace('Rice', 'Soup'))).toMatchObject({
       added: 0,
       updated: 1,
       unchanged: 1,
@@ -125,6 +126,7 @@ describe('an upload', () => {
     const seen = await upload('seen', 'filename=a.csv&preview=true&textColumn=Q1', csv);
     expect(seen).toMatchObject({
       format: 'csv',
+      changes: { added: 50 },
       columns: { text: ['Q1'], key: ['id'], metadata: ['stars'] },
     });
     expect(seen.documents).toHaveLength(10);

@@ -7,7 +7,7 @@ import type { Preview } from '../../ingest/preview.js';
 import type { FileReport } from '../../ingest/report.js';
 import { parseOptions } from '../../options.js';
 import { writeOptions, type WriteOptions } from '../../services/imports/import-mode.js';
-import type { ImportReport } from '../../services/imports/imports.js';
+import type { Changes, Forecast, ImportReport } from '../../services/imports/imports.js';
 import { withClient } from '../client.js';
 import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
 import { printJson, printTable, progressBar } from '../output.js';
@@ -73,7 +73,10 @@ function printFiles(files: FileReport[]): void {
   }
 }
 
-function printPreview({ files, documents, problem }: Preview): void {
+const inWords = ({ added, updated, unchanged, removed }: Changes) =>
+  `${added} added, ${updated} updated, ${unchanged} unchanged${removed > 0 ? `, ${removed} removed` : ''}`;
+
+function printPreview({ files, documents, problem, changes, refusal }: Preview & Forecast): void {
   if (problem) throw new LatentError('BAD_FILE', problem);
   printFiles(files);
   console.log();
@@ -88,6 +91,8 @@ function printPreview({ files, documents, problem }: Preview): void {
       cut(text, 50),
     ]),
   );
+  if (refusal) console.log(`\n${printable(`The import would be refused. ${refusal}`)}`);
+  else if (changes) console.log(`\nThe import would end with ${inWords(changes)}.`);
 }
 
 async function importFiles(paths: string[], flags: Flags): Promise<void> {
@@ -100,11 +105,14 @@ async function importFiles(paths: string[], flags: Flags): Promise<void> {
 
   for (const warning of result.warnings) console.error(printable(warning));
   if ('columns' in result) return printPreview(result);
-  const { added, updated, unchanged } = result;
-  console.log(
-    `Imported into ${quote(flags.corpus)}: ${added} added, ${updated} updated, ${unchanged} unchanged.`,
-  );
-  if (added + updated + unchanged === 1 && /\.txt$/i.test(sources[0].name) && !flags.format) {
+  printFiles(result.files);
+  console.log(`Imported into ${quote(flags.corpus)}: ${inWords(result)}.`);
+  if (
+    sources.length === 1 &&
+    result.files[0]?.format === 'text' &&
+    result.files[0].fileCount === 1 &&
+    !flags.format
+  ) {
     console.error('A text file is one document. For one on each line, give --format lines.');
   }
 }
@@ -114,7 +122,10 @@ export default function (program: Command): void {
     .command('import [files...]')
     .description('import files, folders or standard input ("-") into a corpus, all or nothing')
     .requiredOption('--corpus <name>', 'the corpus, which is created if need be')
-    .option('--preview', 'show the columns found and the first documents, and import nothing')
+    .option(
+      '--preview',
+      'show the columns found, the first documents and what would change, and import nothing',
+    )
     .action(importFiles);
   for (const [name, option] of Object.entries(allOptions.shape)) {
     const values =

@@ -138,7 +138,7 @@ const mostFit = (texts: string[], fits: (text: string) => boolean) =>
   texts.length > 0 && texts.filter(fits).length >= FITTING_SHARE * texts.length;
 
 const holdsTitles = (texts: string[]) =>
-  new Set(texts).size > texts.length / 2 &&
+  new Set(texts).size >= texts.length / 2 &&
   mostFit(texts, (text) => text.length <= LONGEST_TITLE && /\p{L}/u.test(text));
 
 function holdsTags(values: unknown[]): boolean {

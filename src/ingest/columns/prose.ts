@@ -96,7 +96,7 @@ export function rankProse(sample: Sample, names: string[]): Prose[] {
 
     let weight = usual.includes(name) ? WEIGHTS.usual : isNamed ? WEIGHTS.suggested : WEIGHTS.other;
     if (name === textName) weight = WEIGHTS.textName;
-    else if (isAside || (isNamed && isRepeated(name, names))) weight *= WEIGHTS.aside;
+    else if (isAside || (isNamed && isRepeated(name, names))) weight = WEIGHTS.aside;
     ranking.push({ name, score: weight * Math.max(amount, Number.EPSILON), amount, words, isNamed });
   }
   return ranking.sort((a, b) => b.score - a.score);

@@ -8,6 +8,7 @@ import {
   HEADER_ROWS,
   headerEvidence,
   isBlank,
+  rowsUnder,
   type Header,
 } from './header.js';
 
@@ -49,7 +50,7 @@ function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   const isRegular =
     width > 1 && !delimiter.endsWith(' ') && !isProse && fitting >= FITTING_SHARE * body.length;
   const standsOut = () =>
-    header.end > header.start && body.length > 1 && headerEvidence(body[0], body.slice(1)) > 0;
+    header.end > header.start && body.length > 1 && headerEvidence(body[0], rowsUnder(body, 0)) > 0;
   const isEvident =
     header.fields > 1 ||
     (header.fields > 0 && header.start === 0 && body.length > 1) ||

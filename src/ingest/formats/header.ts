@@ -10,6 +10,8 @@ export const HEADER_ROWS = 50;
 const MOST_SECOND_HEADERS = 2;
 /** So many blocks of rows, set apart by empty ones, may be the table. */
 const MOST_CANDIDATES = 4;
+/** As much as one name over a column of numbers gives. */
+const CLEAR_EVIDENCE = 2;
 /** A cell of more words than this is a sentence, and no name, unless it asks a question. */
 const LONGEST_NAME = 3;
 
@@ -32,6 +34,13 @@ export const nameIn = (cell: unknown) => String(cell ?? '').trim();
 /** How many cells a row has, up to its last that is not empty. */
 export const extentOf = (cells: Cells) => cells.findLastIndex((cell) => !isEmpty(cell)) + 1;
 const filledIn = (cells: Cells) => cells.filter((cell) => !isEmpty(cell)).length;
+
+/** A byte order mark in the middle of a file keeps the quotation marks of the field after it from being seen. */
+const unquoted = (cell: unknown) => nameIn(cell).replaceAll('"', '');
+
+export const repeats = (cells: Cells, heading: Cells): boolean =>
+  heading.every((name, at) => unquoted(name) === unquoted(cells[at])) &&
+  extentOf(cells) === extentOf(heading);
 
 export function commonest(numbers: number[]): number {
   const countOf = (wanted: number) => numbers.filter((number) => number === wanted).length;
@@ -78,7 +87,12 @@ function namedRow(rows: Cells[], options: ImportOptions): { index: number; field
   return adjoining.some((cells) => filledIn(cells) >= filledIn(rows[best.index])) ? undefined : best;
 }
 
-const dataFrom = (rows: Cells[], start: number) => rows.slice(start).filter((cells) => !isBlank(cells));
+/** The rows under a header that are not blank, up to where it comes again. */
+export function rowsUnder(rows: Cells[], index: number): Cells[] {
+  const below = rows.slice(index + 1).filter((cells) => !isBlank(cells));
+  const again = below.findIndex((cells) => repeats(cells, rows[index]));
+  return again < 0 ? below : below.slice(0, again);
+}
 
 /**
  * The likeliest header of a table with no usual name. It reaches as far as most rows do, which titles and notes do not,
@@ -92,21 +106,21 @@ function unnamedRow(rows: Cells[]): number {
     (index) => index < HEADER_ROWS && isFull(rows[index]) && !isFull(rows[index - 1]),
   );
   // The header may also be a first row that leaves its last columns without a name.
-  if (filledIn(rows[0] ?? []) > usual / 2 && starts[0] !== 0) starts.push(0);
+  if (filledIn(rows[0] ?? []) > usual / 2 && starts[0] !== 0) starts.unshift(0);
   const candidates = starts.slice(0, MOST_CANDIDATES);
-  const evidence = candidates.map((index) => headerEvidence(rows[index], dataFrom(rows, index + 1)));
-  return candidates[evidence.indexOf(Math.max(...evidence))] ?? -1;
+  const evidence = candidates.map((index) => headerEvidence(rows[index], rowsUnder(rows, index)));
+  const enough = Math.min(CLEAR_EVIDENCE, Math.max(...evidence));
+  return candidates[evidence.findIndex((votes) => votes >= enough)] ?? -1;
 }
 
 const wordCount = (text: string) => text.split(/\s+/).length + (text.match(/\p{sc=Han}/gu)?.length ?? 0) / 3;
 
 /** Above 0 if a row stands out from those below it as names do, and below 0 if it is like them. */
 export function headerEvidence(cells: Cells, below: Cells[]): number {
-  const others = below.filter((row) => String(row) !== String(cells));
   const votes = cells.map((cell, position): number => {
     const name = nameIn(cell);
     if (!name) return 0;
-    const values = others.map((row) => nameIn(row[position])).filter(Boolean);
+    const values = below.map((row) => nameIn(row[position])).filter(Boolean);
     const kind = commonKind(values);
     if (kind && kind !== 'text') return kindOf(cell) === kind ? -2 : 2;
     if (values.includes(name) || (kindOf(cell) ?? 'text') !== 'text' || /^<?https?:/.test(name)) return -2;
@@ -142,22 +156,22 @@ export function findHeader(rows: Cells[], options: ImportOptions): Header {
   }
   const { index: start, fields } = namedRow(rows, options) ?? { index: unnamedRow(rows), fields: 0 };
   if (start < 0) return { columns: [], start: 0, end: 0, fields };
-  const evidence = fields + headerEvidence(rows[start], dataFrom(rows, start + 1));
+  const evidence = fields + headerEvidence(rows[start], rowsUnder(rows, start));
   if (fields < 2 && evidence < 0) {
-    const width = commonest(dataFrom(rows, start).map(({ length }) => length));
+    const width = commonest([rows[start], ...rowsUnder(rows, start)].map(({ length }) => length));
     return { columns: distinct(Array(width).fill('')), start: 0, end: 0, fields: 0 };
   }
 
   const names = rows[start].map(nameIn);
   let end = start + 1;
   while (end <= start + MOST_SECOND_HEADERS && end < rows.length && !isBlank(rows[end])) {
-    const rest = dataFrom(rows, end + 1);
+    const rest = rowsUnder(rows, start).slice(end - start);
     if (!isSecondHeader(rows[end], names, rest.length > 1 ? rest.slice(1) : rest)) break;
     rows[end++].forEach((cell, position) => (names[position] ||= nameIn(cell)));
   }
   const isDoubtful =
     fields === 0 &&
-    evidence < 2 &&
+    evidence < CLEAR_EVIDENCE &&
     !names.some((name) => /[?？]$/.test(name) || (!name.includes(' ') && suggests.text(name)));
   return { columns: distinct(names.slice(0, extentOf(names))), start, end, fields, isDoubtful };
 }

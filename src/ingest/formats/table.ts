@@ -2,7 +2,7 @@ import { quote } from '../../errors.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, type Place, type Row } from '../rows.js';
 import type { Warnings } from '../warnings.js';
-import { extentOf, isBlank, nameIn, type Header } from './header.js';
+import { extentOf, isBlank, nameIn, repeats, type Header } from './header.js';
 
 /** A row whose length shows that a field was broken in two, or that two were run together. */
 export function misshapen({ columns, values, place }: Row): FileFault {
@@ -13,14 +13,11 @@ export function misshapen({ columns, values, place }: Row): FileFault {
   );
 }
 
-/** A byte order mark in the middle of a file keeps the quotation marks of the field after it from being seen. */
-const unquoted = (cell: unknown) => nameIn(cell).replaceAll('"', '');
-
 /** Takes a table's rows one by one, and passes on those that hold data. */
 export class Table {
   private index = 0;
   /** The header's rows, which come again wherever files were pasted together. */
-  private readonly headings: string[][];
+  private readonly headings: unknown[][];
 
   constructor(
     private readonly header: Header,
@@ -29,9 +26,7 @@ export class Table {
     private readonly warnings: Warnings,
   ) {
     const { columns, start, end } = header;
-    this.headings = (options.header ? [columns] : firstRows.slice(start, end)).map((cells) =>
-      cells.slice(0, extentOf(cells)).map(unquoted),
-    );
+    this.headings = options.header ? [columns] : firstRows.slice(start, end);
     const above = firstRows.slice(0, start).filter((cells) => !isBlank(cells));
     if (above.length > 0) {
       const first = quote(above[0].map(nameIn).join(' ').trim());
@@ -55,17 +50,10 @@ export class Table {
     if (index > start && index < end)
       this.warnings.count('left out # row(s) that continue the header', place);
     if (index < end || isBlank(values)) return undefined;
-    if (this.isHeading(values))
+    if (this.headings.some((heading) => repeats(values, heading)))
       return void this.warnings.count('left out # row(s) that repeat the header', place);
     const row = { place, columns, values };
     if (values.length > columns.length && extentOf(values) > columns.length) throw misshapen(row);
     return row;
-  }
-
-  private isHeading(values: unknown[]): boolean {
-    return this.headings.some(
-      (heading) =>
-        heading.length === extentOf(values) && heading.every((name, at) => name === unquoted(values[at])),
-    );
   }
 }

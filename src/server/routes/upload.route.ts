@@ -9,6 +9,7 @@ import { parseOptions } from '../../options.js';
 import type { App } from '../../services/app.js';
 import { writeOptions } from '../../services/imports/import-mode.js';
 import { Imports } from '../../services/imports/imports.js';
+import { signalOf } from '../listener.js';
 
 /** An import holds its corpus's write lock, so a sender that has gone silent is cut off. */
 const SILENCE_MS = 300_000;
@@ -39,9 +40,7 @@ async function* bodyOf(request: Request): Bytes {
 
 export default function upload(router: Router, app: App): void {
   router.post('/corpora/:name/documents', async (request, response) => {
-    const gone = new AbortController();
-    response.once('close', () => gone.abort(new LatentError('BAD_INPUT', 'The sender has gone.')));
-    const { signal } = gone;
+    const signal = signalOf(response);
 
     async function answer() {
       const { filename, preview, ...options } = parseOptions(uploadQuery, { ...request.query }, 'query');
@@ -52,7 +51,7 @@ export default function upload(router: Router, app: App): void {
       const body = bodyOf(request);
       const sources = request.is(BUNDLE_TYPE) ? unbundle(body) : [{ name: filename, open: () => body }];
       const imports = app.use(Imports);
-      if (preview) return imports.preview(sources, options, signal);
+      if (preview) return imports.preview(sources, options, signal, request.params.name);
       return imports.import(request.params.name, sources, options, signal);
     }
 
