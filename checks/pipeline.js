@@ -1,8 +1,9 @@
-// Chinese segmentation against the SIGHAN 2005 PKU gold standard, and default topics of real blogs.
+// Chinese segmentation against the SIGHAN 2005 PKU gold standard, the languages of real corpora, and default topics of real blogs.
 import assert from 'node:assert/strict';
 import { fit } from 'latentql';
 import { Analyzer } from '#dist/text/analyzer';
 import { countTerms } from '#dist/text/counter';
+import { detectLanguages } from '#dist/text/languages/detection';
 import { resolvePipeline } from '#dist/text/pipeline';
 import { readRecords, textOf } from '../bench/support/data.js';
 import { printTable } from '../bench/support/measure.js';
@@ -43,6 +44,15 @@ for (const segmenter of ['FORWARD_MATCHING', 'REVERSE_MATCHING', 'TWO_WAY_MATCHI
   rows.push(await score(segmenter, { segmenter }));
 printTable('Segmentation of segmentation-zh-pku', rows);
 assert(rows[0].F1 >= 0.815, `The default segmentation's F1 is ${rows[0].F1}.`);
+
+const languages = {
+  'news-de': ['de'],
+  'short-headlines': ['en'],
+  'short-stackoverflow': ['en'],
+  blogs: ['en', 'zh'],
+};
+for (const [name, expected] of Object.entries(languages))
+  assert.deepEqual(await detectLanguages(readRecords(name).map(textOf)), expected, name);
 
 const model = await fit(readRecords('blogs').map(textOf), { algorithm: { lda: {} } });
 const topics = model.topics.map(({ index }) => model.terms(index, 10).map(({ term }) => term));

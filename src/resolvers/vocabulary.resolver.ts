@@ -80,7 +80,8 @@ export class VocabularyResolver extends Service {
     @First(50) first: number,
     @After() after?: string,
     @Input('orderBy', termOrder.optional()) order?: TermOrder,
-    @Input('prefix', z.string().optional().describe('Only terms that start with this.')) prefix?: string,
+    @Input('prefix', z.string().optional().describe('Only terms that start with this, in any case or width.'))
+    prefix?: string,
   ) {
     const page = await pageOfTerms(table, { first, after, order, prefix });
     return toConnection(page, after, () => page.totalCount);

@@ -63,6 +63,9 @@ describe('analyze', () => {
 });
 
 describe('a vocabulary', () => {
+  test('is searched by a prefix in any case or width', async () =>
+    expect(words(await page({ prefix: 'Ｂ' }))).toBe('b'));
+
   const FIELDS = `documentCount termCount tokenCount zipf { exponent } learned { stopWords }
     terms(first: 1, prefix: "a") { nodes { term stem rank frequency documentFrequency idf tfIdf snr } }`;
 

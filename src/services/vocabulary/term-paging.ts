@@ -50,11 +50,14 @@ export async function pageOfTerms(
   return { edges, hasNextPage: start + first < columns.length, totalCount: columns.length };
 }
 
+const folded = (word: string) => word.normalize('NFKC').toLowerCase();
+
 async function startingWith(prefix: string, { words }: TermTable, columns: Int32Array): Promise<number[]> {
   const pace = pacer();
+  const start = folded(prefix);
   const found: number[] = [];
   for (let i = 0; i < columns.length; i++) {
-    if (stringAt(words, columns[i]).startsWith(prefix)) found.push(columns[i]);
+    if (folded(stringAt(words, columns[i])).startsWith(start)) found.push(columns[i]);
     if (i % 4096 === 0) await pace();
   }
   return found;
