@@ -18,8 +18,14 @@ export interface SourceDocument {
   readonly metadata?: Metadata | null;
 }
 
+/** A text, or a document with the fields that effects, groups and exports may name. */
+export type AnalyzedDocument = string | SourceDocument;
+
+export const asDocument = (document: AnalyzedDocument): SourceDocument =>
+  typeof document === 'string' ? { text: document } : document;
+
 /** Where analytics read what mixtures do not tell: a list in memory, or a database. All lists are by row. */
-export interface DocumentSource {
+export interface RowSource {
   /** These rows' documents, in the order given. Only what a model reads of them, and their keys, is needed. */
   documents(rows: readonly number[]): Promise<SourceDocument[]>;
   /** The length of each text, in any unit. */
@@ -32,7 +38,7 @@ export interface DocumentSource {
 
 export type RowFilter = (row: number) => boolean;
 
-export function listSource(documents: readonly SourceDocument[]): DocumentSource {
+export function listSource(documents: readonly SourceDocument[]): RowSource {
   return {
     documents: async (rows) => rows.map((row) => documents[row]),
     lengths: async () => documents.map(({ title, text }) => Buffer.byteLength((title ?? '') + text)),
@@ -55,7 +61,7 @@ export class Collection {
     readonly model: TopicModel,
     readonly shares: Shares,
     readonly mixtures: MixtureRows,
-    readonly source: DocumentSource,
+    readonly source: RowSource,
     readonly answers: Answers,
   ) {
     this.scratch = new Float32Array(model.topicCount);

@@ -7,7 +7,7 @@ import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext } from '../plugins/contract.js';
 import { MixtureRows } from '../vectors/mixture-index.js';
 import { Answers } from './answers.js';
-import { Collection, listSource, type RowFilter, type SourceDocument } from './collection.js';
+import { asDocument, Collection, listSource, type AnalyzedDocument, type RowFilter } from './collection.js';
 import { mapDocuments, type DocumentPoint } from './document-map.js';
 import { rankRows, type RankingOptions, type ScoredRow } from './document-ranking.js';
 import { findEffects, type Effect, type EffectOptions } from './effects/effects.js';
@@ -30,9 +30,6 @@ import { cosinesOf, nearestTopics, type RelatedTopic } from './topic-analytics.j
 
 export type { DocumentPoint, Prevalence };
 
-/** A text, or a document with the fields that effects and groups may name. */
-export type AnalyzedDocument = string | SourceDocument;
-
 /** Correlations are taken over a sample where the documents have more mixture weights than this. */
 const CORRELATED_WEIGHTS = 2 ** 23;
 
@@ -46,9 +43,7 @@ export class DocumentAnalytics {
     documents: readonly AnalyzedDocument[] | AsyncIterable<readonly AnalyzedDocument[]>,
     context: Partial<RunContext> = {},
   ): Promise<DocumentAnalytics> {
-    const list = (await gathered(documents)).map((document) =>
-      typeof document === 'string' ? { text: document } : document,
-    );
+    const list = (await gathered(documents)).map(asDocument);
     const { mixtures } = await model.foldIn(list, { threads: 1, ...context });
     const rows = await MixtureRows.of(model, mixtures);
     return new DocumentAnalytics(

@@ -3,11 +3,9 @@
  * ones that the same topic leads, so more of a known subject is no news. Terms that are far commoner than that
  * predicts start a subject, which then gathers the documents that it explains better than their topics do.
  */
-import { contentOf } from '../content.js';
 import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
-import { countCorpus } from '../model/counting.js';
 import type { ScoredTerm } from '../model/topic-model.js';
 import type { Collection } from './collection.js';
 import type { ScoredRow } from './document-ranking.js';
@@ -127,8 +125,9 @@ async function readBags(collection: Collection, older: readonly number[], newer:
   };
   const olderRows = sampleOf(older);
   const rows = [...olderRows, ...sampleOf(newer)];
-  const texts = (await collection.source.documents(rows)).map(contentOf);
-  const { matrix, words } = await countCorpus(texts, collection.model.data.pipeline.analysis, { threads: 1 });
+  const { matrix, words } = (
+    await collection.model.read(await collection.source.documents(rows), { threads: 1 })
+  ).counts;
   const bags: Bag[] = [];
   await inRowBlocks({ rows: rows.length, columns: 128 + collection.model.topicCount }, (from, to) => {
     for (let i = from; i < to; i++) {

@@ -7,7 +7,7 @@ import { cutPassages } from '../model/passages.js';
 import { sameText, sketchOf } from '../model/sketch.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { pacer } from '../pacer.js';
-import type { Collection, DocumentSource, SourceDocument } from './collection.js';
+import type { Collection, RowSource, SourceDocument } from './collection.js';
 import type { ScoredRow } from './document-ranking.js';
 import type { Shares } from './shares.js';
 
@@ -40,7 +40,7 @@ export async function examplesOf(collection: Collection, topic: number, first: n
 
 /** The `first` of some ranked documents that do not repeat an earlier one's text, or nearly so. */
 export async function withoutCopies(
-  source: DocumentSource,
+  source: RowSource,
   ranked: readonly ScoredRow[],
   first: number,
 ): Promise<ScoredRow[]> {

@@ -10,7 +10,7 @@ import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
 import { Effect, EmergingTopic, GroupTerms } from '../schema/finding-types.js';
 import { ScoredDocument, ScoredTerm, Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
-import type { DocumentFilter } from '../storage/document-reader.js';
+import type { DocumentFilter } from '../storage/document-filter.js';
 
 const trending = (verb: string) => ({
   nullable: true,

@@ -12,7 +12,7 @@ import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
-import type { DocumentFilter } from '../storage/document-reader.js';
+import type { DocumentFilter } from '../storage/document-filter.js';
 
 type Groups = (Group & Shares)[];
 

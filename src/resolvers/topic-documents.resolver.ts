@@ -17,7 +17,7 @@ import { Input } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
-import type { DocumentFilter } from '../storage/document-reader.js';
+import type { DocumentFilter } from '../storage/document-filter.js';
 
 const ScoredDocumentConnection = connectionOf(ScoredDocument);
 const Bound = (name: string, word: string) =>

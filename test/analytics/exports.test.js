@@ -47,7 +47,7 @@ beforeAll(async () => {
 
 test('topics are exported as the API ranks them', async () => {
   const { topics } = await ask(
-    'topics { index label strength terms(first: 3, ranking: RELEVANCE, lambda: 0.2) { term weight score } }',
+    'topics { index label strength documentShare wordShare leadingDocumentCount terms(first: 3, ranking: RELEVANCE, lambda: 0.2) { term weight score } }',
   );
   const expected = topics.flatMap(({ index: topic, terms, ...rest }) =>
     terms.map((term, i) => ({ topic, ...rest, rank: i + 1, ...term })),
@@ -186,7 +186,9 @@ test('the commands carry a model into a corpus that has no documents yet', async
       '--first',
       '1',
     );
-    expect(stdout).toBe(await (await download('topics.jsonl?first=1')).text());
+    const withNoDocuments = (row) =>
+      `${JSON.stringify({ ...row, documentShare: 0, leadingDocumentCount: 0 })}\n`;
+    expect(stdout).toBe((await jsonLines('topics.jsonl?first=1')).map(withNoDocuments).join(''));
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,4 +1,5 @@
 import { findEffects } from '#dist/analytics/effects/effects';
+import { meanIntervals, Powers } from '#dist/analytics/uncertainty';
 import { seededRandom } from '#dist/math/random';
 
 /** Ways to draw a share whose mean is `mean`. A rare topic fills a few documents and is absent from the rest. */
@@ -50,4 +51,25 @@ export async function simulate({
     rejected: shareOf(({ pValue }) => pValue < 0.05),
     covered: shareOf(({ low, high }) => low <= effect && effect <= high),
   };
+}
+
+/** The share of groups of `count` documents whose interval covers the true mean share. */
+export function simulatePrevalence(draw, count, groups = 2000) {
+  const random = seededRandom(count);
+  const corpus = new Powers();
+  const means = new Float64Array(groups);
+  const squares = new Float64Array(groups);
+  for (let i = 0; i < groups * count; i++) {
+    const share = draws[draw](0.05, random);
+    corpus.add(share - 0.05);
+    means[i % groups] += share / count;
+    squares[i % groups] += share * share;
+  }
+  const { lows, highs } = meanIntervals(
+    count,
+    means,
+    squares,
+    means.map(() => corpus.heavySquare),
+  );
+  return lows.filter((low, group) => low <= 0.05 && 0.05 <= highs[group]).length / groups;
 }

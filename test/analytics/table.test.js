@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import Papa from 'papaparse';
-import { float32, toCsv } from '#dist/services/exports/table';
+import { float32, toCsv } from '#dist/analytics/tables/table';
 
 test('a 32-bit float is printed in at most nine digits, and read back exactly', () => {
   const floats = fc.oneof(

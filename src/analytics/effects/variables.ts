@@ -33,7 +33,7 @@ const KNOTS = [0.05, 0.275, 0.5, 0.725, 0.95];
 const STEPS = 10;
 const YEAR = 365.2425 * 86_400_000;
 /** A number that was stored as text. A code such as 007 is none. */
-const DECIMAL = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
+const DECIMAL = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/;
 
 export function parseTerm(text: string): Term {

@@ -6,12 +6,14 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { withClient } from '../client.js';
 import { modelPath } from '../model-path.js';
-import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
+import { withEffectOptions, withModelOptions, type EffectFlags, type ModelFlags } from '../model-options.js';
+import { withExamples } from '../options.js';
 import { printJson } from '../output.js';
 
-interface Flags extends ClientFlags {
-  readonly corpus: string;
-  readonly model: string;
+interface Flags extends ModelFlags, EffectFlags {
+  readonly text?: boolean;
+  readonly title?: string;
+  readonly examples?: string;
   readonly output?: string;
   readonly first?: string;
   readonly ranking?: string;
@@ -33,9 +35,35 @@ async function save(body: Readable, path: string): Promise<number> {
 }
 
 function exportFile(file: string, flags: Flags): Promise<void> {
-  const { first, ranking, lambda, output } = flags;
-  const given = Object.entries({ first, ranking, lambda }).filter(([, value]) => value !== undefined);
-  const path = `${modelPath(flags)}/${encodeURIComponent(file)}?${new URLSearchParams(given as [string, string][])}`;
+  const {
+    first,
+    ranking,
+    lambda,
+    text,
+    title,
+    examples,
+    of,
+    control: controls,
+    clusterBy,
+    reference,
+    output,
+  } = flags;
+  const given = Object.entries({
+    first,
+    ranking,
+    lambda,
+    text,
+    title,
+    examples,
+    of,
+    controls,
+    clusterBy,
+    reference,
+  });
+  const query = given.flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => [name, String(value)]),
+  );
+  const path = `${modelPath(flags)}/${encodeURIComponent(file)}?${new URLSearchParams(query as [string, string][])}`;
   return withClient(flags, async (client) => {
     const response = await client.send(path);
     if (response.statusCode !== 200) await client.read(response);
@@ -51,20 +79,23 @@ function exportFile(file: string, flags: Flags): Promise<void> {
 export default function (program: Command): void {
   const command = program
     .command('export')
-    .description("write a model's topics, mixtures, scores or matrix, or the model itself")
+    .description('write a report, a table of the documents and their topics, or the model itself')
     .argument(
       '<what>',
-      'topics, mixtures, scores or vocabulary with .csv or .jsonl; matrix.mtx; ldavis.json; model.latentql',
+      'report.html; documents.csv, .xlsx, .parquet or .jsonl; topics, mixtures, scores or vocabulary with .csv or .jsonl; matrix.mtx; ldavis.json; model.latentql',
     )
-    .requiredOption('--corpus <name>', 'the corpus')
-    .requiredOption('--model <name>', 'the model')
     .option('--output <file>', 'where to write it (default: standard output)')
     .option('--first <count>', 'for topics: how many terms of each (default: 20)')
     .option('--ranking <name>', 'for topics: PROBABILITY (default), RELEVANCE, LIFT or FREX')
     .option('--lambda <number>', 'for topics: the λ of RELEVANCE')
+    .option('--text', 'for documents: add their text')
+    .option('--title <text>', 'for the report: its title')
+    .option('--examples <count>', 'for the report: how many of each topic (default: 2)')
     .action(exportFile);
   withExamples(
-    withClientOptions(command),
+    withEffectOptions(withModelOptions(command), false),
+    'export report.html --corpus speeches --model lda --of tag --cluster-by president --output report.html',
+    'export documents.xlsx --corpus news --model lda --text --output news.xlsx',
     'export topics.csv --corpus news --model lda --ranking FREX',
     'export model.latentql --corpus news --model lda --output news.latentql',
   );

@@ -7,7 +7,7 @@ import { compareModels } from '../../analytics/comparison.js';
 import { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import { LatentError } from '../../errors.js';
 import { evaluationOptions } from '../../evaluation/metrics.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import topicsEvaluation from '../evaluations/topics.job.js';
 import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';
@@ -38,7 +38,11 @@ export class Analytics extends Service {
     // The answers' keys start like this entry's, so they go with it when another revision is loaded.
     await this.cache.atRevision(key, reached, async () => snapshot);
     const answers = this.answersUnder(`${key} at ${reached}`);
-    const source = new StoredSource(this.app.database.pool, snapshot, mixtures.rows);
+    const source = new StoredSource(
+      { connection: this.app.database.pool, cache: this.cache },
+      snapshot,
+      mixtures.rows,
+    );
     return new CorpusAnalytics(new Collection(fitted, shares, mixtures, source, answers), source);
   }
 

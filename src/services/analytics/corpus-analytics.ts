@@ -8,7 +8,7 @@ import type { Group, TimeInterval } from '../../analytics/groups.js';
 import type { Prevalence } from '../../analytics/prevalence.js';
 import { range } from '../../math/row-blocks.js';
 import { parseOptions } from '../../options.js';
-import type { DocumentFilter } from '../../storage/document-reader.js';
+import type { DocumentFilter } from '../../storage/document-filter.js';
 import { decodeCursor, encodeCursor, type PageRequest } from '../../storage/paging.js';
 import type { StoredSource } from './stored-source.js';
 
@@ -28,6 +28,10 @@ export class CorpusAnalytics {
     this.documents = new DocumentAnalytics(collection);
   }
 
+  get revision(): number {
+    return this.source.snapshot.revision;
+  }
+
   get fitted() {
     return this.collection.model;
   }
@@ -43,25 +47,20 @@ export class CorpusAnalytics {
 
   overTime(interval: TimeInterval | undefined, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
     return this.kept(['time', interval, filter], async () =>
-      this.documents.prevalenceOverTime(await this.source.dates(filter), interval),
+      this.documents.prevalenceOverTime(await this.masked(await this.source.dates(), filter), interval),
     );
   }
 
   byTag(first: number, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
     return this.kept(['tag', first, filter], async () =>
-      this.documents.prevalenceBy(await this.source.tags(filter), first),
+      this.documents.prevalenceBy(await this.masked(await this.source.tags(), filter), first),
     );
   }
 
   byMetadata(field: string, first: number, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
-    return this.kept(['metadata', field, first, filter], async () => {
-      const values = await this.collection.field(field);
-      const accept = await this.acceptor(filter);
-      return this.documents.prevalenceBy(
-        accept ? values.map((value, row) => (accept(row) ? value : null)) : values,
-        first,
-      );
-    });
+    return this.kept(['metadata', field, first, filter], async () =>
+      this.documents.prevalenceBy(await this.masked(await this.collection.field(field), filter), first),
+    );
   }
 
   effects(options: EffectOptions, filter?: DocumentFilter) {
@@ -108,6 +107,14 @@ export class CorpusAnalytics {
       cursor: encodeCursor(order, row, String(score)),
     }));
     return { hits, hasNextPage: documents.length > first, total };
+  }
+
+  private async masked<Value>(
+    values: readonly Value[],
+    filter?: DocumentFilter,
+  ): Promise<readonly (Value | null)[]> {
+    const accept = await this.acceptor(filter);
+    return accept ? values.map((value, row) => (accept(row) ? value : null)) : values;
   }
 
   private async acceptor(filter?: DocumentFilter): Promise<RowFilter | undefined> {

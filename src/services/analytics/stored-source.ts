@@ -1,29 +1,31 @@
-import type { DocumentSource, SourceDocument } from '../../analytics/collection.js';
-import { matching, visibleIn, type DocumentFilter, type Snapshot } from '../../storage/document-reader.js';
-import { query, sql, type Connection, type Sql } from '../../storage/sql.js';
-
-/** A statement reads this many positions, or this many texts, so that the embedded database is soon free for others. */
-const SPAN = 8192;
-const TEXTS = 256;
+import type { RowSource, SourceDocument } from '../../analytics/collection.js';
+import { fieldsOf, tagsOf } from '../../storage/catalog.js';
+import type { DocumentFilter } from '../../storage/document-filter.js';
+import { documentPages } from '../../storage/document-reader.js';
+import { selectPositions } from '../../storage/document-selection.js';
+import { documentSteps } from '../../storage/document-steps.js';
+import { labelBytes, valueIn } from '../../storage/metadata.js';
+import type { DocumentSource, Snapshot } from '../../storage/snapshot.js';
+import { query, sql, type Sql } from '../../storage/sql.js';
 
 /** The documents of a snapshot, as analytics read them. The row of a document is its position. */
-export class StoredSource implements DocumentSource {
+export class StoredSource implements RowSource {
   constructor(
-    private readonly connection: Connection,
-    private readonly snapshot: Snapshot,
+    private readonly store: DocumentSource,
+    readonly snapshot: Snapshot,
     private readonly rows: number,
   ) {}
 
   async documents(rows: readonly number[]): Promise<SourceDocument[]> {
     const found = new Map<number, SourceDocument>();
-    for (let from = 0; from < rows.length; from += TEXTS) {
-      const page = await query<SourceDocument & { position: number }>(
-        this.connection,
-        sql`SELECT position, key, title, text, metadata FROM documents
-          WHERE ${visibleIn(this.snapshot)} AND position = ANY(${rows.slice(from, from + TEXTS)}::integer[])`,
-      );
+    const positions = Int32Array.from(rows).sort();
+    for await (const page of documentPages<SourceDocument>(
+      this.store.connection,
+      this.snapshot,
+      sql`key, title, text, metadata`,
+      positions,
+    ))
       for (const document of page) found.set(document.position, document);
-    }
     // A document is missing only if its corpus has just been deleted.
     return rows.map((row) => found.get(row) ?? { text: '' });
   }
@@ -32,46 +34,55 @@ export class StoredSource implements DocumentSource {
     return this.column(sql`octet_length(text) + coalesce(octet_length(title), 0)`);
   }
 
-  tags(filter?: DocumentFilter): Promise<unknown[]> {
-    return this.column(sql`tags`, filter);
+  /** Each tag is in its commonest spelling. */
+  async tags(): Promise<string[][]> {
+    const known = await tagsOf(this.store, this.snapshot);
+    const usual = new Map(
+      known.flatMap(({ tag, spellings }) => spellings.map((spelling) => [spelling, tag])),
+    );
+    return (await this.column<string[]>(sql`tags`)).map((tags) => [
+      ...new Set(tags.map((tag) => usual.get(tag)!)),
+    ]);
   }
 
-  dates(filter?: DocumentFilter): Promise<number[]> {
-    return this.column(sql`(date_part('epoch', date) * 1000)::bigint`, filter);
+  dates(): Promise<number[]> {
+    return this.column(sql`(date_part('epoch', date) * 1000)::bigint`);
   }
 
-  metadata(field: string, filter?: DocumentFilter): Promise<unknown[]> {
-    return this.column(sql`metadata -> ${field}::text`, filter);
+  metadata(field: string): Promise<unknown[]> {
+    return this.column(valueIn(field));
   }
 
   async fieldNames(): Promise<string[]> {
-    const names = await this.column<string[]>(sql`ARRAY(SELECT jsonb_object_keys(metadata))`);
-    return [...new Set(names.flat())].sort();
+    return (await fieldsOf(this.store, this.snapshot)).map(({ name }) => name);
   }
 
   /** A 1 for each document that `filter` allows. */
   async matches(filter: DocumentFilter): Promise<Uint8Array> {
-    return new Uint8Array(await this.column<number>(sql`1`, filter));
+    const accepted = new Uint8Array(this.rows);
+    for (const position of await selectPositions(this.store, this.snapshot, filter)) accepted[position] = 1;
+    return accepted;
   }
 
   /** The position of the first document that came after `revision`. A changed document keeps its position. */
   async firstAfter(revision: number): Promise<number> {
     const [{ last }] = await query<{ last: number | null }>(
-      this.connection,
+      this.store.connection,
       sql`SELECT max(position) AS last FROM documents WHERE corpus_id = ${this.snapshot.corpusId} AND added_in <= ${revision}`,
     );
     return (last ?? -1) + 1;
   }
 
-  /** The value of an expression for each document that `filter` allows, by position, with holes for the others. */
-  private async column<Value>(value: Sql, filter?: DocumentFilter): Promise<Value[]> {
+  /** The value of an expression for each document, by position, with holes where there is no document. */
+  private async column<Value>(value: Sql): Promise<Value[]> {
+    const { connection } = this.store;
     const column = new Array<Value>(this.rows);
-    for (let start = 0; start < column.length; start += SPAN) {
-      const statement = sql`
-        SELECT json_agg(position) AS positions, json_agg(${value}) AS found FROM documents
-        WHERE ${visibleIn(this.snapshot)} AND position >= ${start} AND position < ${start + SPAN} AND ${matching(filter)}`;
-      type Row = { positions: number[] | null; found: Value[] };
-      const [{ positions, found }] = await query<Row>(this.connection, statement);
+    for await (const { rows } of documentSteps(connection, this.snapshot, { bytes: labelBytes })) {
+      const statement = sql`SELECT json_agg(position) AS positions, json_agg(${value}) AS found ${rows}`;
+      const [{ positions, found }] = await query<{ positions: number[] | null; found: Value[] }>(
+        connection,
+        statement,
+      );
       positions?.forEach((position, i) => (column[position] = found[i]));
     }
     return column;

@@ -3,24 +3,23 @@ import { encodeArtifact } from '../../artifact.js';
 import type { Model } from '../../entities/model.js';
 import { LatentError, quote } from '../../errors.js';
 import { ldavisJson } from '../../analytics/ldavis.js';
+import { htmlReport } from '../../analytics/report/report.js';
+import { tidyFormats, type Pieces } from '../../analytics/tables/formats.js';
+import { toCsv, toJsonLines, type Table } from '../../analytics/tables/table.js';
 import { termOptions } from '../../analytics/term-ranking.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
-import { snapshotOf, type Snapshot } from '../../storage/document-reader.js';
+import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
+import { Analytics } from '../analytics/analytics.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';
 import { Service } from '../service.js';
 import { matrixMarket } from './matrix-market.js';
-import type matrixTask from './matrix-task.js';
-import { toCsv, toJsonLines, type Table } from './table.js';
-import { mixturesTable, scoresTable, topicsTable, vocabularyTable } from './tables.js';
-
-const MATRIX_TASK = new URL('./matrix-task.js', import.meta.url);
-
-type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
+import matrixTask from './matrix-task.js';
+import { mixturesTable, scoresTable, tidyTable, topicsTable, vocabularyTable } from './tables.js';
 
 export interface ExportRequest {
   readonly corpus: string;
@@ -33,7 +32,7 @@ export interface ExportRequest {
   readonly signal: AbortSignal;
 }
 
-interface Source extends Pick<ExportRequest, 'query' | 'signal'> {
+interface Source extends Pick<ExportRequest, 'corpus' | 'query' | 'signal'> {
   readonly model: Model;
   readonly fitted: TopicModel;
   readonly snapshot: Snapshot;
@@ -54,27 +53,44 @@ const topicsQuery = z.strictObject({
   exclusivity: numeric(exclusivity),
 });
 
+const documentsQuery = z.strictObject({ text: z.stringbool().default(false) });
+const reportQuery = z.strictObject({
+  title: z.string().optional(),
+  examples: numeric(z.number()).optional(),
+  of: z.string().optional(),
+  controls: z.preprocess((fields) => [fields].flat(), z.array(z.string())).optional(),
+  clusterBy: z.string().optional(),
+  reference: z.string().optional(),
+});
+
 const inBothFormats = (
   name: string,
   table: (source: Source) => Table | Promise<Table>,
 ): [string, Format][] => [
-  [`${name}.csv`, { type: 'text/csv', write: async (source) => toCsv(await table(source)) }],
+  [`${name}.csv`, { type: tidyFormats.csv.type, write: async (source) => toCsv(await table(source)) }],
   [
     `${name}.jsonl`,
-    { type: 'application/x-ndjson', write: async (source) => toJsonLines(await table(source)) },
+    { type: tidyFormats.jsonl.type, write: async (source) => toJsonLines(await table(source)) },
   ],
 ];
 
 export class Exports extends Service {
+  private readonly analytics = this.app.use(Analytics);
+  private readonly corpora = this.app.use(Corpora);
+  private readonly evaluations = this.app.use(Evaluations);
+  private readonly models = this.app.use(Models);
   private readonly formats = new Map<string, Format>([
-    ...inBothFormats('topics', ({ model, fitted, query }) =>
-      topicsTable(model, fitted, parseOptions(topicsQuery, { ...query }, 'query')),
-    ),
+    ['report.html', { type: 'text/html', write: (source) => this.report(source) }],
+    ...Object.entries(tidyFormats).map(([extension, { type, write }]): [string, Format] => [
+      `documents.${extension}`,
+      { type, write: async (source) => write(await this.documents(source)) },
+    ]),
+    ...inBothFormats('topics', (source) => this.topics(source)),
     ...inBothFormats('mixtures', ({ snapshot, fitted }) =>
       mixturesTable(this.app.database.pool, snapshot, fitted),
     ),
     ...inBothFormats('scores', ({ model }) =>
-      scoresTable(this.app.database, this.app.use(Evaluations).listing({ subject: model })),
+      scoresTable(this.app.database, this.evaluations.listing({ subject: model })),
     ),
     ...inBothFormats('vocabulary', ({ fitted }) => vocabularyTable(fitted)),
     ['matrix.mtx', { type: 'text/plain', write: (source) => this.matrix(source) }],
@@ -95,24 +111,45 @@ export class Exports extends Service {
       const known = [...this.formats.keys()].join(', ');
       throw new LatentError('NOT_FOUND', `There is no export named ${quote(file)}. Ask for one of ${known}.`);
     }
-    const snapshot = snapshotOf(await this.app.use(Corpora).named(corpus));
+    const snapshot = snapshotOf(await this.corpora.named(corpus));
     const model = await findModel(this.app, snapshot.corpusId, reference);
     if (model.corpusId !== snapshot.corpusId)
       throw new LatentError(
         'NOT_FOUND',
         `The model ${quote(reference)} belongs to another corpus than ${quote(corpus)}.`,
       );
-    const fitted = await this.app.use(Models).load(model);
-    const pieces = paced(await format.write({ model, fitted, snapshot, query, signal }));
+    const fitted = await this.models.load(model);
+    const pieces = paced(await format.write({ corpus, model, fitted, snapshot, query, signal }));
     return { type: format.type, filename: `${model.name}-${file}`, revision: snapshot.revision, pieces };
   }
 
+  private async report({ corpus, model, snapshot, query }: Source): Promise<Pieces> {
+    const { title, examples, ...asked } = parseOptions(reportQuery, { ...query }, 'query');
+    const effects = Object.keys(asked).length > 0 ? { ...asked, of: asked.of! } : undefined;
+    const { documents, revision } = await this.analytics.ofCorpus(model, snapshot.revision);
+    const origin = {
+      corpus,
+      model: model.name,
+      fitRevision: model.revision,
+      revision,
+      settings: await this.models.settings(model),
+    };
+    return [await htmlReport(documents, { title, examples, effects }, { labels: model.labels, origin })];
+  }
+
+  private documents({ model, fitted, snapshot, query }: Source) {
+    const { text } = parseOptions(documentsQuery, { ...query }, 'query');
+    return tidyTable(this.app.database.pool, snapshot, fitted, { text, labels: model.labels });
+  }
+
+  private async topics({ model, snapshot, query }: Source): Promise<Table> {
+    const options = parseOptions(topicsQuery, { ...query }, 'query');
+    const { documents } = await this.analytics.ofCorpus(model, snapshot.revision);
+    return topicsTable(model, await this.analytics.ofTopics(model), await documents.overall(), options);
+  }
+
   private async matrix({ model, fitted, snapshot, signal }: Source): Promise<Pieces> {
-    const matrix = await this.app.threads.run<typeof matrixTask>(
-      MATRIX_TASK,
-      { model, snapshot },
-      { signal },
-    );
+    const matrix = await this.app.threads.run(matrixTask, { model, snapshot }, { signal });
     const { weighting } = fitted.data.pipeline;
     return matrixMarket(
       matrix,

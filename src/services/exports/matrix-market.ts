@@ -1,5 +1,5 @@
 import type { SparseMatrix } from '../../math/matrix.js';
-import { float32 } from './table.js';
+import { float32 } from '../../analytics/tables/table.js';
 
 const PIECE_CHARACTERS = 65_536;
 

@@ -1,18 +1,27 @@
-import type { TaskContext } from '../../runtime/task.js';
+import { storedMixtures } from '../../model/mixtures.js';
 import { TopicModel } from '../../model/topic-model.js';
+import { defineTask } from '../../runtime/task.js';
 import { writeArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
-import type { Snapshot } from '../../storage/document-reader.js';
+import { selectPositions } from '../../storage/document-selection.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import { foldInPositions } from '../models/fitted-part.js';
 import { MIXTURES_ARTIFACT, MODEL_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
-import { weighedCorpus } from './matrix-task.js';
 
 /** Stores what a fit would have: the model, and the mixtures of the documents of its new corpus. */
-export default async function storeModelTask(
-  { bytes, ...order }: ArtifactOwner & Snapshot & { bytes: Uint8Array },
-  { connection, registry, threads }: TaskContext,
-): Promise<void> {
-  const model = TopicModel.load(bytes, registry);
-  await writeArtifact(connection, order, MODEL_ARTIFACT, model.data);
-  const { matrix, positions } = await weighedCorpus(connection, order, model);
-  const stored: StoredMixtures = { positions, mixtures: await model.mixturesOf(matrix, { threads }) };
-  await writeArtifact(connection, order, MIXTURES_ARTIFACT, stored);
-}
+export default defineTask(
+  import.meta.url,
+  async ({ bytes, ...order }: ArtifactOwner & Snapshot & { bytes: Uint8Array }, context) => {
+    const model = TopicModel.load(bytes, context.registry);
+    await writeArtifact(context.connection, order, MODEL_ARTIFACT, model.data);
+    const positions = await selectPositions(context, order);
+    const mixtures = await storedMixtures(
+      foldInPositions(context, order, model, positions),
+      positions.length,
+      model,
+    );
+    await writeArtifact(context.connection, order, MIXTURES_ARTIFACT, {
+      positions,
+      mixtures,
+    } satisfies StoredMixtures);
+  },
+);

@@ -2,46 +2,69 @@
 import { Evaluation } from '../../entities/evaluation.js';
 import type { Model } from '../../entities/model.js';
 import type { TermOptions } from '../../analytics/term-ranking.js';
-import { TopicAnalytics } from '../../analytics/topic-analytics.js';
-import { contentOf } from '../../ingest/document.js';
+import type { SourceDocument } from '../../analytics/collection.js';
+import type { Prevalence } from '../../analytics/prevalence.js';
+import { documentsTable } from '../../analytics/tables/documents.js';
+import { float32, PAGE_CELLS, type Table, type TidyTable } from '../../analytics/tables/table.js';
+import type { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { Database } from '../../storage/database.js';
-import { documentPages, type Snapshot } from '../../storage/document-reader.js';
+import { documentPages } from '../../storage/document-reader.js';
+import type { Snapshot } from '../../storage/snapshot.js';
 import type { Listing } from '../../storage/paging.js';
 import { sql, type Connection } from '../../storage/sql.js';
-import { float32, type Table } from './table.js';
 
-/** A page of about this many cells is written in a few milliseconds. */
-const PAGE_CELLS = 8192;
-
-export function topicsTable({ labels }: Model, fitted: TopicModel, options: TermOptions): Table {
+export function topicsTable(
+  { labels }: Model,
+  analytics: TopicAnalytics,
+  { shares, leading }: Pick<Prevalence, 'shares' | 'leading'>,
+  options: TermOptions,
+): Table {
   async function* pages() {
-    const analytics = await TopicAnalytics.of(fitted);
-    for (const { index, automaticLabel, strength } of fitted.topics) {
-      const label = labels[index] ?? automaticLabel;
+    for (const { index, automaticLabel, strength } of analytics.model.topics) {
+      const topic = [index, labels[index] ?? automaticLabel, strength];
+      const sizes = [shares[index], analytics.shares.topics[index], leading[index]];
       const terms = await analytics.terms(index, options);
       yield terms.map(({ term, weight, score }, i) => [
-        index,
-        label,
-        strength,
+        ...topic,
         i + 1,
         term,
         float32(weight),
         score,
+        ...sizes,
       ]);
     }
   }
-  return { columns: ['topic', 'label', 'strength', 'rank', 'term', 'weight', 'score'], pages: pages() };
+  const sizes = ['documentShare', 'wordShare', 'leadingDocumentCount'];
+  return {
+    columns: ['topic', 'label', 'strength', 'rank', 'term', 'weight', 'score', ...sizes],
+    pages: pages(),
+  };
+}
+
+export function tidyTable(
+  connection: Connection,
+  snapshot: Snapshot,
+  fitted: TopicModel,
+  options: Parameters<typeof documentsTable>[2],
+): Promise<TidyTable> {
+  const metadata = documentPages<Pick<SourceDocument, 'metadata'>>(connection, snapshot, sql`metadata`);
+  const documents = () =>
+    documentPages<SourceDocument>(connection, snapshot, sql`key, title, text, date, tags, metadata`);
+  return documentsTable(fitted, { metadata, documents }, options);
 }
 
 /** The documents are folded in afresh, since with many topics the index keeps only the heaviest of each. */
 export function mixturesTable(connection: Connection, snapshot: Snapshot, fitted: TopicModel): Table {
-  type Row = { key: string; title: string | null; text: string };
   const length = fitted.topicCount;
   async function* pages() {
     const step = Math.ceil(PAGE_CELLS / length);
-    for await (const page of documentPages<Row>(connection, snapshot, sql`key, title, text`)) {
-      const mixtures = await fitted.transform(page.map(contentOf), { threads: 1 });
+    for await (const page of documentPages<SourceDocument>(
+      connection,
+      snapshot,
+      sql`key, title, text, metadata`,
+    )) {
+      const mixtures = await fitted.transform(page, { threads: 1 });
       for (let from = 0; from < page.length; from += step) {
         const rows = page.slice(from, from + step);
         yield rows.map(({ key, title }, i) => [key, title, Array.from(mixtures[from + i].vector, float32)]);

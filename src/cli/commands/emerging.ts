@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { withClient, type Client } from '../client.js';
+import { withModelOptions, type ModelFlags } from '../model-options.js';
+import { withExamples } from '../options.js';
+import { printJson, printTable } from '../output.js';
+
+interface Subject {
+  readonly documentCount: number;
+  readonly terms: readonly { readonly term: string }[];
+}
+
+const EMERGING = `query ($corpus: String!, $model: String!) {
+  corpus(name: $corpus) { model(name: $model) { emergingTopics { documentCount terms { term } } } } }`;
+const EXTEND = 'mutation ($input: ExtendModelInput!) { extendModel(input: $input) { id name } }';
+
+async function extend(client: Client, { corpus, model }: ModelFlags) {
+  const { extendModel } = await client.query<{ extendModel: { id: string; name: string } }>(EXTEND, {
+    input: { corpus, model },
+  });
+  await client.follow(extendModel.id, `Extending ${model}`);
+  return extendModel;
+}
+
+function showEmerging(flags: ModelFlags & { extend?: boolean }): Promise<void> {
+  const { corpus, model } = flags;
+  return withClient(flags, async (client) => {
+    const answer = await client.query<{ corpus: { model: { emergingTopics: Subject[] } } }>(EMERGING, {
+      corpus,
+      model,
+    });
+    const { emergingTopics } = answer.corpus.model;
+    const extended = flags.extend ? await extend(client, flags) : undefined;
+    if (flags.json) return printJson({ emergingTopics, extended });
+    const rows = emergingTopics.map(({ documentCount, terms }) => [
+      documentCount,
+      terms.map(({ term }) => term).join(' '),
+    ]);
+    if (rows.length > 0) printTable(['documents', 'terms'], rows);
+    else console.log('The documents added since the fit have no new subject.');
+    if (extended)
+      console.log(
+        `${extended.name} is up to date${rows.length > 0 ? ', with these as its last topics' : ''}.`,
+      );
+  });
+}
+
+export default function (program: Command): void {
+  const command = program
+    .command('emerging')
+    .description('list the subjects that are new since a fit, and add them to the model')
+    .option('--extend', 'bring the model up to date with the new documents and subjects')
+    .action(showEmerging);
+  withExamples(withModelOptions(command), 'emerging --corpus news --model lda --extend');
+}
