@@ -4,6 +4,7 @@ import { TopicAnalytics } from '../analytics/topic-analytics.js';
 import { LatentError } from '../errors.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { optionGroup } from '../options.js';
+import type { SemanticPlugin } from '../plugins/contract.js';
 import { MAX_TOPICS } from '../plugins/registry.js';
 
 const MOST_PARTS = 100;
@@ -41,6 +42,9 @@ export interface Change {
   readonly into: number;
 }
 
+export const isEditable = ({ fromFactors, capabilities }: SemanticPlugin): boolean =>
+  fromFactors !== undefined && capabilities.probabilistic;
+
 const refuse = (message: string) => new LatentError('BAD_INPUT', message);
 
 /** Refuses edits that `model` cannot take. */
@@ -49,7 +53,7 @@ export function checkEdits(
   { merge = [], split = [], drop = [], reduceTo }: CheckedEdits,
 ): void {
   const { plugin, topicCount } = model;
-  if (!plugin.fromFactors || !model.probabilistic) {
+  if (!isEditable(plugin)) {
     const message = `The topics of ${plugin.name} cannot be edited. Fit again with another number of topics, or with a plugin such as lda.`;
     throw new LatentError('NOT_APPLICABLE', message);
   }

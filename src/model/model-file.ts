@@ -8,8 +8,8 @@ import { stoppingInput, stoppingRule, stopReason } from '../plugins/stopping.js'
 import { storedAnalysis } from '../text/analysis.js';
 import { selectionOptions } from '../text/selection.js';
 import { weightingScheme } from '../text/weighting.js';
-import { seedTopics } from './guidance.js';
 import { remark } from './report.js';
+import { fitInput } from './settings.js';
 import { TopicModel } from './topic-model.js';
 
 const count = z.int32().min(0);
@@ -39,16 +39,21 @@ const vocabulary = z
     'expected lists of one length',
   );
 
-const modelData = z.object({
+const settings = z.object({
+  ...fitInput.omit({ algorithm: true }).shape,
   plugin: z.string(),
-  options: z.looseObject({ topics: count }),
+  options: z.looseObject({ topics: count.optional() }),
   pipeline: z.object({
     analysis: storedAnalysis,
     selection: selectionOptions,
     weighting: weightingScheme,
   }),
   stopping: stoppingInput,
-  seedTopics: seedTopics.optional(),
+});
+
+const modelData = settings.extend({
+  options: z.looseObject({ topics: count }),
+  asked: settings.optional(),
   vocabulary,
   trace: z.object({
     steps: z.array(step),

@@ -1,5 +1,6 @@
 import { GraphQLJSON } from 'graphql-scalars';
 import { Field, ObjectType, Query, Resolver } from 'type-graphql';
+import { isEditable } from '../editing/edits.js';
 import { describe } from '../schema/option-types.js';
 import { Service } from '../services/service.js';
 
@@ -19,6 +20,9 @@ class Plugin {
   })
   probabilistic!: boolean;
 
+  @Field(() => Boolean, { description: 'Whether `editTopics` takes its models.' })
+  editable!: boolean;
+
   @Field(() => GraphQLJSON, { description: 'Its options as a JSON Schema, from which a form can be made.' })
   options!: object;
 }
@@ -31,6 +35,7 @@ export class PluginResolver extends Service {
     return registry.list().map((plugin) => ({
       ...plugin,
       ...plugin.capabilities,
+      editable: isEditable(plugin),
       options: describe(registry.optionsOf(plugin.name)),
     }));
   }
