@@ -89,6 +89,9 @@ export class Highlight {
 
   @Field(() => Int, { description: 'Where it ends.' })
   end!: number;
+
+  @Field(() => Boolean, { description: 'Whether it is only related to the query, and no word of it.' })
+  related!: boolean;
 }
 
 @ObjectType({ description: 'The passage of a text that best shows why it matched.' })

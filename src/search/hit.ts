@@ -99,8 +99,9 @@ export class Hit<K extends Key> {
     const weights = new Map(
       this.#related(3).map(({ column, weight }) => [terms[column], (least * weight) / 4]),
     );
+    const related = new Set(weights.keys());
     for (const { term, weight } of keywords.terms) weights.set(term, weight);
-    return seekSnippet(text, { reader: new KeywordReader(model.data.pipeline.analysis), weights, length });
+    return seekSnippet(text, { reader: new KeywordReader(model.data.pipeline.analysis), weights, related, length });
   }
 
   #counts(): Map<string, number> {

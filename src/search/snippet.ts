@@ -11,13 +11,20 @@ export interface Snippet {
   readonly text: string;
   /** Where the passage starts in the whole text. Like the highlights, it counts UTF-16 units. */
   readonly start: number;
-  readonly highlights: readonly Span[];
+  readonly highlights: readonly Highlight[];
+}
+
+export interface Highlight extends Span {
+  /** Whether it is only related to the query, and no word of it. */
+  readonly related: boolean;
 }
 
 /** What a snippet should show, in at most `length` characters. */
 export interface Sought {
   readonly reader: KeywordReader;
   readonly weights: ReadonlyMap<string, number>;
+  /** The terms among them that the query lacks. */
+  readonly related: ReadonlySet<string>;
   readonly length: number;
 }
 
@@ -32,7 +39,7 @@ const beats = (run: Run, other: Run) =>
   (run.weight * ROUNDING > other.weight && run.end - run.start < other.end - other.start);
 
 /** Seeks the passage whose distinct terms have the most weight, and yields the best so far after each piece of the text. */
-export function* seekSnippet(text: string, { reader, weights, length }: Sought): Generator<Snippet> {
+export function* seekSnippet(text: string, { reader, weights, related, length }: Sought): Generator<Snippet> {
   let best: Run | undefined;
   let snippet!: Snippet;
   for (let from = 0, to; !best || from < text.length; from = to) {
@@ -49,7 +56,7 @@ export function* seekSnippet(text: string, { reader, weights, length }: Sought):
       const { start, end } = widened(run, keywords, piece.length, length);
       // A text with no word may be cut inside a surrogate pair.
       const shown = piece.slice(start, end).replace(/[\ud800-\udbff]$/, '');
-      snippet = { text: shown, start: from + start, highlights: highlightsIn({ start, end }, matches) };
+      snippet = { text: shown, start: from + start, highlights: highlightsIn({ start, end }, matches, related) };
     }
     yield snippet;
   }
@@ -85,14 +92,13 @@ function widened(run: Span, words: readonly Span[], textLength: number, length: 
   return { start, end: latest >= textLength ? textLength : Math.max(run.end, lastWord?.end ?? latest) };
 }
 
-function highlightsIn({ start, end }: Span, matches: readonly Span[]): Span[] {
-  const highlights: { start: number; end: number }[] = [];
+function highlightsIn({ start, end }: Span, matches: readonly Keyword[], related: ReadonlySet<string>): Highlight[] {
+  const highlights: Highlight[] = [];
   for (const match of matches.filter((match) => match.start >= start && match.end <= end)) {
-    const previous = highlights.at(-1);
+    const next = { start: match.start - start, end: match.end - start, related: related.has(match.term) };
     // Compounds overlap their words, and character pairs each other.
-    if (previous && match.start - start < previous.end)
-      previous.end = Math.max(previous.end, match.end - start);
-    else highlights.push({ start: match.start - start, end: match.end - start });
+    const previous = next.start < (highlights.at(-1)?.end ?? 0) ? highlights.pop()! : next;
+    highlights.push({ start: previous.start, end: Math.max(previous.end, next.end), related: previous.related && next.related });
   }
   return highlights;
 }

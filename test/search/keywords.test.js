@@ -129,6 +129,13 @@ test('a snippet shows the match far into a long text, and a phrase before its sc
   expect(await hit.pacedSnippet(text, 60)).toEqual(snippet);
 });
 
+test("a snippet tells the query's words from related ones", async () => {
+  const [hit] = await index.search('mobile phone', { among: ['cellular-0'] });
+  const [{ term }] = hit.relatedTerms(1);
+  const { highlights } = hit.snippet(`A phone, a ${term}`);
+  expect(highlights.map(({ related }) => related)).toEqual([false, true]);
+});
+
 test('character n-grams still match a misspelling', async () => {
   const grams = await indexed(documents, { pipeline: { features: 'CHARACTER_NGRAMS' } });
   expect((await grams.search('compilor', { method: 'BM25' }))[0].key).toBe('older');
