@@ -7,18 +7,41 @@ export function topIndices(
   count: number,
   accept?: (index: number) => boolean,
 ): number[] {
-  const best: number[] = [];
-  if (count <= 0) return best;
-  const trim = () => best.sort((a, b) => scores[b] - scores[a] || a - b).splice(count);
+  // A binary heap of the leaders so far, with the least of them at its root.
+  const heap: number[] = [];
+  if (count <= 0) return heap;
   let bar = -Infinity;
   for (let index = 0; index < scores.length; index++) {
-    if (!(scores[index] > bar) || (accept && !accept(index))) continue;
-    if (best.push(index) < 2 * count + 8) continue;
-    trim();
-    bar = scores[best[count - 1]];
+    if (!(scores[index] > bar) || (accept && !(accept(index) && scores[index] > bar))) continue;
+    if (heap.length >= count) sink(heap, heap.length, scores, index, 0);
+    else if (heap.push(index) >= count) arrange(heap, scores);
+    if (heap.length >= count) bar = scores[heap[0]];
   }
-  trim();
-  return best;
+  if (heap.length < count) arrange(heap, scores);
+  for (let size = heap.length - 1; size > 0; size--) {
+    const last = heap[size];
+    heap[size] = heap[0];
+    sink(heap, size, scores, last, 0);
+  }
+  return heap;
+}
+
+function arrange(heap: number[], scores: ArrayLike<number>): void {
+  for (let place = (heap.length >> 1) - 1; place >= 0; place--) sink(heap, heap.length, scores, heap[place], place);
+}
+
+const ranksBelow = (scores: ArrayLike<number>, a: number, b: number) =>
+  scores[a] < scores[b] || (scores[a] === scores[b] && a > b);
+
+/** Puts `index` at `place` in a heap of `size`, or as far below it as it belongs. */
+function sink(heap: number[], size: number, scores: ArrayLike<number>, index: number, place: number): void {
+  for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {
+    if (child + 1 < size && ranksBelow(scores, heap[child + 1], heap[child])) child++;
+    if (!ranksBelow(scores, heap[child], index)) break;
+    heap[place] = heap[child];
+    place = child;
+  }
+  heap[place] = index;
 }
 
 /** The first index from `low` up to `high` that is not `before` the place sought, or `high`. A binary search. */
