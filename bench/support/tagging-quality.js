@@ -15,7 +15,8 @@ export function readSplits(name) {
 export async function measureTagger(name, methods) {
   const [training, test] = readSplits(name);
   const { result: tagger, seconds } = await timed(() => fitTagger(training));
-  const scores = await scoreTagger(tagger, test, { cutoffs: [1, 5], methods });
+  // The published splits are scored whole, as the peers' are.
+  const scores = await scoreTagger(tagger, test, { cutoffs: [1, 5], methods, keepCopies: true });
   const score = (metric, method = 'LEARNED') =>
     scores.find((found) => found.metric === metric && found.method === method).value;
   return { tagger, test, seconds, score };

@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
+import { foldTag } from '../fold-tag.js';
 import { seededRandom } from '../math/random.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
@@ -27,6 +28,10 @@ export const taggerScoring = z.strictObject({
     .min(1)
     .default(tagMethod.options)
     .describe('The methods to measure. By default, all.'),
+  keepCopies: z
+    .boolean()
+    .default(false)
+    .describe('Also score the test documents that are copies of ones that the tagger has learned from.'),
 });
 
 export type TaggerScoring = z.input<typeof taggerScoring>;
@@ -38,45 +43,52 @@ export interface JudgedDocument extends TaggedDocument {
 type Pages<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;
 
 export interface TaggerScore {
-  /** Such as "RECALL_AT_5": the mean over the documents. "DOCUMENTS" counts them. */
+  /** Such as "RECALL_AT_5": the mean over the documents. "DOCUMENTS" counts them, and "COPIES" any copies. */
   readonly metric: string;
   readonly value: number;
   readonly method?: string;
   /** The value of the `groupBy` field. Missing from the scores of all documents. */
   readonly group?: string;
+  /** Says so if the test had copies of what the tagger has learned from. */
+  readonly note?: string;
 }
 
 const MAX_GROUPS = 200;
 
-/** Scores the suggestions for `documents`, which the tagger should not have seen. Those without tags are skipped. */
+/** Scores the suggestions for `documents`. Those without tags are skipped, and so are those that the tagger has seen. */
 export async function scoreTagger(
   tagger: Tagger,
   documents: readonly JudgedDocument[] | AsyncIterable<readonly JudgedDocument[]>,
   options: TaggerScoring = {},
   signal?: AbortSignal,
 ): Promise<TaggerScore[]> {
-  const { groupBy, ...settings } = parseOptions(taggerScoring, options, 'options');
-  const [cutoffs, methods] = [[...new Set(settings.cutoffs)], [...new Set(settings.methods)]];
+  const { groupBy, keepCopies, ...settings } = parseOptions(taggerScoring, options, 'options');
+  const cutoffs = [...new Set(settings.cutoffs)];
+  const methods = [...new Set(settings.methods)];
   const names = methods.flatMap((method) =>
     cutoffs.flatMap((k) => METRICS.map((metric) => ({ method, metric: `${metric.toUpperCase()}_AT_${k}` }))),
   );
   const groups = new Map<string | undefined, { count: number; sums: Float64Array }>();
-  const note = (group: string | undefined, values: number[]) => {
+  const record = (group: string | undefined, values: number[]) => {
     if (!groups.has(group)) groups.set(group, { count: 0, sums: new Float64Array(names.length) });
     const totals = groups.get(group)!;
     totals.count++;
     values.forEach((value, i) => (totals.sums[i] += value));
   };
 
+  let copies = 0;
   for await (const page of Symbol.asyncIterator in documents ? documents : [documents]) {
-    const tagged = page.filter(({ tags }) => tags?.length);
+    const judged = page.filter(({ tags }) => tags?.length);
+    const seen = await tagger.hasSeen(judged, signal);
+    copies += seen.filter(Boolean).length;
+    const tagged = judged.filter((_, i) => keepCopies || !seen[i]);
     const values = tagged.map((): number[] => []);
     for (const method of methods) {
       const answers = await tagger.suggestAll(tagged, { method, first: Math.max(...cutoffs) }, signal);
       answers.forEach((answer, i) => values[i].push(...measure(answer, tagged[i].tags!, cutoffs)));
     }
     tagged.forEach((document, i) => {
-      for (const group of [undefined, ...groupsOf(document, groupBy)]) note(group, values[i]);
+      for (const group of [undefined, ...groupsOf(document, groupBy)]) record(group, values[i]);
     });
     if (groups.size > MAX_GROUPS + 1)
       throw new LatentError(
@@ -84,6 +96,11 @@ export async function scoreTagger(
         `groupBy is ${quote(groupBy)}, which has over ${MAX_GROUPS} values. Choose a coarser field.`,
       );
   }
+  if (groups.size === 0 && copies > 0)
+    throw new LatentError(
+      'BAD_INPUT',
+      `All ${copies} test documents are copies of ones that the tagger has learned from, so their scores would mislead. Test on others, or set keepCopies.`,
+    );
   if (groups.size === 0)
     throw new LatentError('NO_TAGS', 'No test document has a tag. Give some of them tags to compare with.');
   if (groupBy && groups.size === 1)
@@ -92,17 +109,22 @@ export async function scoreTagger(
       `groupBy is ${quote(groupBy)}, but no test document has such metadata.`,
     );
 
-  return [undefined, ...[...groups.keys()].slice(1).sort()].flatMap((group) => {
+  const scores = [undefined, ...[...groups.keys()].slice(1).sort()].flatMap((group) => {
     const { count, sums } = groups.get(group)!;
     const means = names.map((name, i) => ({ ...name, group, value: sums[i] / count }));
     return [{ metric: 'DOCUMENTS', group, value: count }, ...means];
   });
+  if (copies === 0) return scores;
+  const effect = keepCopies ? 'They make these scores too high.' : 'They were left out.';
+  const note = `Of the test documents, ${copies} were copies of ones that the tagger has learned from. ${effect}`;
+  return [...scores, { metric: 'COPIES', value: copies }].map((score) => ({ ...score, note }));
 }
 
 const METRICS = ['precision', 'recall', 'f1', 'ndcg'] as const;
 
 function measure(answer: readonly { tag: string }[], tags: readonly string[], cutoffs: number[]): number[] {
-  const [ranked, gains] = [answer.map(({ tag }) => tag), new Map(tags.map((tag) => [tag, 1]))];
+  const ranked = answer.map(({ tag }) => foldTag(tag));
+  const gains = new Map(tags.map((tag) => [foldTag(tag), 1]));
   return cutoffs.flatMap((k) => {
     const scores = rankingScores(ranked, gains, k);
     return METRICS.map((metric) => scores[metric]);

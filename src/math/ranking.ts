@@ -27,7 +27,8 @@ export function topIndices(
 }
 
 function arrange(heap: number[], scores: ArrayLike<number>): void {
-  for (let place = (heap.length >> 1) - 1; place >= 0; place--) sink(heap, heap.length, scores, heap[place], place);
+  for (let place = (heap.length >> 1) - 1; place >= 0; place--)
+    sink(heap, heap.length, scores, heap[place], place);
 }
 
 const ranksBelow = (scores: ArrayLike<number>, a: number, b: number) =>

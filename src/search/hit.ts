@@ -101,7 +101,12 @@ export class Hit<K extends Key> {
     );
     const related = new Set(weights.keys());
     for (const { term, weight } of keywords.terms) weights.set(term, weight);
-    return seekSnippet(text, { reader: new KeywordReader(model.data.pipeline.analysis), weights, related, length });
+    return seekSnippet(text, {
+      reader: new KeywordReader(model.data.pipeline.analysis),
+      weights,
+      related,
+      length,
+    });
   }
 
   #counts(): Map<string, number> {

@@ -56,7 +56,11 @@ export function* seekSnippet(text: string, { reader, weights, related, length }:
       const { start, end } = widened(run, keywords, piece.length, length);
       // A text with no word may be cut inside a surrogate pair.
       const shown = piece.slice(start, end).replace(/[\ud800-\udbff]$/, '');
-      snippet = { text: shown, start: from + start, highlights: highlightsIn({ start, end }, matches, related) };
+      snippet = {
+        text: shown,
+        start: from + start,
+        highlights: highlightsIn({ start, end }, matches, related),
+      };
     }
     yield snippet;
   }
@@ -92,13 +96,21 @@ function widened(run: Span, words: readonly Span[], textLength: number, length: 
   return { start, end: latest >= textLength ? textLength : Math.max(run.end, lastWord?.end ?? latest) };
 }
 
-function highlightsIn({ start, end }: Span, matches: readonly Keyword[], related: ReadonlySet<string>): Highlight[] {
+function highlightsIn(
+  { start, end }: Span,
+  matches: readonly Keyword[],
+  related: ReadonlySet<string>,
+): Highlight[] {
   const highlights: Highlight[] = [];
   for (const match of matches.filter((match) => match.start >= start && match.end <= end)) {
     const next = { start: match.start - start, end: match.end - start, related: related.has(match.term) };
     // Compounds overlap their words, and character pairs each other.
     const previous = next.start < (highlights.at(-1)?.end ?? 0) ? highlights.pop()! : next;
-    highlights.push({ start: previous.start, end: Math.max(previous.end, next.end), related: previous.related && next.related });
+    highlights.push({
+      start: previous.start,
+      end: Math.max(previous.end, next.end),
+      related: previous.related && next.related,
+    });
   }
   return highlights;
 }

@@ -4,14 +4,14 @@ import { UNKNOWN_MARGIN } from './linear.js';
 import type { TaggerSettings } from './options.js';
 import type { TagProfiles } from './profiles.js';
 import { logistic } from './ranker.js';
-import type { Reading } from './reader.js';
+import type { Reading } from './readings.js';
 import { ruleOfThumb, Signal, SIGNALS } from './signals.js';
 import { rowVector, Tally } from './tally.js';
 import { chooseVoters, matchNames, nameScore, vote, type Voter } from './votes.js';
 
 export interface Candidate {
   readonly tag: number;
-  readonly signals: Float32Array;
+  readonly signals: number[];
 }
 
 /** Each source of candidates names this many tags, and the ranker judges the most promising of them. */
@@ -19,7 +19,10 @@ const NOMINEES = 24;
 const CANDIDATES = 50;
 /** This many leading candidates nominate the tags that they go with. */
 const LEADERS = 5;
+/** A name is whole from this cover up, which allows for rounding. */
 const WHOLE = 0.999;
+/** A plain array, since making a typed one for each nominee would take longer than filling it. */
+const NO_SIGNALS = Array.from(new Float64Array(SIGNALS));
 
 /** Finds the tags that may suit a text, and the signals for each. */
 export class CandidateFinder {
@@ -70,7 +73,7 @@ export class CandidateFinder {
     const late = voters.filter((voter) => voter.late);
 
     const describe = (tag: number) => {
-      const signals = new Float32Array(SIGNALS);
+      const signals = NO_SIGNALS.slice();
       const fitted = profiles.companions.offsets[tag + 1] > profiles.companions.offsets[tag];
       const bias = fitted ? biases[tag] : UNKNOWN_MARGIN;
       signals[Signal.margin] = corrected(bias + products.get(tag), tag, late);

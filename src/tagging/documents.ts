@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
-import type { SparseMatrix } from '../math/matrix.js';
+import { compactColumns, type SparseMatrix } from '../math/matrix.js';
 import type { Random } from '../math/random.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { parseOptions } from '../options.js';
@@ -8,6 +8,7 @@ import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
 import type { Analysis } from '../text/pipeline.js';
 import { countWithCharacters } from './characters.js';
+import { withOneSpelling } from './tag-names.js';
 
 export const question = z.object({
   title: z.string().optional().describe('The title, whose words count for more.'),
@@ -103,5 +104,7 @@ export async function readTrainingSet(
     const remedy = 'Give some of them tags for the tagger to learn from.';
     throw new LatentError('NO_TAGS', `None of the ${read} documents has a tag. ${remedy}`);
   }
-  return { keys: [...keys], counts, tagNames: [...numbers.keys()], tags: tags.build(numbers.size), sample };
+  const merged = withOneSpelling({ tags: tags.build(numbers.size), tagNames: [...numbers.keys()] });
+  const { matrix, kept } = compactColumns(merged.tags);
+  return { keys: [...keys], counts, tagNames: kept.map((tag) => merged.tagNames[tag]), tags: matrix, sample };
 }

@@ -3,8 +3,8 @@ import { inRowBlocks, range } from '../math/row-blocks.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import type { SparseVector } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
-import type { Reader, Reading, TermVector } from './reader.js';
-import { nameTerms, TagNames } from './tag-names.js';
+import type { QuestionReader, Reading, TermVector } from './readings.js';
+import { nameTerms, TagNames, withOneSpelling } from './tag-names.js';
 import { rowVector, Tally, type Row } from './tally.js';
 
 /** The tagged documents of a fit, one to a row. */
@@ -67,7 +67,7 @@ export class Examples {
 
   private constructor(
     private readonly table: ExampleTable,
-    private readonly reader: Reader,
+    private readonly reader: QuestionReader,
     threads: number,
   ) {
     this.tags = new TagNames(reader.weightOf);
@@ -75,7 +75,9 @@ export class Examples {
     this.index = new VectorIndex<number, ExampleFields>({ terms: asStored, topics: asStored }, threads);
   }
 
-  static async open(table: ExampleTable, reader: Reader, threads = 1): Promise<Examples> {
+  static async open(stored: ExampleTable, reader: QuestionReader, threads = 1): Promise<Examples> {
+    // A tagger of the first release has a tag for each spelling.
+    const table = { ...stored, ...withOneSpelling(stored) };
     const { keys, vectors, topics, tagNames } = table;
     const examples = new Examples(table, reader, threads);
     await examples.index.apply([], { keys: range(keys.length), fields: { terms: vectors, topics } });
@@ -138,9 +140,9 @@ export class Examples {
   private register(example: LateExample): number {
     this.forget(example.key);
     const { vectorizer } = this.reader;
-    const tags = [...new Set(example.tags)].map(
-      (name) => this.tags.numberOf(name) ?? this.tags.add(name, nameTerms([name], vectorizer.analyzer())[0]),
-    );
+    const numberOf = (name: string) =>
+      this.tags.numberOf(name) ?? this.tags.add(name, nameTerms([name], vectorizer.analyzer())[0]);
+    const tags = [...new Set(example.tags.map(numberOf))];
     for (const tag of tags) this.uses[tag] = (this.uses[tag] ?? 0) + 1;
     for (const term of example.terms) if (this.columnOf(term) < 0) this.lateColumns.set(term, this.columns);
     const row = this.table.keys.length + this.late.length;

@@ -15,7 +15,7 @@ import { Examples, type ExampleTable } from './examples.js';
 import { resolveTagger, type TaggerInput, type TaggerSettings } from './options.js';
 import { fitProfiles, membersOf, type TagProfiles } from './profiles.js';
 import { fitRanker, untrainedRanker, type Judgment } from './ranker.js';
-import { Reader, smoothed } from './reader.js';
+import { QuestionReader, smoothed } from './readings.js';
 import { nameTerms } from './tag-names.js';
 import { Tagger, type TaggerData } from './tagger.js';
 import { fitTagTopics, topicVectors } from './topics.js';
@@ -23,15 +23,11 @@ import { fitTagTopics, topicVectors } from './topics.js';
 /** The validation cut is this share of the documents, up to a limit. A smaller one than the least teaches nothing. */
 const VALIDATION = { share: 0.15, least: 10, most: 4000 };
 
-/** A cut below this share is not worth learning the tags again for. Its documents still vote as neighbours. */
-const NEGLIGIBLE_CUT = 0.01;
-
 /** Where each stage of a fit starts and ends, as a share of the whole. */
 const STAGES = {
-  topicModel: [0.1, 0.35],
-  topicVectors: [0.35, 0.6],
-  trialProfiles: [0.6, 0.75],
-  profiles: [0.85, 1],
+  topicModel: [0.1, 0.3],
+  topicVectors: [0.3, 0.5],
+  profiles: [0.5, 0.8],
 } as const;
 
 export interface TaggerRun {
@@ -65,7 +61,7 @@ export async function fitTagger(
 
 /**
  * The ranker has to learn how far each signal can be trusted on a text that it has not seen. So the tags are
- * first learned without a validation cut, the ranker is trained on that cut, and the tags are learned again.
+ * also learned without a validation cut, and the ranker is trained on that cut.
  */
 export async function fitTaggerData(
   documents: TaggedDocuments,
@@ -83,14 +79,17 @@ export async function fitTaggerData(
   const { vectorizer, model, examples, cut } = await readExamples(documents, given, plugin, run);
   const settings = { ...given, pipeline: vectorizer.pipeline };
   const names = examples.nameTerms.map((terms) => terms.map((term) => vectorizer.columnOf(term)));
-  const profilesWithout = (left: Iterable<number>, stage: keyof typeof STAGES) =>
-    fitProfiles(examples, names, new Set(left), { ...run, onShare: (share) => report(stage, share) });
-
-  const reader = new Reader(vectorizer, examples.keys.length, model);
-  let profiles = await profilesWithout(cut.keys(), 'trialProfiles');
-  let ranker = untrainedRanker();
-  if (cut.size > 0) ranker = await trainRanker([...cut.values()], examples, profiles, reader, settings, run);
-  if (cut.size > NEGLIGIBLE_CUT * examples.keys.length) profiles = await profilesWithout([], 'profiles');
+  const onShare = (share: number) => report('profiles', share);
+  const { trial, final: profiles } = await fitProfiles(examples, names, new Set(cut.keys()), {
+    ...run,
+    seed: given.seed,
+    onShare,
+  });
+  const reader = new QuestionReader(vectorizer, examples.keys.length, model);
+  const ranker =
+    cut.size > 0
+      ? await trainRanker([...cut.values()], examples, trial, reader, settings, run)
+      : untrainedRanker();
   const { vocabulary } = vectorizer;
   return { settings, vocabulary, model: model.data, examples, profiles, ranker, validationSize: cut.size };
 }
@@ -151,7 +150,7 @@ async function trainRanker(
   cut: readonly TaggedDocument[],
   table: ExampleTable,
   profiles: TagProfiles,
-  reader: Reader,
+  reader: QuestionReader,
   settings: TaggerSettings,
   run: Run,
 ): Promise<Float64Array> {
@@ -160,9 +159,9 @@ async function trainRanker(
   const finder = new CandidateFinder(examples, profiles, settings);
   const judgments: Judgment[] = [];
   for (const [i, reading] of (await reader.read(cut, run)).entries()) {
-    const truth = new Set(cut[i].tags);
+    const truth = new Set(cut[i].tags!.map((name) => examples.tags.numberOf(name)));
     for (const { tag, signals } of finder.find(reading).candidates)
-      judgments.push({ signals, applies: truth.has(table.tagNames[tag]) });
+      judgments.push({ signals, applies: truth.has(tag) });
     await run.pace();
   }
   return fitRanker(judgments, run.random, run.pace);

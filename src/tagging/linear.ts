@@ -3,11 +3,14 @@
  * 2008). A tag is trained on its own documents and on those that could be mistaken for them, never on the whole
  * corpus, so the work grows with the documents and not with documents × tags.
  */
-import { transpose, type SparseMatrix } from '../math/matrix.js';
-import type { Random } from '../math/random.js';
+import { dot, transpose, type SparseMatrix } from '../math/matrix.js';
+import { seededRandom } from '../math/random.js';
 import { indexIn, topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
+import { Kernel, padded, threadsFor, type Workspace } from '../math/workspace.js';
 import { rowVector } from './tally.js';
+
+const kernel = new Kernel<'train'>(new URL('./linear.wasm', import.meta.url));
 
 /** margin(text, tag) = biases[tag] + text · weights[:, tag] */
 export interface LinearScores {
@@ -19,15 +22,10 @@ export interface LinearScores {
 /** The margin of a tag about which nothing is known. Training starts here, where no negative has any loss. */
 export const UNKNOWN_MARGIN = -1;
 
-const COST = 0.5;
-const DIAGONAL = 1 / (2 * COST);
-/** The square of the constant feature that carries the bias. */
-const BIAS_SCALE = 0.25;
-const MAX_EPOCHS = 12;
-const TOLERANCE = 0.1;
-/** After this epoch, an example that is safely on its side is not visited again. */
-const FULL_EPOCHS = 2;
-const MIN_WEIGHT = 0.02;
+/** Each thread is dealt this many tags at a time, which evens out their sizes. */
+const TAGS_PER_THREAD = 4;
+/** Training visits each entry of an example about this often. */
+const VISITS = 10;
 /** The tags share this many weights equally, which bounds both memory and the time to score a text. */
 const WEIGHTS = 2e7;
 
@@ -44,105 +42,158 @@ export interface LinearProblem {
   /** Tags × documents: who has each tag, and who looks as if they might. */
   readonly members: SparseMatrix;
   readonly lookalikes: SparseMatrix;
-  /** The documents that may be drawn as further negatives. */
-  readonly rows: Int32Array;
+  /** The documents that the trial scores must not see. */
+  readonly left: ReadonlySet<number>;
 }
 
-export async function fitLinearScores(
-  { vectors, members, lookalikes, rows }: LinearProblem,
-  random: Random,
-  onTag: (tag: number) => Promise<void>,
-): Promise<LinearScores> {
-  const machine = new Machine(vectors, random);
-  const [builder, biases] = [new SparseBuilder(), new Float32Array(members.rows)];
-  const takenBy = new Int32Array(vectors.rows).fill(-1);
-  for (let tag = 0; tag < members.rows; tag++) {
-    const examples: number[] = [];
-    const take = (row: number) => takenBy[row] !== tag && ((takenBy[row] = tag), examples.push(row));
-    rowVector(members, tag).indices.forEach(take);
-    const positives = examples.length;
-    if (positives > 0) {
-      rowVector(lookalikes, tag).indices.forEach(take);
-      for (let draws = 2 * positives + 50; draws > 0; draws--) take(rows[Math.floor(random() * rows.length)]);
+export interface LinearRun {
+  readonly seed: number;
+  readonly threads: number;
+  onTag(tag: number): Promise<void>;
+}
+
+/** Trains each tag without the documents that are `left` out, and then goes on with them, which costs little more. */
+export function fitLinearScores(
+  problem: LinearProblem,
+  { seed, threads, onTag }: LinearRun,
+): Promise<Record<'trial' | 'final', LinearScores>> {
+  const { vectors, members, lookalikes } = problem;
+  const work = (VISITS * lookalikes.values.length * vectors.values.length) / vectors.rows;
+  return kernel.borrow(threadsFor(work, threads), async (space) => {
+    const squares = space.floats(vectors.rows);
+    for (let row = 0; row < vectors.rows; row++) {
+      const { values } = rowVector(vectors, row);
+      squares[row] = dot(values, values);
     }
-    biases[tag] = machine.train(examples, positives);
-    machine.moveWeights(builder, Math.ceil(WEIGHTS / members.rows));
-    await onTag(tag);
-  }
-  return { weights: transpose(builder.build(vectors.columns)), biases };
+    space.bind({ vectors: space.sparse(vectors), squares, terms: vectors.columns });
+    const machines = Array.from(
+      { length: TAGS_PER_THREAD * space.threads },
+      () => new Machine(space, problem),
+    );
+    const records = space.record(...machines.map(({ record }) => record));
+    const trial = new ScoreBuilder(members.rows);
+    const final = new ScoreBuilder(members.rows);
+    for (let first = 0; first < members.rows; first += machines.length) {
+      const batch = machines.slice(0, members.rows - first);
+      batch.forEach((machine, i) => machine.start(first + i, seed));
+      for (const scores of [trial, final]) {
+        space.run('train', batch.length, records);
+        for (const machine of batch) scores.add(machine.finishStage());
+      }
+      await onTag(first + batch.length - 1);
+    }
+    return { trial: trial.build(vectors.columns), final: final.build(vectors.columns) };
+  });
 }
 
+/** One tag's weights, by term. */
+interface TagWeights {
+  readonly terms: Int32Array;
+  readonly weights: Float32Array;
+  readonly bias: number;
+}
+
+/** Where the numbers of the kernel's `Machine` stand in its record. */
+const SIZE = 6;
+const STATE = 7;
+const KEPT = 8;
+const BIAS = 9;
+
+/** The memory in which the kernel trains one tag at a time. */
 class Machine {
+  readonly record: Int32Array;
+  private readonly recordAsFloats: Float32Array;
+  private readonly examples: Int32Array;
+  private readonly alphas: Float32Array;
   private readonly weights: Float32Array;
-  private readonly squares: Float32Array;
-  /** The documents that have moved `weights`. */
-  private supports: number[] = [];
+  private readonly keptTerms: Int32Array;
+  private readonly keptWeights: Float32Array;
+  /** The latest tag that has had each document as an example. */
+  private readonly takenBy: Int32Array;
+  private exampleCount = 0;
 
   constructor(
-    private readonly vectors: SparseMatrix,
-    private readonly random: Random,
+    space: Workspace<'train'>,
+    private readonly problem: LinearProblem,
   ) {
-    this.weights = new Float32Array(vectors.columns);
-    this.squares = Float32Array.from({ length: vectors.rows }, (_, row) =>
-      rowVector(vectors, row).values.reduce((total, value) => total + value * value, 0),
-    );
+    const { rows, columns } = problem.vectors;
+    this.examples = space.ints(rows);
+    this.alphas = space.floats(rows);
+    this.weights = space.floats(padded(columns));
+    this.keptTerms = space.ints(padded(columns));
+    this.keptWeights = space.floats(padded(columns));
+    this.takenBy = new Int32Array(rows).fill(-1);
+    const arrays = [
+      this.examples,
+      this.alphas,
+      space.ints(rows),
+      this.weights,
+      this.keptTerms,
+      this.keptWeights,
+    ];
+    this.record = space.record(...arrays, 0, 0, 0, 0);
+    this.recordAsFloats = new Float32Array(this.record.buffer, this.record.byteOffset, this.record.length);
   }
 
-  /** The first `positives` of `examples` have the tag. Returns the bias. */
-  train(examples: readonly number[], positives: number): number {
-    const { weights, squares, random } = this;
-    const { offsets, indices, values } = this.vectors;
-    const [alphas, moved] = [new Float32Array(examples.length), new Uint8Array(examples.length)];
-    const order = new Int32Array(examples.length).map((_, i) => i);
-    let bias = UNKNOWN_MARGIN;
-    for (let epoch = 1, active = order.length, worst = Infinity; epoch <= MAX_EPOCHS; epoch++) {
-      if (worst < TOLERANCE) break;
-      let kept = (worst = 0);
-      for (let place = 0; place < active; place++) {
-        const drawn = place + Math.floor(random() * (active - place));
-        const example = order[drawn];
-        order[drawn] = order[place];
-        const row = examples[example];
-        const sign = example < positives ? 1 : -1;
-        const start = offsets[row];
-        const end = offsets[row + 1];
-        let margin = bias;
-        for (let i = start; i < end; i++) margin += weights[indices[i]] * values[i];
-        const alpha = alphas[example];
-        const gradient = sign * margin - 1 + DIAGONAL * alpha;
-        const idle = alpha === 0 && gradient >= 0;
-        if (!idle || epoch <= FULL_EPOCHS || gradient < TOLERANCE) order[kept++] = example;
-        if (idle) continue;
-        worst = Math.max(worst, Math.abs(gradient));
-        alphas[example] = Math.max(0, alpha - gradient / (squares[row] + BIAS_SCALE + DIAGONAL));
-        const step = sign * (alphas[example] - alpha);
-        for (let i = start; i < end; i++) weights[indices[i]] += step * values[i];
-        bias += step * BIAS_SCALE;
-        moved[example] = 1;
-      }
-      active = kept;
-    }
-    this.supports = examples.filter((_, example) => moved[example]);
-    return bias;
+  /** Chooses a tag's examples, with those that are left out of the trial last. They depend on the tag and seed alone. */
+  start(tag: number, seed: number): void {
+    const { examples, takenBy } = this;
+    const { members, lookalikes, left } = this.problem;
+    const random = seededRandom(seed + tag);
+    const later: number[] = [];
+    let size = 0;
+    const take = (row: number, hasTag: boolean) => {
+      if (takenBy[row] === tag) return;
+      takenBy[row] = tag;
+      if (left.has(row)) later.push(hasTag ? row : ~row);
+      else examples[size++] = hasTag ? row : ~row;
+    };
+    const positives = rowVector(members, tag).indices;
+    for (const row of positives) take(row, true);
+    const inTrial = size > 0;
+    for (const row of rowVector(lookalikes, tag).indices) take(row, false);
+    for (let draws = 2 * positives.length + 50; draws > 0; draws--)
+      take(Math.floor(random() * takenBy.length), false);
+    examples.set(later, size);
+    this.exampleCount = size + later.length;
+    this.alphas.fill(0, 0, this.exampleCount);
+    this.weights.fill(0);
+    this.record[SIZE] = inTrial ? size : 0;
+    this.record[STATE] = (random() * 2 ** 32) | 1;
+    this.recordAsFloats[BIAS] = UNKNOWN_MARGIN;
   }
 
-  /** Writes the `count` largest weights as a row, and clears them all for the next tag. */
-  moveWeights(builder: SparseBuilder, count: number): void {
-    const { weights } = this;
-    const { offsets, indices } = this.vectors;
-    const [terms, found]: number[][] = [[], []];
-    for (const row of this.supports) {
-      for (let i = offsets[row]; i < offsets[row + 1]; i++) {
-        const term = indices[i];
-        if (Math.abs(weights[term]) >= MIN_WEIGHT) {
-          terms.push(term);
-          found.push(weights[term]);
-        }
-        weights[term] = 0;
-      }
-    }
-    const kept = found.length > count ? topIndices(found.map(Math.abs), count) : found.keys();
-    for (const i of kept) builder.add(terms[i], found[i]);
+  /** The weights so far, until it is trained again. It will then be trained on all its examples. */
+  finishStage(): TagWeights {
+    const { record } = this;
+    record[SIZE] = this.exampleCount;
+    return {
+      terms: this.keptTerms.subarray(0, record[KEPT]),
+      weights: this.keptWeights.subarray(0, record[KEPT]),
+      bias: this.recordAsFloats[BIAS],
+    };
+  }
+}
+
+/** Gathers the largest weights of each tag. */
+class ScoreBuilder {
+  private readonly builder = new SparseBuilder();
+  private readonly biases: Float32Array;
+
+  constructor(tags: number) {
+    this.biases = new Float32Array(tags);
+  }
+
+  add({ terms, weights, bias }: TagWeights): void {
+    const { builder, biases } = this;
+    const most = Math.ceil(WEIGHTS / biases.length);
+    const kept = weights.length > most ? topIndices(weights.map(Math.abs), most) : weights.keys();
+    for (const i of kept) builder.add(terms[i], weights[i]);
+    biases[builder.rows] = bias;
     builder.endRow();
+  }
+
+  build(terms: number): LinearScores {
+    return { weights: transpose(this.builder.build(terms)), biases: this.biases };
   }
 }

@@ -1,8 +1,8 @@
 import { transpose, type SparseMatrix } from '../math/matrix.js';
-import type { Random } from '../math/random.js';
+import { range } from '../math/row-blocks.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import type { ExampleTable } from './examples.js';
-import { fitLinearScores, type LinearScores } from './linear.js';
+import { fitLinearScores, type LinearRun, type LinearScores } from './linear.js';
 import { prunedProduct, rowVector, Tally } from './tally.js';
 
 /** What a fit learns about each tag. */
@@ -25,7 +25,10 @@ const CENTROID_TOPICS = 32;
 const COMPANIONS = 24;
 /** Each document is a hard negative for the tags that it most resembles: as many as make about this many entries in all. */
 const LOOKALIKE_ENTRIES = 4e7;
-const [MIN_LOOKALIKES, MAX_LOOKALIKES] = [16, 200];
+const MIN_LOOKALIKES = 16;
+const MAX_LOOKALIKES = 200;
+/** Leaving out a smaller share of the documents changes the tags' means too little to work them out again. */
+const NEGLIGIBLE_CUT = 0.01;
 
 /** Tags × documents, without the documents that are `left` out. */
 export function membersOf(tags: SparseMatrix, left: ReadonlySet<number>): SparseMatrix {
@@ -37,38 +40,53 @@ export function membersOf(tags: SparseMatrix, left: ReadonlySet<number>): Sparse
   return transpose(builder.build(tags.columns));
 }
 
-/** Learns from all examples but those `left` out. `names` holds the columns of each tag's name. */
+/**
+ * Learns the `trial` profiles from all examples but those `left` out, and the `final` ones from all. `names` holds the
+ * columns of each tag's name.
+ */
 export async function fitProfiles(
   { vectors, topics, tags }: ExampleTable,
   names: readonly (readonly number[])[],
   left: ReadonlySet<number>,
-  { random, pace, onShare }: { random: Random; pace(): Promise<void>; onShare(share: number): void },
-): Promise<TagProfiles> {
-  const members = membersOf(tags, left);
-  const rows = new Int32Array(tags.rows).map((_, row) => row).filter((row) => !left.has(row));
-  const byTag = await prunedProduct(members, vectors, { kept: CENTROID_TERMS, unit: true }, pace);
-  const centroids = strongestInRows(transpose(byTag), TAGS_PER_TERM);
+  {
+    pace,
+    onShare,
+    ...run
+  }: Omit<LinearRun, 'onTag'> & { pace(): Promise<void>; onShare(share: number): void },
+): Promise<Record<'trial' | 'final', TagProfiles>> {
+  async function describeTags(without: ReadonlySet<number>): Promise<Omit<TagProfiles, 'linear'>> {
+    const members = membersOf(tags, without);
+    const rows = range(tags.rows).filter((row) => !without.has(row));
+    const byTag = await prunedProduct(members, vectors, { kept: CENTROID_TERMS, unit: true }, pace);
+    return {
+      centroids: strongestInRows(transpose(byTag), TAGS_PER_TERM),
+      topics: await prunedProduct(members, topics, { kept: CENTROID_TOPICS, unit: true }, pace),
+      companions: await prunedProduct(members, tags, { kept: COMPANIONS }, pace),
+      ...(await countNamings(vectors, tags, rows, names, pace)),
+    };
+  }
 
+  const trial = await describeTags(left);
+  const final = left.size > NEGLIGIBLE_CUT * tags.rows ? await describeTags(new Set()) : trial;
   const kept = Math.min(
     MAX_LOOKALIKES,
     Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)),
   );
-  const lookalikes = membersOf(await prunedProduct(vectors, centroids, { kept }, pace), left);
-  const linear = await fitLinearScores({ vectors, members, lookalikes, rows }, random, (tag) => {
-    onShare((tag + 1) / members.rows);
+  const lookalikes = transpose(await prunedProduct(vectors, final.centroids, { kept }, pace));
+  const onTag = (tag: number) => {
+    onShare((tag + 1) / tags.columns);
     return pace();
-  });
-  return {
-    linear,
-    centroids,
-    topics: await prunedProduct(members, topics, { kept: CENTROID_TOPICS, unit: true }, pace),
-    companions: await prunedProduct(members, tags, { kept: COMPANIONS }, pace),
-    ...(await countNamings(vectors, tags, rows, names, pace)),
   };
+  const linear = await fitLinearScores(
+    { vectors, members: transpose(tags), lookalikes, left },
+    { ...run, onTag },
+  );
+  return { trial: { ...trial, linear: linear.trial }, final: { ...final, linear: linear.final } };
 }
 
 function strongestInRows(matrix: SparseMatrix, count: number): SparseMatrix {
-  const [builder, tally] = [new SparseBuilder(), new Tally()];
+  const builder = new SparseBuilder();
+  const tally = new Tally();
   for (let row = 0; row < matrix.rows; row++) {
     tally.reset(matrix.columns).addRow(matrix, row, 1);
     for (const column of tally.top(count)) builder.add(column, tally.get(column));
@@ -89,7 +107,8 @@ async function countNamings(
   names.forEach((columns, tag) => {
     if (columns.length > 0 && !columns.includes(-1)) (byRarest[Math.max(...columns)] ??= []).push(tag);
   });
-  const [named, namedAndTagged] = [new Int32Array(names.length), new Int32Array(names.length)];
+  const named = new Int32Array(names.length);
+  const namedAndTagged = new Int32Array(names.length);
   const lastRow = new Int32Array(vectors.columns).fill(-1);
   for (const row of rows) {
     const { indices } = rowVector(vectors, row);

@@ -21,14 +21,14 @@ const PRECISION = 3;
 export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 export interface Judgment {
-  readonly signals: Float32Array;
+  readonly signals: readonly number[];
   readonly applies: boolean;
 }
 
 export const untrainedRanker = (): Float64Array => new Float64Array(SIZE);
 
 /** The log-odds. It leaves the activation of each unit in `hidden`. */
-export function logOdds(weights: Float64Array, signals: Float32Array, hidden?: Float64Array): number {
+export function logOdds(weights: Float64Array, signals: readonly number[], hidden?: Float64Array): number {
   let output = ruleOfThumb(signals) + weights[SIZE - 1];
   for (let i = 0; i < SIGNALS; i++) output += weights[DIRECT + i] * signals[i];
   for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += STRIDE) {

@@ -36,7 +36,7 @@ export const Signal = Object.freeze({
 export const SIGNALS = Object.keys(Signal).length;
 
 /** Rough log-odds that need no training. They choose the candidates, and the ranker learns what they miss. */
-export const ruleOfThumb = (signals: Float32Array): number =>
+export const ruleOfThumb = (signals: readonly number[]): number =>
   -2.5 +
   2.5 * signals[Signal.margin] +
   2 * signals[Signal.voteRoot] +

@@ -1,6 +1,37 @@
+import { foldTag } from '../fold-tag.js';
+import { columnCounts, type SparseMatrix } from '../math/matrix.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
 import type { Analyzer } from '../text/analyzer.js';
+import { rowVector } from './tally.js';
 
-/** The distinct terms in the name of each tag.  */
+interface Tagging {
+  /** Documents × tags, 1 where the document has the tag. */
+  readonly tags: SparseMatrix;
+  readonly tagNames: readonly string[];
+}
+
+/** Gives the documents of tags that differ only in case or width to the commonest spelling. The others lose their names. */
+export function withOneSpelling({ tags, tagNames }: Tagging): Tagging {
+  const uses = columnCounts(tags);
+  const folded = tagNames.map(foldTag);
+  const commonest = new Map<string, number>();
+  folded.forEach((name, tag) => {
+    if (!commonest.has(name) || uses[tag] > uses[commonest.get(name)!]) commonest.set(name, tag);
+  });
+  if (commonest.size === tagNames.length) return { tags, tagNames };
+  const targets = folded.map((name) => commonest.get(name)!);
+  const builder = new SparseBuilder();
+  for (let row = 0; row < tags.rows; row++) {
+    for (const tag of rowVector(tags, row).indices) builder.add(targets[tag], 1);
+    builder.endRow();
+  }
+  const merged = builder.build(tags.columns);
+  // A document may have had two spellings.
+  merged.values.fill(1);
+  return { tags: merged, tagNames: tagNames.map((name, tag) => (targets[tag] === tag ? name : '')) };
+}
+
+/** The distinct terms in the name of each tag. */
 export function nameTerms(names: readonly string[], analyzer: Analyzer): string[][] {
   return names.map((name) => [...new Set(analyzer.tokens(name).flatMap(({ term }) => term ?? []))]);
 }
@@ -18,7 +49,7 @@ export class TagNames {
   constructor(private readonly weightOf: (term: string) => number) {}
 
   numberOf(name: string): number | undefined {
-    return this.numbers.get(name);
+    return this.numbers.get(foldTag(name));
   }
 
   mentions(term: string): boolean {
@@ -27,7 +58,7 @@ export class TagNames {
 
   add(name: string, terms: readonly string[]): number {
     const tag = this.names.push(name) - 1;
-    this.numbers.set(name, tag);
+    this.numbers.set(foldTag(name), tag);
     this.terms.push(terms);
     this.rarities.push(terms.reduce((total, term) => total + this.weightOf(term), 0));
     for (const term of terms) {

@@ -17,8 +17,8 @@ import { termWeight } from './linear.js';
 import { suggestOptions, type SuggestOptions, type TaggerSettings, type TagMethod } from './options.js';
 import type { TagProfiles } from './profiles.js';
 import { logistic, logOdds } from './ranker.js';
-import { Reader, type Reading } from './reader.js';
-import { keywords, tfidfNeighbours, topicNeighbours, type Verdict } from './votes.js';
+import { QuestionReader, type Reading } from './readings.js';
+import { keywords, tfidfNeighbours, topicNeighbours, type TagScores } from './votes.js';
 
 /** All that a tagger is, as plain data. */
 export interface TaggerData {
@@ -43,6 +43,8 @@ export interface Suggestion {
   readonly terms: string[];
 }
 
+/** A text with one term in twenty changed has about this TF-IDF cosine with its original. */
+const COPY_COSINE = 0.95;
 const EVIDENCE = 5;
 /** Roughly what a term or a key takes, with its entry in a map. */
 const BYTES_PER_NAME = 100;
@@ -56,7 +58,7 @@ export class Tagger {
   private constructor(
     readonly data: TaggerData,
     readonly model: TopicModel,
-    private readonly reader: Reader,
+    private readonly reader: QuestionReader,
     private readonly examples: Examples,
   ) {
     this.finder = new CandidateFinder(examples, data.profiles, data.settings);
@@ -65,7 +67,7 @@ export class Tagger {
   static async open(data: TaggerData, plugin: SemanticPlugin, threads = 1): Promise<Tagger> {
     const model = new TopicModel(data.model, plugin);
     const vectorizer = new Vectorizer(data.settings.pipeline, data.vocabulary, keptSpans);
-    const reader = new Reader(vectorizer, data.examples.keys.length, model);
+    const reader = new QuestionReader(vectorizer, data.examples.keys.length, model);
     const examples = await Examples.open(data.examples, reader, threads);
     for (const key of data.feedback?.forgotten ?? []) examples.forget(key);
     await examples.learn(data.feedback?.learned ?? []);
@@ -123,12 +125,21 @@ export class Tagger {
     const questions = parseOptions(questionList, texts, 'texts');
     const answers: Suggestion[][] = [];
     for await (const reading of this.read(questions, signal)) {
-      const verdict = this.judge(reading, method ?? this.data.settings.method);
-      const [tags, scores] = [[...verdict.scores.keys()], [...verdict.scores.values()]];
+      const scored = this.judge(reading, method ?? this.data.settings.method);
+      const tags = [...scored.scores.keys()];
+      const scores = [...scored.scores.values()];
       const best = topIndices(scores, first, (i) => scores[i] > 0 && scores[i] >= threshold);
-      answers.push(best.map((i) => this.explain(tags[i], reading, verdict)));
+      answers.push(best.map((i) => this.explain(tags[i], reading, scored)));
     }
     return answers;
+  }
+
+  /** Whether each text is a copy, or nearly one, of a document that it has learned from. */
+  async hasSeen(texts: readonly (string | Question)[], signal?: AbortSignal): Promise<boolean[]> {
+    const seen: boolean[] = [];
+    for await (const reading of this.read(parseOptions(questionList, texts, 'texts'), signal))
+      seen.push(this.examples.nearest(reading, 'terms', 1)[0]?.termCosine >= COPY_COSINE);
+    return seen;
   }
 
   /** Makes documents count from now on, each in place of any with its key. One without tags is forgotten. */
@@ -168,7 +179,7 @@ export class Tagger {
     }
   }
 
-  private judge(reading: Reading, method: TagMethod): Verdict {
+  private judge(reading: Reading, method: TagMethod): TagScores {
     const { settings, ranker } = this.data;
     if (!reading.words.some((_, i) => this.examples.knows(reading.terms[i])))
       return { scores: new Map(), voters: [] };
@@ -178,7 +189,7 @@ export class Tagger {
     return { scores, voters };
   }
 
-  private explain(tag: number, reading: Reading, { scores, voters }: Verdict): Suggestion {
+  private explain(tag: number, reading: Reading, { scores, voters }: TagScores): Suggestion {
     const { examples } = this;
     const name = examples.tags.terms[tag];
     const support = reading.words.map((_, i) => {

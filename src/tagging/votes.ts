@@ -1,12 +1,12 @@
 /** The three methods of Zhan and Wang (2016): theirs, and the two that they compare it with. */
 import type { Examples, SimilarExample } from './examples.js';
 import type { TaggerSettings } from './options.js';
-import type { Reading } from './reader.js';
+import type { Reading } from './readings.js';
 
 export type Voter = SimilarExample & { readonly similarity: number };
 
 /** A score from 0 to 1 for some tags, and the examples behind them, nearest first. */
-export interface Verdict {
+export interface TagScores {
   readonly scores: ReadonlyMap<number, number>;
   readonly voters: readonly Voter[];
 }
@@ -42,7 +42,7 @@ export function vote(voters: readonly Voter[], power = 2): Map<number, number> {
 }
 
 /** The paper keeps the examples that score best on both cosines together, so both indexes offer theirs. */
-export function topicNeighbours(reading: Reading, examples: Examples, settings: Voting): Verdict {
+export function topicNeighbours(reading: Reading, examples: Examples, settings: Voting): TagScores {
   const offered = (['topics', 'terms'] as const).flatMap((by) =>
     examples.nearest(reading, by, POOL * settings.neighbours),
   );
@@ -53,7 +53,7 @@ export function topicNeighbours(reading: Reading, examples: Examples, settings: 
   return { scores: vote(voters), voters };
 }
 
-export function tfidfNeighbours(reading: Reading, examples: Examples, settings: Voting): Verdict {
+export function tfidfNeighbours(reading: Reading, examples: Examples, settings: Voting): TagScores {
   const pool = examples.nearest(reading, 'terms', settings.neighbours);
   const voters = chooseVoters(pool, { ...settings, topicWeight: 0 });
   return { scores: vote(voters), voters };
@@ -81,7 +81,7 @@ export function matchNames({ terms, weights }: Reading['title'], { tags }: Examp
 /** A name scores by its terms' weight in the text, and loses much for each term that is missing. */
 export const nameScore = ({ cover, weight }: NameMatch): number => Math.min(1, cover ** 2 * weight);
 
-export function keywords(reading: Reading, examples: Examples): Verdict {
+export function keywords(reading: Reading, examples: Examples): TagScores {
   const scores = new Map<number, number>();
   for (const [tag, match] of matchNames(reading, examples))
     if (examples.uses[tag] > 0) scores.set(tag, nameScore(match));

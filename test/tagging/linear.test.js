@@ -16,7 +16,7 @@ function exactMachine(rows, signs) {
   return weights.to1DArray();
 }
 
-test('coordinate descent reaches the support vector machine', async () => {
+test('coordinate descent reaches the support vector machine, without the cut and then with it', async () => {
   const random = seededRandom(3);
   const rows = Array.from({ length: 80 }, () => Array.from({ length: 12 }, () => (random() < 0.3 ? 0.5 : 0)));
   const signs = rows.map((row) => (row[0] + row[1] - row[2] + 0.3 * random() > 0.6 ? 1 : -1));
@@ -24,10 +24,15 @@ test('coordinate descent reaches the support vector machine', async () => {
     vectors: sparseMatrix(rows),
     members: sparseMatrix([signs.map((sign) => Number(sign > 0))]),
     lookalikes: sparseMatrix([signs.map(() => 1)]),
-    rows: Int32Array.from(signs.keys()),
+    left: new Set([...signs.keys()].slice(60)),
   };
-  const linear = await fitLinearScores(problem, random, async () => {});
-  const exact = exactMachine(rows, signs);
-  rows[0].forEach((_, term) => expect(termWeight(linear, term, 0)).toBeCloseTo(exact[term], 1));
-  expect(linear.biases[0]).toBeCloseTo(exact.at(-1) / 2 - 1, 1);
+  const { trial, final } = await fitLinearScores(problem, { seed: 1, threads: 1, onTag: async () => {} });
+  for (const [linear, size] of [
+    [trial, 60],
+    [final, 80],
+  ]) {
+    const exact = exactMachine(rows.slice(0, size), signs.slice(0, size));
+    rows[0].forEach((_, term) => expect(termWeight(linear, term, 0)).toBeCloseTo(exact[term], 1));
+    expect(linear.biases[0]).toBeCloseTo(exact.at(-1) / 2 - 1, 1);
+  }
 });
