@@ -1,6 +1,7 @@
-import type { Snapshot } from '../../storage/document-reader.js';
+import pLimit from 'p-limit';
+import type { Snapshot } from '../../storage/snapshot.js';
 import { query, sql, type Connection, type Sql } from '../../storage/sql.js';
-import type { App } from '../app.js';
+import { Service } from '../service.js';
 
 /** What the revisions after `since` have done to a corpus, up to a snapshot. */
 export interface Changes {
@@ -13,47 +14,77 @@ export interface Changes {
 }
 
 /** Something made from one revision of a corpus, which takes in later ones without being made again. */
-export abstract class Follower {
-  private updated: Promise<void> = Promise.resolve();
+export interface Following<Subject> {
+  readonly subject: Subject;
+  readonly snapshot: Snapshot;
+  /** Changes the subject, or returns another to take its place. If it fails, it is given the same changes again, perhaps with more. */
+  apply(changes: Changes, subject: Subject): Promise<Subject | void>;
+}
 
-  protected constructor(private snapshot: Snapshot) {}
+interface Sized {
+  readonly bytes: number;
+  close(): void;
+}
 
-  abstract get bytes(): number;
+/** Keeps a subject up to date with its corpus. */
+export class Follower<Subject extends Sized> {
+  subject: Subject;
+  private snapshot: Snapshot;
+  private readonly apply: Following<Subject>['apply'];
+  private readonly inTurn = pLimit(1);
+
+  constructor({ subject, snapshot, apply }: Following<Subject>) {
+    this.subject = subject;
+    this.snapshot = snapshot;
+    this.apply = apply;
+  }
 
   get revision(): number {
     return this.snapshot.revision;
   }
 
-  /** Brings it up to `revision`, if it is behind. Updates take turns. */
+  /** Brings the subject up to `revision`, if it is behind. */
   catchUp(connection: Connection, revision: number): Promise<void> {
-    const update = async () => {
+    return this.inTurn(async () => {
       if (revision <= this.revision) return;
       const snapshot = { corpusId: this.snapshot.corpusId, revision };
-      await this.apply(await changesBetween(connection, this.revision, snapshot), connection);
+      const successor = await this.apply(
+        await changesBetween(connection, this.revision, snapshot),
+        this.subject,
+      );
+      if (successor) this.subject.close();
+      this.subject = successor ?? this.subject;
       this.snapshot = snapshot;
-    };
-    return (this.updated = this.updated.then(update, update));
+    });
   }
 
-  /** If this fails, it is given the same changes again, perhaps with more. */
-  protected abstract apply(changes: Changes, connection: Connection): Promise<void>;
+  close(): void {
+    this.subject.close();
+  }
 }
 
-/** The follower that the cache has under `key`, or that `open` makes, no older than `revision`. */
-export async function cachedFollower<F extends Follower>(
-  { cache, database }: App,
-  key: string,
-  revision: number,
-  open: () => Promise<F>,
-): Promise<F> {
-  const follower = await cache.get(key, open, ({ bytes }) => bytes);
-  if (follower.revision >= revision) return follower;
-  await follower.catchUp(database.pool, revision);
-  cache.set(key, follower, follower.bytes);
-  return follower;
+export class Followers extends Service {
+  /** The follower that the cache has under `key`, or that `open` starts, no older than `revision`. */
+  async get<Subject extends Sized>(
+    key: string,
+    revision: number,
+    open: () => Promise<Following<Subject>>,
+  ): Promise<Follower<Subject>> {
+    const { cache, database } = this.app;
+    const start = async () => new Follower(await open());
+    const follower = await cache.get(key, start, ({ subject }) => subject.bytes);
+    if (follower.revision >= revision) return follower;
+    await follower.catchUp(database.pool, revision);
+    cache.set(key, follower, follower.subject.bytes);
+    return follower;
+  }
 }
 
-async function changesBetween(connection: Connection, since: number, snapshot: Snapshot): Promise<Changes> {
+export async function changesBetween(
+  connection: Connection,
+  since: number,
+  snapshot: Snapshot,
+): Promise<Changes> {
   const { corpusId, revision } = snapshot;
   const changed = (column: Sql) =>
     sql`FROM documents WHERE corpus_id = ${corpusId} AND ${column} BETWEEN ${since + 1} AND ${revision}`;

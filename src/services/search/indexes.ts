@@ -4,7 +4,7 @@ import type { ModelDocument } from '../../model/documents.js';
 import { SearchIndex } from '../../search/search-index.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { MixtureIndex, type MixtureRows, type ScoredPosition } from '../../vectors/mixture-index.js';
-import { Followers, type Changes } from './follower.js';
+import { Followers, type Changes } from '../corpora/follower.js';
 import { requireSuccess } from '../jobs.js';
 import { loadModel } from '../models/stored-model.js';
 import { Service } from '../service.js';

@@ -19,7 +19,7 @@ import { PointReader } from '../../vectors/points.js';
 import { joinRows, type Fields, type Rows, type Sequences } from '../../vectors/rows.js';
 import { readTexts } from '../corpora/corpus-counts.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
-import { changesBetween } from './follower.js';
+import { changesBetween } from '../corpora/follower.js';
 
 /** Up to this many documents are read sooner than another thread is asked, or than their results are stored. */
 export const FEW = 100;

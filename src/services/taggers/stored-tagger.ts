@@ -6,7 +6,7 @@ import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../stora
 import { documentPages } from '../../storage/document-reader.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql, type Connection } from '../../storage/sql.js';
-import type { Changes, Following } from '../search/follower.js';
+import type { Changes, Following } from '../corpora/follower.js';
 
 /** The names of a tagger's artifacts: a tagger file, and the ascending positions of the documents in it. */
 export const TAGGER_ARTIFACT = 'tagger';

@@ -10,7 +10,7 @@ import { Corpora } from '../corpora/corpora.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
-import { Followers } from '../search/follower.js';
+import { Followers } from '../corpora/follower.js';
 import { Service } from '../service.js';
 import { followTagger } from './stored-tagger.js';
 import tagsEvaluation, { type evaluateTaggerInput } from './tags.job.js';

@@ -7,7 +7,7 @@ import { fitTaggerData } from '../../tagging/fit.js';
 import { Tagger } from '../../tagging/tagger.js';
 import { defineEvaluation } from '../job-kind.js';
 import { entityName } from '../names.js';
-import { Follower } from '../search/follower.js';
+import { Follower } from '../corpora/follower.js';
 import { followTagger, taggerPages } from './stored-tagger.js';
 
 export const evaluateTaggerInput = optionGroup('EvaluateTaggerInput', 'Which tagger to score, and on what.', {
