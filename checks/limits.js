@@ -18,30 +18,38 @@ const texts = plantedTexts({ documents: 10_000, topics: 10 });
 const ofLong = (fields) => `{ corpus(name: "long") { ${fields} } }`;
 const ofMain = (fields) => `{ corpus(name: "main") { ${fields} } }`;
 
-/** What the schema alone does not suggest. Memory is their danger, so they get ten times as long. */
+/** What the schema alone does not suggest. Memory is their danger, so they get five times as long. */
 const heavyRequests = Object.entries({
   'keys of long documents': ofLong(aliases('documents { nodes { key } }')),
   'texts of long documents': ofLong(aliases('documents { nodes { text } }', 25)),
   'one long text, aliased': ofLong(`document(key: "d0") { ${aliases('text')} }`),
   'sentiment of long documents': ofLong('documents { nodes { annotation { sentiment { score } } } }'),
   'a million values': ofMain(`documents(first: 10000) { nodes { ${aliases('key', 95)} } }`),
-  'a million errors': ofMain(`documents(first: 10000) { nodes { ${aliases('mixture(model: "none") { vector }', 45)} } }`),
+  'a million errors': ofMain(
+    `documents(first: 10000) { nodes { ${aliases('mixture(model: "none") { vector }', 45)} } }`,
+  ),
   'the schema, aliased': `{ ${aliases('__schema { types { fields { name description args { name } } } }')} }`,
-}).map(([name, query]) => ({ name, query, patience: 10 * PATIENCE_MS }));
+}).map(([name, query]) => ({ name, query, patience: 5 * PATIENCE_MS }));
 
 async function prepare(server) {
   const documents = texts.map((text, i) => ({
     key: `d${i}`,
     text,
-    tags: [`tag${i % 10}`],
+    tags: i < 500 ? [`tag${i % 10}`] : [],
     date: new Date(Date.UTC(2020, 0, i % 1000)).toISOString(),
     metadata: { group: `g${i % 40}` },
   }));
   await server.upload('main', documents);
   const long = texts.join('. ').slice(0, 2e6);
-  await server.upload('long', Array.from({ length: 15 }, (_, i) => ({ key: `d${i}`, text: `${i} ${long}` })));
+  await server.upload(
+    'long',
+    Array.from({ length: 15 }, (_, i) => ({ key: `d${i}`, text: `${i} ${long}` })),
+  );
   const stopping = { rule: 'FIXED', maxIterations: 20 };
-  assert.equal((await server.fit({ corpus: 'main', algorithm: { lda: { topics: 10 } }, stopping })).error, null);
+  assert.equal(
+    (await server.fit({ corpus: 'main', algorithm: { lda: { topics: 10 } }, stopping })).error,
+    null,
+  );
   const { fitTagger } = await server.query(
     'mutation { fitTagger(input: { corpus: "main", name: "tags" }, wait: true) { error } }',
   );
@@ -53,7 +61,12 @@ async function prepare(server) {
 async function send(url, body, patience) {
   const signal = AbortSignal.timeout(patience);
   try {
-    const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal });
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+      signal,
+    });
     let head = '';
     for await (const bytes of response.body) if (head.length < 2000) head += Buffer.from(bytes);
     return { head, outcome: head.startsWith('{"errors"') ? /"code":"(\w+)"/.exec(head)?.[1] : 'answered' };
@@ -67,7 +80,8 @@ async function send(url, body, patience) {
 function withinLimit(variables, refusal) {
   const [, name, limit] = /"message":"(\w+) is .*?(?:the limit is |<=)(\d+)/.exec(refusal) ?? [];
   const value = variables?.[name];
-  if ((value?.length ?? value) > limit) return { ...variables, [name]: value.slice?.(0, limit) ?? Number(limit) };
+  if ((value?.length ?? value) > limit)
+    return { ...variables, [name]: value.slice?.(0, limit) ?? Number(limit) };
 }
 
 async function endure(server, request) {
@@ -92,19 +106,32 @@ await drill(async (newDatabase) => {
   await prepare(server);
   const schema = buildClientSchema(await server.query(getIntrospectionQuery()));
   const results = [];
-  for (const request of [...greedyQueries(schema), ...heavyRequests]) results.push(await endure(server, request));
+  for (const request of [...greedyQueries(schema), ...heavyRequests])
+    results.push(await endure(server, request));
 
   const rows = results.map(({ waits, ...row }) => ({ ...row, 'longest wait, ms': Math.max(...waits) }));
-  printTable('The longest waits', rows.toSorted((a, b) => b['longest wait, ms'] - a['longest wait, ms']).slice(0, 10));
+  printTable(
+    'The longest waits',
+    rows.toSorted((a, b) => b['longest wait, ms'] - a['longest wait, ms']).slice(0, 10),
+  );
   const waits = results.flatMap((result) => result.waits);
   const p99 = quantile(waits, 0.99);
   const peak = rows.at(-1)['peak MB'];
   printTable('In all', [
-    { requests: rows.length, 'small queries': waits.length, 'median ms': median(waits), 'p99 ms': p99, 'peak MB': peak },
+    {
+      requests: rows.length,
+      'small queries': waits.length,
+      'median ms': median(waits),
+      'p99 ms': p99,
+      'peak MB': peak,
+    },
   ]);
 
   const expected = /^(answered|hung up|LIMIT_EXCEEDED|NOT_APPLICABLE)$/;
-  assert.deepEqual(rows.filter(({ outcome }) => !expected.test(outcome)), []);
+  assert.deepEqual(
+    rows.filter(({ outcome }) => !expected.test(outcome)),
+    [],
+  );
   assert.deepEqual([await server.stop(), server.log], [0, '']);
   assert.ok(peak < 1024, `the server took ${peak} MB`);
   assert.ok(p99 < 100, `the small query took ${p99} ms at p99`);

@@ -15,7 +15,9 @@ const MAX_ALIASES = 500;
 const MAX_LENGTH = 10_000;
 
 export const aliases = (field, count = MAX_ALIASES) =>
-  Array.from({ length: count }, (_, i) => `a${i}: ${typeof field === 'function' ? field(i) : field}`).join(' ');
+  Array.from({ length: count }, (_, i) => `a${i}: ${typeof field === 'function' ? field(i) : field}`).join(
+    ' ',
+  );
 
 const inCorpus = (fields) => `corpus(name: "main") { ${fields} }`;
 const inModel = (fields) => inCorpus(`model(name: "lda") { ${fields} }`);
@@ -90,7 +92,8 @@ function call(field, depth, write) {
   return `${field.name}${list} ${selectionOf(getNamedType(field.type), depth)}`;
 }
 
-const usual = (field, i, depth) => call(field, depth, (sample, arg) => literal(shaped(sample.usual(i), arg.type)));
+const usual = (field, i, depth) =>
+  call(field, depth, (sample, arg) => literal(shaped(sample.usual(i), arg.type)));
 
 /** Large values travel as variables, since a query's tokens are limited. */
 function largest(field, reach) {
@@ -113,7 +116,8 @@ export function* greedyQueries(schema) {
     for (const field of fields.filter((field) => field.args.length > 0 && !isLookUp(field))) {
       const name = `${type}.${field.name}`;
       yield { name: `${name}, aliased`, query: `{ ${one(aliases((i) => usual(field, i, 0)))} }` };
-      if (field.args.some((arg) => samples[arg.name]?.largest)) yield { name: `${name}, largest`, ...largest(field, one) };
+      if (field.args.some((arg) => samples[arg.name]?.largest))
+        yield { name: `${name}, largest`, ...largest(field, one) };
       if (many) yield { name: `${name}, of every one`, query: `{ ${many(usual(field, 0, 0))} }` };
     }
   }

@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import pLimit from 'p-limit';
 import type { Corpus } from '../entities/corpus.js';
 import type { Document } from '../entities/document.js';
 import type { Job, JobClass } from '../entities/job.js';
@@ -82,10 +83,13 @@ export class Context {
 
   private loaderOf<Key, Value>(batch: (keys: readonly Key[]) => Promise<(Value | Error)[]>) {
     const { signal } = this;
-    const unlessStopped = async (keys: readonly Key[]) => {
-      signal.throwIfAborted();
-      return batch(keys);
-    };
+    // The batches of a long list take turns, so that other requests reach the database between them.
+    const oneAtATime = pLimit(1);
+    const unlessStopped = (keys: readonly Key[]) =>
+      oneAtATime(() => {
+        signal.throwIfAborted();
+        return batch(keys);
+      });
     return new DataLoader<Key, Value>(unlessStopped, {
       // Nothing is cached, so what follows a mutation sees what it did.
       cache: false,
