@@ -81,9 +81,7 @@ export class CorpusDocumentsResolver extends Service {
     );
     // A document may have been deleted since its position was listed.
     const edges = page.edges.flatMap(({ cursor }, i) => (documents[i] ? { cursor, node: documents[i] } : []));
-    const connection = toConnection({ ...page, edges }, after, () => list.count);
-    connection.pageInfo.hasPreviousPage = page.hasPreviousPage;
-    return connection;
+    return toConnection({ ...page, edges }, after, () => list.count);
   }
 
   @FieldResolver(() => Document, { nullable: true, description: 'A document by its key.' })

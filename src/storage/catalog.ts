@@ -66,6 +66,7 @@ export function tagsOf(
       const found = await query<{ tag: string; positions: number[] }>(
         connection,
         sql`SELECT tag, json_agg(position) AS positions FROM (SELECT position, unnest(tags) AS tag ${rows}) AS tagged GROUP BY tag`,
+        signal,
       );
       // A document may have several spellings of one tag.
       const bearers = new Map<string, number[]>();
@@ -109,6 +110,7 @@ export function fieldsOf(
             FROM (SELECT key AS name, value, ${typeOfValue} AS type
                   FROM (SELECT metadata ${rows}) AS step, jsonb_each(metadata) WHERE value <> 'null' OFFSET 0) AS typed
             GROUP BY name, type`,
+        signal,
       );
       for (const field of found) fields.set(field.name, merged(field, fields.get(field.name)));
     }
@@ -149,6 +151,7 @@ export function valuesOf(
           sql`SELECT ${asText(value)} AS value, count(DISTINCT position)::integer AS "documentCount"
             FROM (SELECT position, jsonb_path_query(${valueIn(field)}, 'lax $[*]') AS value ${rows}) AS items
             WHERE length(${asText(value)}) <= ${LONGEST_VALUE} GROUP BY 1 ORDER BY 1`,
+          signal,
         );
         for (const { value, documentCount } of found)
           if (counts.size < MOST_VALUES || counts.has(value)) add(counts, value, documentCount);
@@ -171,6 +174,7 @@ export async function requireFields(
     const absent = await query<{ name: string }>(
       source.connection,
       sql`SELECT name FROM unnest(${missing}::text[]) AS name WHERE NOT EXISTS (SELECT ${rows} AND metadata ? name)`,
+      signal,
     );
     missing = absent.map(({ name }) => name);
     if (missing.length === 0) return;

@@ -37,17 +37,6 @@ export function hashed({ title, text, tags, date, url, metadata }: StoredContent
   return { content, hash: hashOf('sha256', json).slice(0, 24), size: json.length };
 }
 
-/** The hash that format 1 gave the same row of a CSV file, whose cells it stored as strings. */
-export function untypedHash({ content, hash }: Hashed): string {
-  const isTyped = (value: unknown) => typeof value === 'number' || typeof value === 'boolean';
-  const cells = Object.entries(content.metadata);
-  if (!cells.some(([, value]) => isTyped(value))) return hash;
-  const metadata = Object.fromEntries(
-    cells.map(([name, value]) => [name, isTyped(value) ? String(value) : value]),
-  );
-  return hashed({ ...content, metadata }).hash;
-}
-
 /** The database reorders the names of an object, so they are sorted again, as input is before it is hashed. */
 export function withSortedNames<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;

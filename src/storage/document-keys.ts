@@ -1,6 +1,7 @@
 /** Decides under which key each document of a write goes, and so which stored document it stands for, if any. */
 import type { DocumentInput } from '../ingest/document.js';
-import { untypedHash, type Hashed } from './document-content.js';
+import type { Hashed } from './document-content.js';
+import { Format1Rows } from './format-1-rows.js';
 import { KeyFilter } from './key-filter.js';
 import { documentBytes } from './snapshot.js';
 import { query, sql, type Connection } from './sql.js';
@@ -49,6 +50,7 @@ export class KeyAssigner {
   private readonly met: Uint8Array;
   /** A corpus that began empty has only the keys of this write, so most need not be looked up. */
   private readonly written?: KeyFilter;
+  private readonly format1: Format1Rows;
   /** What is known of the keys of the current batch. */
   private versions = new Map<string, Version>();
 
@@ -58,6 +60,7 @@ export class KeyAssigner {
     private readonly mode?: WriteMode,
   ) {
     this.nextPosition = draft.firstPosition;
+    this.format1 = new Format1Rows(connection, draft.corpusId);
     this.met = new Uint8Array(Math.ceil(draft.firstPosition / 8));
     if (draft.firstPosition === 0) this.written = new KeyFilter();
   }
@@ -71,30 +74,45 @@ export class KeyAssigner {
   async place(batch: readonly Incoming[]): Promise<Placed[]> {
     this.versions = new Map();
     await this.lookUp(batch.map(({ input, hash }) => input.key ?? hash));
-    await this.lookUp(batch.flatMap((row) => this.otherKeysOf(row)));
     const inBatch = new Set<string>();
     const byContent = batch.map((row) =>
       row.input.key === undefined ? this.contentKey(row, inBatch) : undefined,
     );
-    await this.lookUp(byContent.flatMap((key) => (key?.includes('-') ? key : [])));
-    return batch.map((row, i) => this.take(row, byContent[i] ?? this.chosenKey(row)));
+    await this.lookUp(batch.flatMap((row, i) => this.otherKeysOf(row, byContent[i])));
+    const former = await this.formerKeys(batch.filter((row, i) => this.isNew(row, byContent[i])));
+    await this.lookUp([...former.values()]);
+    return batch.map((row, i) =>
+      this.take(row, former.get(row) ?? byContent[i] ?? this.chosenKey(row), former.has(row)),
+    );
   }
 
-  /** Where else a row may be stored, if it is not under its own key. */
-  private otherKeysOf(row: Incoming): string[] {
-    const { key, provenance } = row.input;
-    const own = this.versions.get(key ?? row.hash);
-    if (key === undefined) return own || !provenance || this.written ? [] : [untypedHash(row)];
+  /** Where a row may be stored, if not under its own key or hash. */
+  private otherKeysOf(row: Incoming, contentKey?: string): string[] {
+    if (contentKey) return contentKey === row.hash ? [] : [contentKey];
+    const own = this.versions.get(row.input.key!);
     return own && cameFrom(own, row) ? [] : this.spareKeys(row);
+  }
+
+  /** Whether a row of a file has no document, as far as its keys tell. Format 1 guessed fewer key columns. */
+  private isNew({ input: { key, provenance } }: Incoming, contentKey?: string): boolean {
+    if (!provenance || this.written) return false;
+    return (key === undefined || provenance.isKeyGuessed) && !this.versions.has(contentKey ?? key!);
+  }
+
+  private async formerKeys(rows: readonly Incoming[]): Promise<Map<Incoming, string>> {
+    const keys = await this.format1.claim(
+      rows.map(({ input }) => input),
+      (position) => this.hasMet(position),
+    );
+    return new Map(keys.flatMap((key, i) => (key ? [[rows[i], key]] : [])));
   }
 
   /**
    * A document without a key is known by its hash, and by how many equal ones came before it in this write. The
    * database remembers the first of each, so that memory need not.
    */
-  private contentKey(row: Incoming, inBatch: Set<string>): string {
-    const first = [row.hash, ...this.otherKeysOf(row)].map((key) => this.versions.get(key)).find(Boolean);
-    const hash = first?.key ?? row.hash;
+  private contentKey({ hash }: Incoming, inBatch: Set<string>): string {
+    const first = this.versions.get(hash);
     const before =
       this.repeats.get(hash) ?? (inBatch.has(hash) || (first && this.hasMet(first.position)) ? 1 : 0);
     inBatch.add(hash);
@@ -127,10 +145,10 @@ export class KeyAssigner {
       : key;
   }
 
-  private take(row: Incoming, key: string): Placed {
+  private take(row: Incoming, key: string, isFormer: boolean): Placed {
     const old = this.versions.get(key);
     const position = old?.position ?? this.nextPosition++;
-    const isKnown = old !== undefined && (row.input.key === undefined || cameFrom(old, row));
+    const isKnown = old !== undefined && (isFormer || row.input.key === undefined || cameFrom(old, row));
     const isRepeat = old !== undefined && this.hasMet(position);
     if (position < this.draft.firstPosition) this.met[position >> 3] |= 1 << (position & 7);
     if (!isKnown) {
@@ -160,7 +178,5 @@ export class KeyAssigner {
 
 /** A row of a file is known by what it said when it was last imported, so that edits since then survive it. */
 function cameFrom(version: Version, row: Incoming): boolean {
-  if (version.hash === row.hash) return true;
-  if (!row.input.provenance) return false;
-  return version.rowHash === row.hash || (version.file === null && version.rowHash === untypedHash(row));
+  return version.hash === row.hash || (row.input.provenance !== undefined && version.rowHash === row.hash);
 }

@@ -128,6 +128,7 @@ async function nearest(
             columns.map((column) => (isDownward ? sql`${column} DESC` : column)),
             ',',
           )} LIMIT ${count}`,
+      signal,
     );
   const all = sql`FROM documents WHERE ${visibleIn(snapshot)}`;
   if (values.length === 0) return only ? sliceOf(only, range) : firstOf(all);

@@ -4,7 +4,7 @@ import { LatentError } from '../errors.js';
 import { batchesOf } from './batches.js';
 import type { Database } from './database.js';
 import { STEP_BYTES } from './document-steps.js';
-import { joinSql, sql, Sql, type Connection, query } from './sql.js';
+import { joinSql, sql, Sql, query } from './sql.js';
 
 /** The columns that may be large, each with its size. The others are always read. */
 const sizes = {
@@ -63,13 +63,17 @@ export async function lookUpDocuments(
   requester: Requester = {},
 ): Promise<(Document | undefined)[]> {
   const bytes = joinSql([sql`octet_length(key)`, ...columns.map((column) => sizes[column])], '+');
-  const found = await database.query<Found>(sql`
+  const found = await query<Found>(
+    database.pool,
+    sql`
     SELECT corpus_id, position, added_in, bytes, json_agg(number) AS numbers
     FROM unnest(${corpusIds}::uuid[], ${values}) WITH ORDINALITY AS wanted (id, value, number)
     JOIN corpora USING (id),
     LATERAL (SELECT corpus_id, position, added_in, ${bytes} AS bytes FROM documents
              WHERE corpus_id = wanted.id AND ${by} = wanted.value AND ${published} LIMIT 1) AS found
-    GROUP BY corpus_id, position, added_in, bytes`);
+    GROUP BY corpus_id, position, added_in, bytes`,
+    requester.signal,
+  );
   charge(
     requester,
     found.reduce((total, { bytes }) => total + bytes, 0),
@@ -77,8 +81,11 @@ export async function lookUpDocuments(
 
   const documents = new Array<Document | undefined>(corpusIds.length).fill(undefined);
   for (const batch of batchesOf(found, ({ bytes }) => bytes, { items: 1000, size: STEP_BYTES })) {
-    requester.signal?.throwIfAborted();
-    for (const row of await read(database.pool, batch, columns)) {
+    for (const row of await query<{ number: number }>(
+      database.pool,
+      statementFor(batch, columns),
+      requester.signal,
+    )) {
       const document = database.hydrate(Document, row);
       for (const number of batch[row.number - 1].numbers) documents[number - 1] = document;
     }
@@ -86,15 +93,12 @@ export async function lookUpDocuments(
   return documents;
 }
 
-function read(connection: Connection, versions: readonly Found[], columns: readonly LargeColumn[]) {
+function statementFor(versions: readonly Found[], columns: readonly LargeColumn[]): Sql {
   const each = (name: keyof Found) => versions.map((version) => version[name]);
   const names = joinSql([sql`key, date, removed_in`, ...columns.map((column) => new Sql([column]))], ',');
-  return query<{ number: number }>(
-    connection,
-    sql`SELECT corpus_id, position, added_in, number::integer, version.*
+  return sql`SELECT corpus_id, position, added_in, number::integer, version.*
         FROM unnest(${each('corpus_id')}::uuid[], ${each('position')}::integer[], ${each('added_in')}::integer[])
           WITH ORDINALITY AS wanted (corpus_id, position, added_in, number),
         LATERAL (SELECT ${names} FROM documents
-                 WHERE (corpus_id, position, added_in) = (wanted.corpus_id, wanted.position, wanted.added_in) LIMIT 1) AS version`,
-  );
+                 WHERE (corpus_id, position, added_in) = (wanted.corpus_id, wanted.position, wanted.added_in) LIMIT 1) AS version`;
 }

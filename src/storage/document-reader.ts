@@ -1,42 +1,9 @@
-import type { DocumentFilter } from './document-filter.js';
 import { documentSteps } from './document-steps.js';
 import type { Snapshot } from './snapshot.js';
-import { allOf, query, sql, Sql, type Connection } from './sql.js';
+import { query, sql, Sql, type Connection } from './sql.js';
 
 export { documentFilter, type DocumentFilter } from './document-filter.js';
 export { snapshotOf, visibleIn, type Snapshot } from './snapshot.js';
-
-export function matching({
-  keys,
-  tag,
-  anyTags,
-  allTags,
-  from,
-  before,
-  text,
-  metadata,
-}: DocumentFilter = {}): Sql {
-  return allOf(
-    keys && sql`key = ANY(${keys})`,
-    tag !== undefined && sql`${tag} = ANY(tags)`,
-    anyTags && sql`tags && ${anyTags}`,
-    allTags && sql`tags @> ${allTags}`,
-    from && sql`date >= ${from.toISOString()}`,
-    before && sql`date < ${before.toISOString()}`,
-    text && sql`concat_ws(E'\n', title, text) ~ ${inAnyCase(text)}`,
-    metadata && sql`metadata @> ${JSON.stringify(metadata)}`,
-  );
-}
-
-/** A pattern that spells out both cases of each letter, since the database's own idea of case depends on its locale. */
-function inAnyCase(text: string): string {
-  return Array.from(text, (character) => {
-    const cases = new Set(
-      [character, character.toLowerCase(), character.toUpperCase()].filter((form) => [...form].length === 1),
-    );
-    return cases.size > 1 ? `[${[...cases].join('')}]` : character.replace(/[\\^$.|?*+()[\]{}]/, '\\$&');
-  }).join('');
-}
 
 /**
  * The given `columns` of a snapshot's documents, with their positions and in that order, about a megabyte at a time.

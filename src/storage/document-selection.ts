@@ -53,10 +53,10 @@ async function withKeys(
 ): Promise<Int32Array> {
   const found = new Set<number>();
   for (let start = 0; start < keys.length; start += KEYS_PER_STEP) {
-    signal?.throwIfAborted();
     const rows = await query<{ position: number }>(
       connection,
       sql`SELECT position FROM documents WHERE ${visibleIn(snapshot)} AND key = ANY(${keys.slice(start, start + KEYS_PER_STEP)})`,
+      signal,
     );
     for (const { position } of rows) found.add(position);
   }
@@ -74,6 +74,7 @@ async function meeting(
     const [{ positions }] = await query<{ positions: number[] | null }>(
       connection,
       sql`SELECT json_agg(position ORDER BY position) AS positions ${rows} AND ${condition}`,
+      options.signal,
     );
     found.push(...(positions ?? []));
   }

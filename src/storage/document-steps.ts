@@ -44,7 +44,6 @@ export async function* documentSteps(
   { only, where = sql`TRUE`, bytes = documentBytes, signal }: StepOptions = {},
 ): AsyncGenerator<Step> {
   async function* stepsIn(start: number, end: number): AsyncGenerator<Step> {
-    signal?.throwIfAborted();
     const wanted = only && within(only, { start, end });
     if (wanted?.length === 0) return;
     const range = sql`position >= ${start} AND position < ${end}`;
@@ -53,6 +52,7 @@ export async function* documentSteps(
     const [{ count, size, latest }] = await query<{ count: number; size: number; latest: number }>(
       connection,
       sql`SELECT count(*)::integer, sum(${bytes})::float8 AS size, max(added_in) AS latest ${rows}`,
+      signal,
     );
     if (count === 0) return;
     if (count === 1 || size <= STEP_BYTES)
@@ -64,6 +64,7 @@ export async function* documentSteps(
   const [corpus] = await query<{ end: number }>(
     connection,
     sql`SELECT next_position AS end FROM corpora WHERE id = ${snapshot.corpusId}`,
+    signal,
   );
   for (let start = 0; start < (corpus?.end ?? 0); start += STEP_POSITIONS)
     yield* stepsIn(start, start + STEP_POSITIONS);

@@ -22,7 +22,7 @@ const BATCH = { items: 1000, size: 2 ** 20 };
 interface NewVersion extends Hashed {
   readonly key: string;
   readonly position: number;
-  readonly file?: string | null;
+  readonly file: string | null;
   readonly rowHash: string;
 }
 
@@ -161,7 +161,7 @@ export class DocumentWriter {
     }
     if (isRepeat) throw duplicateKey(key, input.origin);
     // A document belongs to the file that brought its text.
-    const file = provenance && (isOtherText || !old?.file) ? provenance.file : old?.file;
+    const file = provenance && (isOtherText || !old?.file) ? provenance.file : (old?.file ?? '');
     return {
       content: next.content,
       hash: next.hash,

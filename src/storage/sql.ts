@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { QueryResultRow } from 'pg';
 
 /** A piece of SQL. Values in it are sent as parameters, and other pieces are spliced in. */
@@ -32,12 +33,25 @@ export interface Connection {
   query(text: string, values: unknown[]): Promise<{ rows: QueryResultRow[] }>;
 }
 
+const turns = new WeakMap<AbortSignal, LimitFunction>();
+
+/**
+ * Statements that are given a request's `signal` run one at a time, and not at all once it is aborted. So however
+ * many a request has waiting, another request's statement waits for only one of them.
+ */
 export async function query<Row = Record<string, unknown>>(
   connection: Connection,
   statement: Sql,
+  signal?: AbortSignal,
 ): Promise<Row[]> {
-  const parameters: unknown[] = [];
-  return (await connection.query(statement.render(parameters), parameters)).rows as Row[];
+  async function run() {
+    signal?.throwIfAborted();
+    const parameters: unknown[] = [];
+    return (await connection.query(statement.render(parameters), parameters)).rows as Row[];
+  }
+  if (!signal) return run();
+  if (!turns.has(signal)) turns.set(signal, pLimit(1));
+  return turns.get(signal)!(run);
 }
 
 export interface BulkChange {

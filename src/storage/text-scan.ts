@@ -44,7 +44,7 @@ export async function scanText(
     room -= step.bytes;
     const wanted = only && new Set(within(only, step));
     if (wanted?.size === 0) continue;
-    const read = () => readBlock(connection, step);
+    const read = () => readBlock(connection, step, signal);
     const key = `${snapshot.corpusId} text ${step.start} ${step.end} ${step.stamp}`;
     const block = await (room >= 0 ? cache.get(key, read) : read());
     for (const position of positionsWith(needle, block))
@@ -54,10 +54,11 @@ export async function scanText(
   return Int32Array.from(found);
 }
 
-async function readBlock(connection: Connection, { rows }: Step): Promise<TextBlock> {
+async function readBlock(connection: Connection, { rows }: Step, signal?: AbortSignal): Promise<TextBlock> {
   const documents = await query<{ position: number; title: string | null; text: string }>(
     connection,
     sql`SELECT position, title, text ${rows} ORDER BY position`,
+    signal,
   );
   const texts = documents.map((document) => folded(contentOf(document)));
   let end = 0;

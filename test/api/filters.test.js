@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { jest } from '@jest/globals';
+import { Corpora } from '#dist/services/corpora/corpora';
+import { selectPositions } from '#dist/storage/document-selection';
+import { snapshotOf } from '#dist/storage/snapshot';
 import { useServer } from '../support/server.js';
 
 const api = useServer({ jobs: 0 });
@@ -134,6 +137,24 @@ describe('a corpus of several steps', () => {
       pageInfo: { hasPreviousPage: false, hasNextPage: true },
     });
     expect(await pageAt('last: 3')).toMatchObject({ nodes: keys(-3), pageInfo: { hasPreviousPage: true } });
+  });
+
+  test('many filters in one request run one statement at a time, and stop when it is aborted', async () => {
+    const snapshot = snapshotOf(await api.app.use(Corpora).named('many'));
+    const client = new AbortController();
+    let running = 0;
+    const seen = [];
+    const connection = {
+      async query(...statement) {
+        if (seen.push(++running) === 60) client.abort();
+        return api.app.database.pool.query(...statement).finally(() => running--);
+      },
+    };
+    const selections = Array.from({ length: 50 }, (_, n) =>
+      selectPositions({ connection, cache: api.app.cache }, snapshot, { metadata: { n } }, client.signal),
+    );
+    expect((await Promise.allSettled(selections)).filter(({ value }) => value)).toEqual([]);
+    expect(seen).toEqual(Array(60).fill(1));
   });
 
   test('reads no text for keys, and nothing for a bare count', async () => {

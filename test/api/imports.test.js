@@ -98,9 +98,23 @@ test('a changed row changes the fields that its file has a column for, and no ot
   ]);
 });
 
-test('a row that was stored with its numbers as strings is not added again', async () => {
-  await api.createCorpus('untyped', [{ text: 'Fine soup', metadata: { stars: '5' } }]);
-  expect(await upload('untyped', 'a.jsonl', '{"text":"Fine soup","stars":5}')).toEqual([0, 0, 1, 0]);
+test("rows that format 1 stored with their cells as strings are not added again, and others' equal answers are", async () => {
+  const stored = (stars, paid) => ({
+    text: 'The soup was fine',
+    metadata: { stars, paid, year: '2021', seen: '03/25/2021' },
+  });
+  const { id } = await api.createCorpus('untyped', [
+    stored('4.50', 'TRUE'),
+    stored('2', 'FALSE'),
+    stored('2', 'FALSE'),
+  ]);
+  await api.app.database.pool.query('UPDATE documents SET file = NULL WHERE corpus_id = $1', [id]);
+  const rows = ['2,FALSE', '3,TRUE', '4.50,TRUE', '2,FALSE'].map(
+    (cells) => `The soup was fine,${cells},2021,03/25/2021`,
+  );
+  const file = ['text,stars,paid,year,seen', ...rows].join('\n');
+  expect(await upload('untyped', 'a.csv', file)).toEqual([1, 0, 3, 0]);
+  expect(await upload('untyped', 'a.csv', file)).toEqual([0, 0, 4, 0]);
 });
 
 test('addDocuments has the same choices, and can count its changes without making them', async () => {

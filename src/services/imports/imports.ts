@@ -41,15 +41,14 @@ export class Imports extends Service {
   /** For each corpus being imported into: how many imports are under way, and whether one of them created it. */
   private readonly underWay = new Map<string, { imports: number; created: boolean }>();
 
-  /** What an import would make of files. Given a corpus, it reads them to their end and tells what would change. */
+  /** What an import would make of files, and what it would change in a corpus. */
   async preview(
     sources: Sources,
     { mode, ...options }: ImportOptions & WriteOptions,
-    signal?: AbortSignal,
-    corpus?: string,
+    signal: AbortSignal | undefined,
+    corpus: string,
   ): Promise<Preview & Forecast> {
     const context = { parser: this.parser, signal };
-    if (corpus === undefined) return preview(sources, options, context);
     let forecast: Forecast = {};
     const found = await preview(sources, options, context, async (documents) => {
       forecast = await this.forecast(corpus, documents[Symbol.asyncIterator](), { mode, signal });

@@ -7,7 +7,7 @@ export class Format2 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(`
       ALTER TABLE documents
-        -- The name of the file that brought the document.
+        -- The name of the file that brought the document: empty if none did, and null if it is of format 1.
         ADD file text COLLATE "C",
         -- The hash of the row that it was last imported from, where that is not its own.
         ADD row_hash text COLLATE "C",
@@ -16,6 +16,8 @@ export class Format2 implements MigrationInterface {
         ALTER tags SET STORAGE EXTERNAL;
       UPDATE documents SET metadata = metadata::text::jsonb, tags = tags::text::text[]
         WHERE pg_column_compression(metadata) IS NOT NULL OR pg_column_compression(tags) IS NOT NULL;
+      CREATE INDEX documents_of_format_1 ON documents (corpus_id, octet_length(text), left(text, 32))
+        WHERE file IS NULL AND key ~ '^[0-9a-f]{24}(-[0-9]+)?$';
 
       -- Whether the user wants the job kept once it is replaced. Null for one made when all were kept.
       ALTER TABLE jobs ADD kept boolean;
