@@ -5,7 +5,6 @@ import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
 import { settleLanguages } from '../text/languages/usage.js';
 import type { Analysis } from '../text/pipeline.js';
-import { withoutBoilerplate } from './boilerplate.js';
 import { countCorpus } from './counting.js';
 import {
   flatMapped,
@@ -18,6 +17,7 @@ import {
 } from './documents.js';
 import { cutPassages, PASSAGE_WORDS } from './passages.js';
 import { findRepetition, type Boilerplate } from './repetition.js';
+import { withoutSentences } from './sentences.js';
 
 /**
  * A corpus is cut into passages if most of its words are in documents longer than this. Half the words of newsgroup
@@ -83,7 +83,7 @@ export async function prepareCorpus(
 
   const cleaned = () =>
     flatMapped(read(), (document, row) =>
-      hasBoilerplate[row] ? withText(document, withoutBoilerplate(textOf(document), hashes)) : document,
+      hasBoilerplate[row] ? withText(document, withoutSentences(textOf(document), hashes)) : document,
     );
   const shaping = () =>
     flatMapped(cleaned(), (document, row) => (shapesFit(row) ? passagesOf(document, passageWords) : []));

@@ -1,8 +1,9 @@
 import { forEachText } from '../text/texts.js';
-import { Sentences, withoutBoilerplate } from './boilerplate.js';
+import { findBoilerplate } from './boilerplate.js';
 import { Sketches } from './copies.js';
 import { rereadable, textsOf, type DocumentSource } from './documents.js';
 import { RoughWords } from './rough-words.js';
+import { Sentences, withoutSentences } from './sentences.js';
 
 export interface Boilerplate {
   /** The sentence or line, as it was first written. */
@@ -15,7 +16,7 @@ export interface Boilerplate {
 export interface Repetition {
   /** The commonest first. */
   readonly boilerplate: readonly Boilerplate[];
-  /** 1 for each document that has some. */
+  /** 1 for each document that may have some. */
   readonly hasBoilerplate: Uint8Array;
   /** For each document, the first one of which it is a copy, or else itself. Boilerplate is not compared. */
   readonly originals: Int32Array;
@@ -35,22 +36,23 @@ export async function findRepetition(source: DocumentSource, signal?: AbortSigna
   };
   await forEachText(textsOf(read()), survey, signal);
 
-  const counts = sentences.boilerplate();
-  const hashes = new Set(counts.keys());
-  const hasBoilerplate = new Uint8Array(sketches.lengths.length);
-  const texts = new Map<number, string>();
-  const note = (hash: number, sentence: string) => texts.has(hash) || texts.set(hash, sentence.trim());
+  const hashes = findBoilerplate(sentences);
+  const hasBoilerplate = sentences.mayHold(hashes);
+  const boilerplate = new Map<number, Boilerplate>();
   let document = -1;
   const sketchAgain = (text: string) => {
-    if (!sentences.of(++document).some((hash) => hashes.has(hash))) return;
-    hasBoilerplate[document] = 1;
-    sketches.set(document, words.read(withoutBoilerplate(text, hashes, note)));
+    if (!hasBoilerplate[++document]) return;
+    const found = new Map<number, string>();
+    sketches.set(document, words.read(withoutSentences(text, hashes, (hash, sentence) => found.set(hash, sentence))));
+    for (const [hash, sentence] of found) {
+      const earlier = boilerplate.get(hash) ?? { text: sentence.trim(), documentCount: 0, hash };
+      boilerplate.set(hash, { ...earlier, documentCount: earlier.documentCount + 1 });
+    }
   };
   if (hashes.size > 0) await forEachText(textsOf(read()), sketchAgain, signal);
 
-  const boilerplate = Array.from(texts, ([hash, text]) => ({ text, documentCount: counts.get(hash)!, hash }));
   return {
-    boilerplate: boilerplate.sort((a, b) => b.documentCount - a.documentCount),
+    boilerplate: [...boilerplate.values()].sort((a, b) => b.documentCount - a.documentCount),
     hasBoilerplate,
     originals: await sketches.originals(signal),
     lengths: Int32Array.from(sketches.lengths),

@@ -19,7 +19,6 @@ import type { Trace } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
 import { pipelineAsInput, resolvePipeline } from '../text/pipeline.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
-import { withoutBoilerplate } from './boilerplate.js';
 import { countCorpus } from './counting.js';
 import {
   flatMapped,
@@ -34,6 +33,7 @@ import { needsTexts, readExtras } from './extras.js';
 import { topicLabels, type Labels } from './labels.js';
 import { storedMixtures } from './mixtures.js';
 import { completeReport, type FitReport, type Remark } from './report.js';
+import { withoutSentences } from './sentences.js';
 import { FIRST_RELEASE, settingsAsInput, type FitInput, type FitSettings } from './settings.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
 import { tokenTopics, type TopicToken } from './token-topics.js';
@@ -273,7 +273,7 @@ export class TopicModel {
   async read(documents: Documents, context: Partial<RunContext> = {}): Promise<ReadDocuments> {
     const boilerplate = new Set(this.data.boilerplate);
     const clean = (document: ModelDocument) =>
-      withText(document, withoutBoilerplate(textOf(document), boilerplate));
+      withText(document, withoutSentences(textOf(document), boilerplate));
     const cleaned = boilerplate.size > 0 ? flatMapped(documents, clean) : documents;
     const held = needsTexts(this.plugin) ? await gathered(cleaned) : undefined;
     const counts = await this.count(held ?? cleaned, context);

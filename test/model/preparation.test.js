@@ -139,6 +139,21 @@ describe('boilerplate', () => {
     ]);
   });
 
+  test('is found where it follows a text with no full stop, and as a notice at the top or in the middle', async () => {
+    const notice = 'Subscribe to our newsletter for offers every day.';
+    const listed = async (texts) => (await findRepetition(texts)).boilerplate.map(({ text, documentCount }) => [text, documentCount]);
+    expect(await listed(posts.map((text, i) => `${i % 4 ? text.slice(0, -1) : text} ${notice}`))).toEqual([[notice, 200]]);
+    expect(await listed(posts.map((text, i) => `${text} ${notice} ${posts.at(-i)}`))).toEqual([[notice, 200]]);
+    expect(await listed(posts.map((text) => `Copyright Acme. No copying.\n${text}`))).toHaveLength(2);
+    expect(await listed(posts.map((text) => `Re: a shared title\n${text}`))).toEqual([]);
+  });
+
+  test('is not an article that is reprinted with a line of its own', async () => {
+    const reprints = plantedTexts({ documents: 30, length: 12 }).map((line) => `${line}. ${article}.`);
+    const repetition = await findRepetition([...posts, ...reprints]);
+    expect([repetition.boilerplate, copyGroups(repetition).map(({ length }) => length)]).toEqual([[], [30]]);
+  });
+
   test('is not a sentence that people give alone, first or last', async () => {
     const answer = 'The delivery took much longer than I had been told it would.';
     const answers = posts.map((text, i) => [answer, `${answer} ${text}`, `${text} ${answer}`, text][i % 4]);

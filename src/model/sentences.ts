@@ -1,0 +1,104 @@
+/**
+ * Sentences and lines by their hashes. A hash runs from the last word to the first, so that it also finds a sentence
+ * at the end of another: a footer that follows a text with no full stop.
+ */
+import { withRoom } from '../math/sparse-builder.js';
+import { Gap, mix, RoughWords } from './rough-words.js';
+
+/** A shorter sentence ends others by chance, and is found only where it stands alone. */
+const TAIL_WORDS = 5;
+
+/** Calls `visit` with the number of each sentence's first word, and that of the next one's. */
+function forEachSentence({ length, gaps }: RoughWords, visit: (from: number, to: number) => void): void {
+  for (let word = 0, from = 0; word < length; word++) {
+    if (gaps[word] === Gap.SPACE) continue;
+    visit(from, word + 1);
+    from = word + 1;
+  }
+}
+
+/**
+ * `text` without the sentences that have these `hashes`, each of which is shown to `onFound`. A text that holds
+ * nothing else stays as it is.
+ */
+export function withoutSentences(
+  text: string,
+  hashes: ReadonlySet<number>,
+  onFound?: (hash: number, sentence: string) => void,
+): string {
+  const words = new RoughWords().read(text);
+  const startOf = (word: number) => (word === 0 ? 0 : word < words.length ? words.starts[word] : text.length);
+  let kept = '';
+  forEachSentence(words, (from, to) => {
+    let cut = to;
+    let found = 0;
+    for (let word = to - 1, hash = 0; word >= from; word--) {
+      hash = mix(hash, words.hashes[word]);
+      if ((word > from && to - word < TAIL_WORDS) || !hashes.has(hash)) continue;
+      cut = word;
+      found = hash;
+    }
+    kept += text.slice(startOf(from), startOf(cut));
+    if (cut < to) onFound?.(found, text.slice(startOf(cut), startOf(to)));
+  });
+  return kept || text;
+}
+
+/** All the sentences of a corpus. */
+export class Sentences {
+  private hashes = new Int32Array(1024);
+  /** The hash of each one's last `TAIL_WORDS` words. */
+  private tails = new Int32Array(1024);
+  private lengths = new Int32Array(1024);
+  private readonly offsets = [0];
+
+  get documentCount(): number {
+    return this.offsets.length - 1;
+  }
+
+  /** Takes in the next document. */
+  add(words: RoughWords): void {
+    let size = this.offsets.at(-1)!;
+    this.hashes = withRoom(this.hashes, size + words.length);
+    this.tails = withRoom(this.tails, size + words.length);
+    this.lengths = withRoom(this.lengths, size + words.length);
+    forEachSentence(words, (from, to) => {
+      let hash = 0;
+      for (let word = to - 1; word >= from; word--) {
+        hash = mix(hash, words.hashes[word]);
+        if (to - word <= TAIL_WORDS) this.tails[size] = hash;
+      }
+      this.hashes[size] = hash;
+      this.lengths[size++] = to - from;
+    });
+    this.offsets.push(size);
+  }
+
+  /** The hashes of a document's sentences, and their numbers of words. */
+  of(document: number): { hashes: Int32Array; lengths: Int32Array } {
+    const from = this.offsets[document];
+    const to = this.offsets[document + 1];
+    return { hashes: this.hashes.subarray(from, to), lengths: this.lengths.subarray(from, to) };
+  }
+
+  /** The sentences that occur at least so often, and how often. */
+  occurringOften(least: number): Map<number, number> {
+    const sorted = this.hashes.slice(0, this.offsets.at(-1)).sort();
+    const occurrences = new Map<number, number>();
+    for (let from = 0, to = 0; from < sorted.length; from = to) {
+      while (sorted[to] === sorted[from]) to++;
+      if (to - from >= least) occurrences.set(sorted[from], to - from);
+    }
+    return occurrences;
+  }
+
+  /** 1 for each document in which `withoutSentences` may find one of `hashes`, so that the rest need no reading. */
+  mayHold(hashes: ReadonlySet<number>): Uint8Array {
+    const { offsets } = this;
+    const all = this.tails.subarray(0, offsets.at(-1));
+    const tails = new Set(all.filter((_, sentence) => hashes.has(this.hashes[sentence])));
+    return new Uint8Array(this.documentCount).map((_, document) =>
+      Number(all.subarray(offsets[document], offsets[document + 1]).some((tail) => tails.has(tail))),
+    );
+  }
+}
