@@ -48,7 +48,9 @@ export function findBoilerplate(sentences: Sentences): Set<number> {
   for (const [hash, { documents, asFooter, asHeader, asNotice, ownWords, words }] of sightings) {
     const constant = Math.max(asFooter, asHeader, asNotice) >= CONSTANCY * documents;
     const ownLength = ownWords / documents;
-    const copied = ownWords < COPY_OWN_SHARE * words && ownLength < Math.max(LEAST_OWN_WORDS, COPY_OWN_LENGTH * usualLength);
+    const copied =
+      ownWords < COPY_OWN_SHARE * words &&
+      ownLength < Math.max(LEAST_OWN_WORDS, COPY_OWN_LENGTH * usualLength);
     if (documents >= least && constant && !copied) found.add(hash);
   }
   return found;

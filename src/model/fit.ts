@@ -24,7 +24,7 @@ import { needsTexts, readExtras } from './extras.js';
 import { checkGuidance, guidedLabels, guidedTopicCount, startingPoint } from './guidance.js';
 import { prepareCorpus, type PreparedCorpus } from './preparation.js';
 import { carryLabels, labelsNotCarried, refitInput, type RefitChanges } from './refit.js';
-import { completeReport, emptyRows, notesOn, warningsOn } from './report.js';
+import { completeReport, emptyRows, isUpdate, notesOn, warningsOn } from './report.js';
 import { resolveFit, type FitInput, type FitSettings } from './settings.js';
 import { chooseTopicCount } from './topic-count.js';
 import { TopicModel } from './topic-model.js';
@@ -114,10 +114,12 @@ export async function fitCorpus(
   const input = training === documents ? matrix : await model.inputOf(documents, held?.documents, run.signal);
   const report = { ...model.data.report, documents: input.rows, emptyDocuments: emptyRows(input) };
   const { factors, signed, trace } = model;
-  const outcome = { asked, corpus, report, matrix, factors, signed, trace };
+  const warm = run.warmStart !== undefined;
+  const outcome = { asked, warm, corpus, report, matrix, factors, signed, trace };
   const data = {
     ...model.data,
-    asked,
+    // A later fit from the start must not inherit the few iterations of an update.
+    asked: isUpdate(outcome) ? { ...asked, stopping: run.warmStart!.asked.stopping } : asked,
     version: VERSION,
     passageWords,
     keepCopies: asked.keepCopies ?? false,
@@ -126,7 +128,7 @@ export async function fitCorpus(
     report: {
       ...report,
       warnings: warningsOn(outcome),
-      notes: notesOn(outcome, run.warmStart !== undefined),
+      notes: notesOn(outcome),
     },
   };
   return { model: new TopicModel(data, plugin), input };

@@ -43,7 +43,10 @@ export async function findRepetition(source: DocumentSource, signal?: AbortSigna
   const sketchAgain = (text: string) => {
     if (!hasBoilerplate[++document]) return;
     const found = new Map<number, string>();
-    sketches.set(document, words.read(withoutSentences(text, hashes, (hash, sentence) => found.set(hash, sentence))));
+    sketches.set(
+      document,
+      words.read(withoutSentences(text, hashes, (hash, sentence) => found.set(hash, sentence))),
+    );
     for (const [hash, sentence] of found) {
       const earlier = boilerplate.get(hash) ?? { text: sentence.trim(), documentCount: 0, hash };
       boilerplate.set(hash, { ...earlier, documentCount: earlier.documentCount + 1 });

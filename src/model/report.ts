@@ -62,6 +62,8 @@ export const emptyRows = (counts: SparseMatrix): number =>
 /** A fit of a prepared corpus, as the remarks need it. */
 export interface Outcome {
   readonly asked: FitSettings;
+  /** Whether it started from an older model. */
+  readonly warm: boolean;
   readonly corpus: PreparedCorpus;
   readonly report: FitReport;
   /** What the plugin saw, and made of it. */
@@ -70,6 +72,9 @@ export interface Outcome {
   readonly signed: boolean;
   readonly trace: Trace;
 }
+
+/** Whether a fit goes on from an older one for a fixed number of iterations, which need not converge by themselves. */
+export const isUpdate = ({ warm, asked }: Outcome): boolean => warm && asked.stopping.rule === 'FIXED';
 
 export function warningsOn(outcome: Outcome): Remark[] {
   const { asked, corpus, report, trace } = outcome;
@@ -98,7 +103,9 @@ export function warningsOn(outcome: Outcome): Remark[] {
     );
   }
   warnings.push(...topicsOfOneText(groups, outcome));
-  if (trace.stoppedBy === 'FIXED' && !trace.earlierStops.some(({ rule }) => rule === 'RELATIVE_GAIN')) {
+  const converged =
+    trace.stoppedBy !== 'FIXED' || trace.earlierStops.some(({ rule }) => rule === 'RELATIVE_GAIN');
+  if (!converged && !isUpdate(outcome)) {
     warn(
       'NOT_CONVERGED',
       `The fit reached its limit of ${asked.stopping.maxIterations} iterations before it had converged. Raise stopping.maxIterations.`,
@@ -113,8 +120,7 @@ export function warningsOn(outcome: Outcome): Remark[] {
   return warnings;
 }
 
-/** `warm` fits take their number of topics from the older model. */
-export function notesOn({ asked, corpus, report, factors }: Outcome, warm: boolean): Remark[] {
+export function notesOn({ asked, corpus, report, factors, warm }: Outcome): Remark[] {
   const { boilerplate, copies, passageWords, training } = corpus;
   const topics = factors.strengths.length;
   const { languages } = training.analysis;

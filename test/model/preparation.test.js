@@ -141,9 +141,14 @@ describe('boilerplate', () => {
 
   test('is found where it follows a text with no full stop, and as a notice at the top or in the middle', async () => {
     const notice = 'Subscribe to our newsletter for offers every day.';
-    const listed = async (texts) => (await findRepetition(texts)).boilerplate.map(({ text, documentCount }) => [text, documentCount]);
-    expect(await listed(posts.map((text, i) => `${i % 4 ? text.slice(0, -1) : text} ${notice}`))).toEqual([[notice, 200]]);
-    expect(await listed(posts.map((text, i) => `${text} ${notice} ${posts.at(-i)}`))).toEqual([[notice, 200]]);
+    const listed = async (texts) =>
+      (await findRepetition(texts)).boilerplate.map(({ text, documentCount }) => [text, documentCount]);
+    expect(await listed(posts.map((text, i) => `${i % 4 ? text.slice(0, -1) : text} ${notice}`))).toEqual([
+      [notice, 200],
+    ]);
+    expect(await listed(posts.map((text, i) => `${text} ${notice} ${posts.at(-i)}`))).toEqual([
+      [notice, 200],
+    ]);
     expect(await listed(posts.map((text) => `Copyright Acme. No copying.\n${text}`))).toHaveLength(2);
     expect(await listed(posts.map((text) => `Re: a shared title\n${text}`))).toEqual([]);
   });
