@@ -1,7 +1,7 @@
 // Dual coordinate descent for one support vector machine a task (Hsieh et al. 2008, algorithm 1 with the L2 loss).
 // Example i has the label y = ±1 and the multiplier α. The weights are w = Σ α·y·x, and the gradient of the dual is
 // y·(w·x + bias) − 1 + DIAGONAL·α.
-import { Floats, Ints, Sparse } from '../math/assembly/arrays';
+import { Floats, Ints, Numbers, Sparse } from '../math/assembly/arrays';
 
 const COST: f32 = 0.5;
 const DIAGONAL: f32 = 1 / (2 * COST);
@@ -11,12 +11,10 @@ const MAX_EPOCHS = 12;
 const TOLERANCE: f32 = 0.1;
 /** After this epoch, an example that is safely on its side is not visited again. */
 const FULL_EPOCHS = 2;
-const MIN_WEIGHT: f32 = 0.02;
 
 /** Documents × terms, and the square of each row's length. */
 export let vectors = changetype<Sparse>(0);
 export let squares = changetype<Floats>(0);
-export let terms: i32;
 
 @unmanaged
 class Machine {
@@ -25,14 +23,14 @@ class Machine {
   alphas!: Floats;
   order!: Ints;
   weights!: Floats;
-  /** The weights that are large enough to keep, and their terms. */
-  keptTerms!: Ints;
-  keptWeights!: Floats;
+  /** The terms whose weights have been moved, and a 1 for each of them. */
+  moved!: Ints;
+  isMoved!: Numbers<u8>;
   /** How many of the examples to train on. */
   size!: i32;
   /** The state of its random numbers, which is never 0. */
   state!: u32;
-  kept!: i32;
+  movedCount!: i32;
   bias!: f32;
 }
 
@@ -66,7 +64,7 @@ function product(weights: Floats, row: i32): f32 {
   return a + b + (c + d);
 }
 
-/** Goes on from the machine's multipliers as they are, and then lists the weights that are worth keeping. */
+/** Goes on from the machine's multipliers as they are. */
 export function train(task: i32, machines: Ints): void {
   const machine = changetype<Machine>(machines[task]);
   const order = machine.order;
@@ -91,6 +89,7 @@ export function train(task: i32, machines: Ints): void {
       const idle = alpha == 0 && gradient >= 0;
       if (!idle || epoch <= FULL_EPOCHS || gradient < TOLERANCE) order[kept++] = example;
       if (idle) continue;
+      if (alpha == 0) noteTerms(machine, row);
       worst = max(worst, abs(gradient));
       alphas[example] = max<f32>(0, alpha - gradient / (squares[row] + BIAS_SCALE + DIAGONAL));
       const step = sign * (alphas[example] - alpha);
@@ -100,20 +99,19 @@ export function train(task: i32, machines: Ints): void {
     }
     active = kept;
   }
-  listWeights(machine);
 }
 
-function listWeights(machine: Machine): void {
-  const weights = machine.weights;
-  const least = f32x4.splat(MIN_WEIGHT);
-  let kept = 0;
-  for (let four = 0; four < terms; four += 4) {
-    if (!v128.any_true(f32x4.ge(f32x4.abs(weights.vector(four)), least))) continue;
-    for (let term = four; term < four + 4; term++) {
-      machine.keptTerms[kept] = term;
-      machine.keptWeights[kept] = weights[term];
-      kept += i32(abs(weights[term]) >= MIN_WEIGHT);
-    }
+function noteTerms(machine: Machine, row: i32): void {
+  const indices = vectors.indices;
+  const moved = machine.moved;
+  const isMoved = machine.isMoved;
+  let count = machine.movedCount;
+  for (let i = vectors.offsets[row], end = vectors.offsets[row + 1]; i < end; i++) {
+    const term = indices[i];
+    // Always written and only sometimes kept, since a branch here would be unpredictable.
+    moved[count] = term;
+    count += 1 - isMoved[term];
+    isMoved[term] = 1;
   }
-  machine.kept = kept;
+  machine.movedCount = count;
 }

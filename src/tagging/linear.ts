@@ -7,7 +7,7 @@ import { dot, transpose, type SparseMatrix } from '../math/matrix.js';
 import { seededRandom } from '../math/random.js';
 import { indexIn, topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
-import { Kernel, padded, threadsFor, type Workspace } from '../math/workspace.js';
+import { Kernel, threadsFor, type Workspace } from '../math/workspace.js';
 import { rowVector } from './tally.js';
 
 const kernel = new Kernel<'train'>(new URL('./linear.wasm', import.meta.url));
@@ -26,6 +26,8 @@ export const UNKNOWN_MARGIN = -1;
 const TAGS_PER_THREAD = 4;
 /** Training visits each entry of an example about this often. */
 const VISITS = 10;
+/** A smaller weight moves a margin too little to be worth its memory. */
+const MIN_WEIGHT = 0.02;
 /** The tags share this many weights equally, which bounds both memory and the time to score a text. */
 const WEIGHTS = 2e7;
 
@@ -65,7 +67,7 @@ export function fitLinearScores(
       const { values } = rowVector(vectors, row);
       squares[row] = dot(values, values);
     }
-    space.bind({ vectors: space.sparse(vectors), squares, terms: vectors.columns });
+    space.bind({ vectors: space.sparse(vectors), squares });
     const machines = Array.from(
       { length: TAGS_PER_THREAD * space.threads },
       () => new Machine(space, problem),
@@ -86,7 +88,7 @@ export function fitLinearScores(
   });
 }
 
-/** One tag's weights, by term. */
+/** One tag's `weights`, which are 0 but for some `terms`. */
 interface TagWeights {
   readonly terms: Int32Array;
   readonly weights: Float32Array;
@@ -96,7 +98,7 @@ interface TagWeights {
 /** Where the numbers of the kernel's `Machine` stand in its record. */
 const SIZE = 6;
 const STATE = 7;
-const KEPT = 8;
+const MOVED_COUNT = 8;
 const BIAS = 9;
 
 /** The memory in which the kernel trains one tag at a time. */
@@ -106,8 +108,8 @@ class Machine {
   private readonly examples: Int32Array;
   private readonly alphas: Float32Array;
   private readonly weights: Float32Array;
-  private readonly keptTerms: Int32Array;
-  private readonly keptWeights: Float32Array;
+  private readonly moved: Int32Array;
+  private readonly isMoved: Uint8Array;
   /** The latest tag that has had each document as an example. */
   private readonly takenBy: Int32Array;
   private exampleCount = 0;
@@ -119,25 +121,18 @@ class Machine {
     const { rows, columns } = problem.vectors;
     this.examples = space.ints(rows);
     this.alphas = space.floats(rows);
-    this.weights = space.floats(padded(columns));
-    this.keptTerms = space.ints(padded(columns));
-    this.keptWeights = space.floats(padded(columns));
+    this.weights = space.floats(columns);
+    this.moved = space.ints(columns + 1);
+    this.isMoved = space.allocate(Uint8Array, columns);
     this.takenBy = new Int32Array(rows).fill(-1);
-    const arrays = [
-      this.examples,
-      this.alphas,
-      space.ints(rows),
-      this.weights,
-      this.keptTerms,
-      this.keptWeights,
-    ];
+    const arrays = [this.examples, this.alphas, space.ints(rows), this.weights, this.moved, this.isMoved];
     this.record = space.record(...arrays, 0, 0, 0, 0);
     this.recordAsFloats = new Float32Array(this.record.buffer, this.record.byteOffset, this.record.length);
   }
 
   /** Chooses a tag's examples, with those that are left out of the trial last. They depend on the tag and seed alone. */
   start(tag: number, seed: number): void {
-    const { examples, takenBy } = this;
+    const { examples, takenBy, weights, moved, isMoved } = this;
     const { members, lookalikes, left } = this.problem;
     const random = seededRandom(seed + tag);
     const later: number[] = [];
@@ -157,7 +152,8 @@ class Machine {
     examples.set(later, size);
     this.exampleCount = size + later.length;
     this.alphas.fill(0, 0, this.exampleCount);
-    this.weights.fill(0);
+    for (let i = 0; i < this.record[MOVED_COUNT]; i++) weights[moved[i]] = isMoved[moved[i]] = 0;
+    this.record[MOVED_COUNT] = 0;
     this.record[SIZE] = inTrial ? size : 0;
     this.record[STATE] = (random() * 2 ** 32) | 1;
     this.recordAsFloats[BIAS] = UNKNOWN_MARGIN;
@@ -168,8 +164,8 @@ class Machine {
     const { record } = this;
     record[SIZE] = this.exampleCount;
     return {
-      terms: this.keptTerms.subarray(0, record[KEPT]),
-      weights: this.keptWeights.subarray(0, record[KEPT]),
+      terms: this.moved.subarray(0, record[MOVED_COUNT]),
+      weights: this.weights,
       bias: this.recordAsFloats[BIAS],
     };
   }
@@ -187,8 +183,12 @@ class ScoreBuilder {
   add({ terms, weights, bias }: TagWeights): void {
     const { builder, biases } = this;
     const most = Math.ceil(WEIGHTS / biases.length);
-    const kept = weights.length > most ? topIndices(weights.map(Math.abs), most) : weights.keys();
-    for (const i of kept) builder.add(terms[i], weights[i]);
+    const large: number[] = [];
+    for (let i = 0; i < terms.length; i++)
+      if (Math.abs(weights[terms[i]]) >= MIN_WEIGHT) large.push(terms[i]);
+    const sizes = () => large.map((term) => Math.abs(weights[term]));
+    const kept = large.length > most ? topIndices(sizes(), most).map((i) => large[i]) : large;
+    for (const term of kept) builder.add(term, weights[term]);
     biases[builder.rows] = bias;
     builder.endRow();
   }
