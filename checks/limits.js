@@ -31,6 +31,13 @@ const heavyRequests = Object.entries({
   'the schema, aliased': `{ ${aliases('__schema { types { fields { name description args { name } } } }')} }`,
 }).map(([name, query]) => ({ name, query, patience: 5 * PATIENCE_MS }));
 
+heavyRequests.push({
+  name: 'a body of 60 MB',
+  query: `query ($texts: [String!]!) ${ofMain('model(name: "lda") { transform(texts: $texts) { vector } }')}`,
+  variables: { texts: texts.map((text) => text.padEnd(6000, ` ${text}`)) },
+  patience: 5 * PATIENCE_MS,
+});
+
 async function prepare(server) {
   const documents = texts.map((text, i) => ({
     key: `d${i}`,
@@ -86,7 +93,7 @@ function withinLimit(variables, refusal) {
 
 async function endure(server, request) {
   const { name, query, variables, patience = PATIENCE_MS } = request;
-  const body = JSON.stringify({ query, variables });
+  const body = Buffer.from(JSON.stringify({ query, variables }));
   const probes = [];
   const probe = () => probes.push(timed(() => server.query(SMALL)));
   const timer = setInterval(probe, PROBE_MS);

@@ -7,6 +7,8 @@ import type { Progress, Task, ThreadSetup } from './task.js';
 
 /** With two, and one at most to a request, no single request can make another wait for a thread. */
 const QUERY_THREADS = 2;
+/** A new thread takes about this long to start and has empty caches, so an abandoned query has this long to finish. */
+const GRACE_MS = 300;
 
 export interface TaskOptions {
   /** Ends the task's thread, whatever it is doing. Tasks under one signal belong to one request. */
@@ -16,12 +18,24 @@ export interface TaskOptions {
   onProgress?(fraction: number, step?: TraceStep): void;
 }
 
+interface RequestTasks {
+  readonly oneAtATime: LimitFunction;
+  /** Aborted once the request has been abandoned and its grace is over. */
+  readonly overdue: AbortSignal;
+}
+
+function tasksOf(signal: AbortSignal): RequestTasks {
+  const overdue = new AbortController();
+  signal.addEventListener('abort', () => setTimeout(() => overdue.abort(signal.reason), GRACE_MS).unref());
+  return { oneAtATime: pLimit(1), overdue: overdue.signal };
+}
+
 /** Runs tasks off the request thread. Jobs have threads of their own, and requests take turns on the others. */
 export class TaskRunner {
   private readonly pool: ThreadPool<TaskFunctions, Progress>;
   private readonly forJobs: LimitFunction;
   private readonly forQueries = pLimit(QUERY_THREADS);
-  private readonly ofRequest = new WeakMap<AbortSignal, LimitFunction>();
+  private readonly ofRequest = new WeakMap<AbortSignal, RequestTasks>();
   private closing?: LatentError;
 
   constructor(jobs: number, setup: () => ThreadSetup) {
@@ -43,12 +57,15 @@ export class TaskRunner {
   ): Promise<Awaited<ReturnType<T>>>;
   run(task: Task | URL, input: unknown, { signal, forJob, onProgress }: TaskOptions = {}): Promise<unknown> {
     const onNews = ({ fraction, step }: Progress) => onProgress?.(fraction, step);
-    const call = () =>
-      this.pool.call('run', [task instanceof URL ? task.href : task.module, input], { signal, onNews });
-    if (forJob) return this.forJobs(call);
+    const call = (ending?: AbortSignal) => {
+      signal?.throwIfAborted();
+      return this.pool.call('run', [task instanceof URL ? task.href : task.module, input], { signal: ending, onNews });
+    };
+    if (forJob) return this.forJobs(call, signal);
     if (!signal) return this.forQueries(call);
-    if (!this.ofRequest.has(signal)) this.ofRequest.set(signal, pLimit(1));
-    return this.ofRequest.get(signal)!(() => this.forQueries(call));
+    const request = this.ofRequest.get(signal) ?? tasksOf(signal);
+    this.ofRequest.set(signal, request);
+    return request.oneAtATime(() => this.forQueries(call, request.overdue));
   }
 
   /** Starts a thread and loads a task in it, so that its first run need not wait for that. */

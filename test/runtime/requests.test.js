@@ -98,3 +98,15 @@ test('deleting an experiment by its id spares the models that were renamed or la
   expect(corpus.models.nodes.map(({ name }) => name).sort()).toEqual(['chosen', 'grid-run-2', 'plsa']);
   expect(jobs.totalCount).toBe(0);
 });
+
+test('a request that outlasts a shutdown is stopped, and told why', async () => {
+  const { threads } = api.app;
+  const started = counter();
+  const run = threads.run.bind(threads);
+  jest.spyOn(threads, 'run').mockImplementation((_task, _input, options) => run(probe, { started, endless: true }, options));
+  const answer = api.error(`{ corpus(name: "planted") { ${aliases(500, 'vocabulary { termCount }')} } }`);
+  await until(() => Atomics.load(started, 0) > 0);
+  await api.close();
+  expect(await answer).toEqual({ code: 'UNAVAILABLE', message: expect.stringMatching(/shutting down/) });
+  expect(started[0]).toBe(1);
+});
