@@ -48,18 +48,15 @@ export class TaskRunner {
     });
   }
 
-  run<Input, Output>(task: Task<Input, Output>, input: Input, options?: TaskOptions): Promise<Output>;
-  /** @deprecated Use `defineTask`. */
-  run<T extends Task['work']>(
-    module: URL,
-    input: Parameters<T>[0],
-    options?: TaskOptions,
-  ): Promise<Awaited<ReturnType<T>>>;
-  run(task: Task | URL, input: unknown, { signal, forJob, onProgress }: TaskOptions = {}): Promise<unknown> {
+  run<Input, Output>(
+    task: Task<Input, Output>,
+    input: Input,
+    { signal, forJob, onProgress }: TaskOptions = {},
+  ): Promise<Output> {
     const onNews = ({ fraction, step }: Progress) => onProgress?.(fraction, step);
     const call = (ending?: AbortSignal) => {
       signal?.throwIfAborted();
-      return this.pool.call('run', [task instanceof URL ? task.href : task.module, input], { signal: ending, onNews });
+      return this.pool.call('run', [task.module, input], { signal: ending, onNews }) as Promise<Output>;
     };
     if (forJob) return this.forJobs(call, signal);
     if (!signal) return this.forQueries(call);

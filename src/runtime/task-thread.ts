@@ -28,10 +28,9 @@ const functions = {
 
   async run(module: string, input: unknown): Promise<unknown> {
     const started = performance.now();
-    const { default: task } = (await import(module)) as { default: Task<unknown> | Task<unknown>['work'] };
-    const work = 'work' in task ? task.work : task;
+    const { default: task } = (await import(module)) as { default: Task<unknown> };
     try {
-      return await work(input, context);
+      return await task.work(input, context);
     } finally {
       if (performance.now() - started > LARGE_TASK_MS) setImmediate(collectGarbage);
     }

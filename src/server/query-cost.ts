@@ -15,6 +15,7 @@ import {
   type GraphQLNamedType,
   type GraphQLSchema,
   type OperationDefinitionNode,
+  type SelectionNode,
   type SelectionSetNode,
 } from 'graphql';
 import { LatentError } from '../errors.js';
@@ -24,64 +25,51 @@ const MAX_ESTIMATE = 1_000_000;
 const ASSUMED_LENGTH = 4;
 
 export type Variables = Readonly<Record<string, unknown>>;
-type Estimate = (variables: Variables) => number;
-
-/** Servers cache parsed queries, so each is walked once, and a request pays only for some arithmetic. */
-const estimates = new WeakMap<OperationDefinitionNode, Estimate>();
 
 /** The document must have passed validation. */
 export function checkCost(
   schema: GraphQLSchema,
-  document: DocumentNode,
+  { definitions }: DocumentNode,
   operation: OperationDefinitionNode,
   variables: Variables,
 ): void {
-  if (!estimates.has(operation)) estimates.set(operation, estimatorOf(schema, document, operation));
-  const cost = estimates.get(operation)!(variables);
-  if (cost <= MAX_ESTIMATE) return;
-  const message = `The query's cost is about ${cost} values, and the limit is ${MAX_ESTIMATE}. Lower \`first\`, or nest fewer lists.`;
-  throw new LatentError('LIMIT_EXCEEDED', message);
-}
-
-function estimatorOf(
-  schema: GraphQLSchema,
-  { definitions }: DocumentNode,
-  operation: OperationDefinitionNode,
-): Estimate {
   const fragments = definitions.filter((node) => node.kind === Kind.FRAGMENT_DEFINITION);
+  const defaults = (operation.variableDefinitions ?? []).map(({ variable, defaultValue }) => [
+    variable.name.value,
+    defaultValue && valueFromASTUntyped(defaultValue),
+  ]);
+  const values: Variables = { ...Object.fromEntries(defaults), ...variables };
 
   /** What `first`, `last` or `texts` says of a field's length. */
-  const lengthOf = (field: FieldNode): Estimate | undefined => {
-    const value = field.arguments?.find(({ name }) => /^(first|last|texts)$/.test(name.value))?.value;
-    if (!value) return undefined;
-    const name = value.kind === Kind.VARIABLE ? value.name.value : undefined;
-    const declared = operation.variableDefinitions?.find(({ variable }) => variable.name.value === name);
-    const fallback = valueFromASTUntyped(declared?.defaultValue ?? value);
-    return (variables) => {
-      const given = name && Object.hasOwn(variables, name) ? variables[name] : fallback;
-      if (Array.isArray(given)) return given.length;
-      return typeof given === 'number' ? Math.max(given, 0) : ASSUMED_LENGTH;
-    };
+  const lengthOf = (field: FieldNode): number | undefined => {
+    const given = (field.arguments ?? [])
+      .filter(({ name }) => /^(first|last|texts)$/.test(name.value))
+      .map(({ value }) => valueFromASTUntyped(value, values))
+      .map((value) => (Array.isArray(value) ? value.length : value))
+      .find((value) => typeof value === 'number');
+    return given && Math.max(given, 0);
   };
 
   /** `page` is the length asked of the connection that `type` is, which applies to the lists in it. */
-  const sumOf = (set: SelectionSetNode, type?: GraphQLNamedType | null, page?: Estimate): Estimate => {
-    const parts = set.selections.map((node): Estimate => {
-      if (node.kind !== Kind.FIELD) {
-        const { typeCondition, selectionSet } =
-          node.kind === Kind.INLINE_FRAGMENT
-            ? node
-            : fragments.find(({ name }) => name.value === node.name.value)!;
-        return sumOf(selectionSet, typeCondition ? schema.getType(typeCondition.name.value) : type, page);
-      }
-      const field = (isObjectType(type) || isInterfaceType(type)) && type.getFields()[node.name.value];
-      if (!field || !node.selectionSet) return () => 1;
-      const isList = isListType(getNullableType(field.type));
-      const item = sumOf(node.selectionSet, getNamedType(field.type), isList ? undefined : lengthOf(node));
-      const length = isList ? (lengthOf(node) ?? page ?? (() => ASSUMED_LENGTH)) : () => 1;
-      return (variables) => 1 + length(variables) * item(variables);
-    });
-    return (variables) => parts.reduce((total, part) => total + part(variables), 0);
+  const costOf = (node: SelectionNode, type?: GraphQLNamedType | null, page?: number): number => {
+    if (node.kind !== Kind.FIELD) {
+      const { typeCondition, selectionSet } =
+        node.kind === Kind.INLINE_FRAGMENT
+          ? node
+          : fragments.find(({ name }) => name.value === node.name.value)!;
+      return sumOf(selectionSet, typeCondition ? schema.getType(typeCondition.name.value) : type, page);
+    }
+    const field = (isObjectType(type) || isInterfaceType(type)) && type.getFields()[node.name.value];
+    if (!field || !node.selectionSet) return 1;
+    const item = getNamedType(field.type);
+    if (!isListType(getNullableType(field.type))) return 1 + sumOf(node.selectionSet, item, lengthOf(node));
+    return 1 + (lengthOf(node) ?? page ?? ASSUMED_LENGTH) * sumOf(node.selectionSet, item);
   };
-  return sumOf(operation.selectionSet, schema.getRootType(operation.operation));
+  const sumOf = ({ selections }: SelectionSetNode, type?: GraphQLNamedType | null, page?: number) =>
+    selections.reduce((total, node) => total + costOf(node, type, page), 0);
+
+  const cost = sumOf(operation.selectionSet, schema.getRootType(operation.operation));
+  if (cost <= MAX_ESTIMATE) return;
+  const message = `The query's cost is about ${cost} values, and the limit is ${MAX_ESTIMATE}. Lower \`first\`, or nest fewer lists.`;
+  throw new LatentError('LIMIT_EXCEEDED', message);
 }

@@ -24,21 +24,24 @@ interface Speech {
 
 /** The State of the Union addresses, which are in the public domain, cut into passages. */
 export class Demo extends Service {
+  private readonly corpora = this.app.use(Corpora);
+  private readonly documents = this.app.use(Documents);
+  private readonly fitting = this.app.use(Fitting);
+  private readonly jobs = this.app.use(Jobs);
+
   /** Adds whatever is missing of the demo corpus and its models, and leaves the rest as it is. */
   async install(): Promise<void> {
-    const corpora = this.app.use(Corpora);
     const description = `Passages of the State of the Union addresses from ${FIRST_YEAR} to 2021.`;
-    const corpus = (await corpora.find(CORPUS)) ?? (await corpora.create({ name: CORPUS, description }));
-    if (corpus.revision === 0) await this.app.use(Documents).add(CORPUS, readSpeeches().flatMap(passagesOf));
+    const corpus =
+      (await this.corpora.find(CORPUS)) ?? (await this.corpora.create({ name: CORPUS, description }));
+    if (corpus.revision === 0) await this.documents.add(CORPUS, readSpeeches().flatMap(passagesOf));
 
     const fits = Object.entries(ALGORITHMS).map(async ([name, options]) => {
-      const [found] = await this.app.use(Jobs).byNames(Model, [{ corpusId: corpus.id, name }]);
+      const [found] = await this.jobs.byNames(Model, [{ corpusId: corpus.id, name }]);
       const usable =
         found instanceof Model && found.status !== JobStatus.FAILED && found.status !== JobStatus.CANCELLED;
       const input = fitModelInput.parse({ corpus: CORPUS, algorithm: { [name]: options } });
-      requireSuccess(
-        await this.app.queue.finished(usable ? found : await this.app.use(Fitting).submit(input)),
-      );
+      requireSuccess(await this.app.queue.finished(usable ? found : await this.fitting.submit(input)));
     });
     await Promise.all(fits);
   }

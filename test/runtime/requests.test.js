@@ -103,7 +103,9 @@ test('a request that outlasts a shutdown is stopped, and told why', async () => 
   const { threads } = api.app;
   const started = counter();
   const run = threads.run.bind(threads);
-  jest.spyOn(threads, 'run').mockImplementation((_task, _input, options) => run(probe, { started, endless: true }, options));
+  jest
+    .spyOn(threads, 'run')
+    .mockImplementation((_task, _input, options) => run(probe, { started, endless: true }, options));
   const answer = api.error(`{ corpus(name: "planted") { ${aliases(500, 'vocabulary { termCount }')} } }`);
   await until(() => Atomics.load(started, 0) > 0);
   await api.close();
