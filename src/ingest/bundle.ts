@@ -7,8 +7,8 @@ import { LatentError } from '../errors.js';
 import type { Bytes } from './bytes.js';
 import { decode } from './decoding.js';
 import { readLines } from './formats/lines.js';
-import type { Source } from './read.js';
 import { FileFault } from './rows.js';
+import type { Source } from './source.js';
 
 export const BUNDLE_TYPE = 'application/x-latentql-files';
 

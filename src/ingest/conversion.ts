@@ -2,7 +2,7 @@ import { matchName } from './columns/cells.js';
 import { Mapping, type RowSource } from './columns/mapping.js';
 import { FIELDS } from './columns/names.js';
 import { chosenPlan, missingColumn } from './columns/plan.js';
-import { SAMPLE_ROWS, SAMPLE_SIZE } from './columns/sample.js';
+import { FirstRows } from './columns/sample.js';
 import { orderShownBy } from './dates.js';
 import type { DocumentInput } from './document.js';
 import type { DateOrder, ImportOptions } from './options.js';
@@ -18,8 +18,7 @@ export class Converter {
   readonly mappings: Mapping[] = [];
 
   /** The first rows of a table, which wait until there are enough to judge its columns by. */
-  private sample: Row[] = [];
-  private sampleSize = 0;
+  private first = new FirstRows();
   private dateOrder?: DateOrder;
   private held: { row: Row; mapping: Mapping }[] = [];
   private heldSize = 0;
@@ -34,21 +33,17 @@ export class Converter {
   /** The documents that are ready. */
   add(rows: Row[]): Iterable<DocumentInput> {
     for (const row of rows) {
-      if (this.sample.length > 0 && this.sample[0].sheet !== row.sheet) this.judgeSample();
+      if (this.first.rows.length > 0 && this.first.rows[0].sheet !== row.sheet) this.judgeFirstRows();
       const mapping = this.mappings.at(-1);
-      if (mapping && mapping.sheet === row.sheet) {
-        this.hold(row, mapping);
-        continue;
-      }
-      this.sampleSize += sizeOf(row.values);
-      if (this.sample.push(row) === SAMPLE_ROWS || this.sampleSize > SAMPLE_SIZE) this.judgeSample();
+      if (mapping && mapping.sheet === row.sheet) this.hold(row, mapping);
+      else if (this.first.add(row)) this.judgeFirstRows();
     }
     return this.heldSize > 0 && this.heldSize < MOST_HELD ? [] : this.release();
   }
 
   /** The last documents. A column that the user named must have occurred by now. */
   *finish(): Iterable<DocumentInput> {
-    if (this.sample.length > 0) this.judgeSample();
+    if (this.first.rows.length > 0) this.judgeFirstRows();
     yield* this.release();
     if (this.mappings.length === 0) return;
     const names = [...new Set(this.mappings.flatMap(({ names }) => names))];
@@ -60,9 +55,9 @@ export class Converter {
     }
   }
 
-  private judgeSample(): void {
-    const rows = this.sample.splice(0);
-    this.sampleSize = 0;
+  private judgeFirstRows(): void {
+    const { rows } = this.first;
+    this.first = new FirstRows();
     const mapping = new Mapping(rows, rows[0].sheet, this.source, this.options);
     this.mappings.push(mapping);
     for (const row of rows) this.hold(row, mapping);

@@ -6,7 +6,8 @@ export const MAX_KEY_LENGTH = 500;
 const MAX_METADATA_DEPTH = 32;
 
 /** PostgreSQL can hold neither NUL nor half a surrogate pair, so both become the replacement character. */
-const storable = (text: string) => text.toWellFormed().replaceAll('\0', '\uFFFD');
+const storable = (text: string) =>
+  (text.includes('\0') ? text.replaceAll('\0', '\uFFFD') : text).toWellFormed();
 
 const text = (limit: number) => z.string().max(limit, `the limit is ${limit} characters`).overwrite(storable);
 
@@ -15,18 +16,24 @@ function storableJson(value: unknown, depth = 0): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (depth === MAX_METADATA_DEPTH) throw new RangeError();
   if (Array.isArray(value)) return value.map((item) => storableJson(item, depth + 1));
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, item]) => [storable(key), storableJson(item, depth + 1)]));
+  const stored: Record<string, unknown> = {};
+  for (const name of Object.keys(value).sort()) {
+    // Assigning to this name would set the object's prototype.
+    if (name !== '__proto__') stored[storable(name)] = storableJson(Reflect.get(value, name), depth + 1);
+  }
+  return stored;
 }
 
-export const metadataInput = z.record(z.string(), z.unknown()).transform((value, context) => {
+function storableMetadata(value: Record<string, unknown>, context: z.RefinementCtx) {
   try {
     return storableJson(value) as Record<string, unknown>;
   } catch {
     context.addIssue(`the limit is ${MAX_METADATA_DEPTH} levels of nesting`);
     return z.NEVER;
   }
-});
+}
+
+export const metadataInput = z.record(z.string(), z.unknown()).transform(storableMetadata);
 
 const isoDate = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
@@ -68,8 +75,11 @@ export const documentInput = optionGroup('DocumentInput', 'A document. Only the 
   metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
 });
 
-/** A document from a file, whose date has been read already. */
-export const parsedDocument = documentInput.extend({ date: z.date().optional() });
+/** A document from a file, whose date has been read already and whose metadata is known to be an object. */
+export const parsedDocument = documentInput.extend({
+  date: z.date().optional(),
+  metadata: z.transform(storableMetadata),
+});
 
 /** What a file does and does not say about its documents. Rows with the same columns share one such object. */
 export interface Provenance {
@@ -89,5 +99,3 @@ export type DocumentInput = z.output<typeof documentInput> & {
   /** Absent unless it was read from a file. */
   provenance?: Provenance;
 };
-
-export { contentOf } from '../content.js';

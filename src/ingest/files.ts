@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { LatentError, quote } from '../errors.js';
 import { formatOfName } from './format.js';
-import type { Source } from './read.js';
+import type { Source } from './source.js';
 
 export interface FileSource extends Source {
   size: number;

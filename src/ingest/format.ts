@@ -3,8 +3,8 @@ import { declaredEncoding, decodeHead, encodingOf } from './decoding.js';
 import { findDialect } from './formats/dialect.js';
 import { referenceStyleOf } from './formats/references.js';
 import { setting, type Format, type ImportOptions } from './options.js';
-import type { Source } from './read.js';
 import { FileFault } from './rows.js';
+import type { Source } from './source.js';
 import type { Warnings } from './warnings.js';
 
 const EXTENSIONS: Partial<Record<Format, string[]>> = {
@@ -78,7 +78,9 @@ function formatOfText(head: string, options: ImportOptions): Format | undefined 
 /** Databases export reference lists as .txt files, and Excel saves a table in one as "Unicode Text". */
 function formatOfTextFile(head: string, options: ImportOptions): Format {
   if (referenceStyleOf(head)) return 'references';
-  const isTable = /^[^\n]*\S\t/.test(head) && findDialect(head, { ...options, delimiter: '\t' }).isEvident;
+  const isTable =
+    /^([^\n]*\n){0,5}?[^\n]*\S *\t/.test(head.slice(0, 10_000)) &&
+    findDialect(head, { ...options, delimiter: '\t' }).isEvident;
   return isTable || describesTable(options) ? 'tsv' : 'text';
 }
 

@@ -13,8 +13,8 @@ import { limits } from './limits.js';
 import type { ImportOptions } from './options.js';
 import type { ParserThread } from './parser-thread.js';
 import { unpack, type PackedFile } from './parsers.js';
-import type { Source } from './read.js';
 import { FileFault, rowFrom, type Row, type SheetSummary } from './rows.js';
+import type { Source } from './source.js';
 
 /** A file whose format is known. Reading it fills in what else is found out about it. */
 export interface OpenFile extends RowSource {

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
-import { capped, peek, unpacked, type Bytes } from './bytes.js';
+import { capped, peek, unpacked } from './bytes.js';
 import { Converter } from './conversion.js';
 import type { DocumentInput } from './document.js';
 import { isClutter, isImportable, skippedWarning } from './files.js';
@@ -12,6 +12,7 @@ import { importOptions, setting, type ImportInput, type ImportOptions } from './
 import { ParserThread } from './parser-thread.js';
 import { addReport, reportsOf, type FileReport } from './report.js';
 import { FileFault, sizeOf } from './rows.js';
+import type { Source, Sources } from './source.js';
 import { Warnings } from './warnings.js';
 
 const MOST_WARNINGS = 100;
@@ -19,17 +20,7 @@ const MOST_WARNINGS = 100;
 const BATCH_DOCUMENTS = 1000;
 const BATCH_SIZE = 1_000_000;
 
-export interface Source {
-  /** What messages call the file. Its extension tells the format. */
-  name: string;
-  /** Its path within the folder being imported, kept with a document that is a whole file. */
-  path?: string;
-  /** Whether it was found in a folder or an archive, and was not named by the user. */
-  inFolder?: boolean;
-  open(): Bytes | Iterable<Uint8Array>;
-}
-
-export type Sources = Iterable<Source> | AsyncIterable<Source>;
+export type { Sources };
 
 export interface ReadContext {
   signal?: AbortSignal;

@@ -121,6 +121,12 @@ describe('the text is chosen by what the columns hold', () => {
     ]);
   });
 
+  test('and where a space follows each comma, which sentences do not make a table', async () => {
+    expect(await read('a.csv', `Respondent, Q2\n1, ${long(1)}\n2, ${long(2)}\n`)).toMatchObject([{ text: long(1) }, { text: long(2) }]);
+    const sentences = ['Well, no', `${short(1)}, ${short(2)}`, `${short(3)}, ${short(4)}`];
+    expect(await read('standard input', sentences.join('\n'))).toEqual(sentences.map((text) => ({ text })));
+  });
+
   test('a second plausible column is named, with advice that works', async () => {
     const content = table({ 'Good, in short': long, Bad: (row) => long(row + 1) });
     const [warning] = (await outcomeOf('a.csv', content)).warnings;
@@ -275,6 +281,18 @@ describe('a column has one type', () => {
       ]).toBuffer(),
     };
     for (const [name, content] of Object.entries(files)) expect(await read(name, content)).toEqual(expected);
+  });
+
+  test.each([
+    [',', ['1,234.5', '２０', '#DIV/0!'], [1234.5, 20, undefined]],
+    [';', ['1.234,5', '1\u00a0000', '2'], [1234.5, 1000, 2]],
+    [';', ['1.234', '2.5'], [1.234, 2.5]],
+    [';', ['1.234', '999'], ['1.234', '999']],
+    [',', ['1,2', '3'], ['1,2', '3']],
+    [',', [...'123456789', 'about 5'], [1, 2, 3, 4, 5, 6, 7, 8, 9, 'about 5']],
+  ])('between %j, the cells %j are %j', async (delimiter, cells, expected) => {
+    const content = ['n', ...cells].map((cell, row) => `${row ? 'a' : 'text'}${delimiter}"${cell}"\n`).join('');
+    expect((await read('a.csv', content)).map(({ metadata }) => metadata?.n)).toEqual(expected);
   });
 
   test('any number comes back from CSV, and any string of digits keeps them all', async () => {

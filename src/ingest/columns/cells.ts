@@ -4,6 +4,8 @@ import { plain } from './names.js';
 
 /** Deep enough for the comments of YouTube's API, at "snippet.topLevelComment.snippet.textOriginal". */
 const DEEPEST_FIELD = 5;
+/** A survey's question, as a column's name, may hold this many. */
+const MOST_COMMAS = 12;
 
 export interface Cell {
   name: string;
@@ -18,10 +20,14 @@ export const matchName = (wanted: string, names: string[]): string | undefined =
 
 /** The names in a list separated by commas. Those among `known` may hold commas themselves. */
 export function splitNames(list: string, known: string[]): string[] {
+  const spellings = new Map(known.toReversed().map((name) => [plain(name), name]));
   const parts = list.split(',');
   const names: string[] = [];
   while (parts.length > 0) {
-    const matches = parts.map((_, last) => matchName(parts.slice(0, last + 1).join(','), known));
+    const matches = parts.slice(0, MOST_COMMAS + 1).map((_, last) => {
+      const wanted = parts.slice(0, last + 1).join(',');
+      return known.includes(wanted) ? wanted : spellings.get(plain(wanted));
+    });
     const last = matches.findLastIndex((name) => name !== undefined);
     names.push(matches[last] ?? parts[0].trim());
     parts.splice(0, Math.max(last, 0) + 1);

@@ -7,10 +7,11 @@ import type { DateOrder, Format, ImportOptions } from '../options.js';
 import { FileFault, isRecord, type Row } from '../rows.js';
 import { parseTags } from '../tags.js';
 import type { Warnings } from '../warnings.js';
-import { locate, textOf, valueAt, without, type Cell } from './cells.js';
-import { FIELDS, usuallyHolding, type Field } from './names.js';
+import { textOf, valueAt, type Cell } from './cells.js';
+import { layoutOf, metadataOf, type Layout } from './layout.js';
+import { FIELDS, type Field } from './names.js';
 import { chosenPlan, hasText, missingColumn, planOf, rivalsWarning, type Plan } from './plan.js';
-import { isAbsent, sampleOf, type Sample } from './sample.js';
+import { sampleOf, type Sample } from './sample.js';
 import { asWritten, isMissing, isPlaceholder, typingOf, type Typing } from './values.js';
 import { wholeTextOf } from './whole-text.js';
 
@@ -29,34 +30,7 @@ export interface RowSource {
   warnings: Warnings;
 }
 
-/** A plan, worked out for rows with certain columns. */
-interface Layout {
-  cells: Record<Field, Cell[]>;
-  /** `taken` has the paths of the nested fields that went to a document's own fields. */
-  metadata: { name: string; position: number; typing: Typing; taken: string[][] }[];
-  provenance: Provenance;
-}
-
-/** A column called "metadata" that holds an object, as in an export, is the metadata itself. */
-function membersOf(value: unknown): [string, unknown][] | undefined {
-  try {
-    const parsed: unknown = typeof value === 'string' ? JSON.parse(value) : value;
-    return isRecord(parsed) ? Object.entries(parsed) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function metadataOf({ values }: Row, layout: Layout): Record<string, unknown> {
-  const entries: [string, unknown][] = [];
-  for (const { name, position, typing, taken } of layout.metadata) {
-    const value = typing(taken.reduce(without, values[position]));
-    const members = name === 'metadata' && membersOf(value);
-    if (members) for (const member of members) entries.push(member);
-    else if (!isAbsent(value)) entries.push([name, value]);
-  }
-  return Object.fromEntries(entries);
-}
+type FileLayout = Layout & { provenance: Provenance };
 
 function withinLimits(fields: DocumentInput): DocumentInput {
   try {
@@ -78,13 +52,14 @@ export class Mapping {
 
   private readonly sample: Sample;
   private readonly plan: Plan;
+  private readonly hasRecords: boolean;
   private readonly isUntyped: boolean;
   private readonly dateUnit: DateStyle['unit'];
   /** pandas writes whole numbers as 101.0 once one of them is missing. */
   private readonly hasFloatKeys: boolean;
   private readonly typings = new Map<string, Typing>();
-  private readonly layouts = new Map<string, Layout>();
-  private last?: { columns: string[]; layout: Layout };
+  private readonly layouts = new Map<string, FileLayout>();
+  private last?: { columns: string[]; layout: FileLayout };
 
   constructor(
     firstRows: Row[],
@@ -94,6 +69,7 @@ export class Mapping {
   ) {
     const sample = sampleOf(firstRows);
     const hasRecords = RECORDS.includes(source.format);
+    this.hasRecords = hasRecords;
     this.sample = sample;
     this.names = [...sample.columns.keys()];
     this.plan = hasRecords ? planOf(sample, options) : chosenPlan(this.names, options);
@@ -109,24 +85,24 @@ export class Mapping {
   }
 
   dateTextOf(row: Row): string {
-    const [cell] = this.layoutOf(row).cells.date;
+    const [cell] = this.layoutFor(row).cells.date;
     return (cell && textOf(valueAt(row, cell))) ?? '';
   }
 
   /** The row's document, unless it has neither text nor title. */
   convert(row: Row, order: DateOrder | undefined): DocumentInput | undefined {
-    const layout = this.layoutOf(row);
+    const layout = this.layoutFor(row);
     const { cells } = layout;
     const title = this.scalar(row, cells.title[0]);
     const text = this.textIn(row, cells.text);
     if (!text && !title) return undefined;
     const key = this.scalar(row, cells.key[0]);
-    const tags = cells.tags.flatMap((cell) => parseTags(this.valueOf(row, cell), this.options.tagSeparator));
+    const tags = cells.tags.map((cell) => parseTags(this.valueOf(row, cell), this.options.tagSeparator));
     const document = withinLimits({
       key: (this.hasFloatKeys ? key.replace(/^(\d+)\.0$/, '$1') : key) || undefined,
       title: title || undefined,
       text,
-      tags: cells.tags.length > 1 ? parseTags(tags) : tags,
+      tags: tags.length === 1 ? tags[0] : parseTags(tags.flat()),
       date: cells.date.length > 0 ? this.dateIn(row, cells.date[0], order) : undefined,
       url: this.scalar(row, cells.url[0]) || undefined,
       metadata: metadataOf(row, layout),
@@ -156,7 +132,7 @@ export class Mapping {
     for (const cell of cells) {
       if (cell.position >= row.values.length) throw misshapen(row);
       const part = this.scalar(row, cell);
-      if (part && !(RECORDS.includes(this.source.format) && isPlaceholder(part))) parts.push(part);
+      if (part && !(this.hasRecords && isPlaceholder(part))) parts.push(part);
       else if (part)
         this.source.warnings.count(
           'took # placeholder(s) for no text',
@@ -185,7 +161,7 @@ export class Mapping {
   }
 
   /** JSON records may each have columns of their own, but nearly always have those of the one before. */
-  private layoutOf({ columns }: Row): Layout {
+  private layoutFor({ columns }: Row): FileLayout {
     const { last } = this;
     const isSame = (other: string[]) =>
       other === columns ||
@@ -200,34 +176,16 @@ export class Mapping {
     return layout;
   }
 
-  private newLayout(columns: string[]): Layout {
+  private newLayout(columns: string[]): FileLayout {
     const { plan, options } = this;
-    const cellsOf = (names: string[]) => names.flatMap((name) => locate(name, columns) ?? []);
-    const cells = Object.fromEntries(
-      FIELDS.map((field) => [field, cellsOf(plan.columns[field])]),
-    ) as Layout['cells'];
-    const isTaken = (name: string) => FIELDS.some((field) => cells[field].some((cell) => cell.name === name));
-    // A record that lacks the planned column may have one of a usual name in its place.
-    for (const field of FIELDS.filter((field) => cells[field].length === 0 && !options[`${field}Column`])) {
-      cells[field] = cellsOf(usuallyHolding(field, columns).filter((name) => !isTaken(name))).slice(0, 1);
-    }
-
-    const moved = FIELDS.filter((field) => field !== 'date' || !plan.isDateGuessed).flatMap(
-      (field) => cells[field],
-    );
-    const metadata = columns.flatMap((name, position) => {
-      const taken = moved.filter((cell) => cell.position === position).map(({ path }) => path);
-      return taken.some((path) => path.length === 0)
-        ? []
-        : { name, position, typing: this.typingOf(name), taken };
-    });
+    const { cells, metadata } = layoutOf(columns, plan, options, (name) => this.typingOf(name));
     for (const [field, found] of Object.entries({ ...cells, metadata })) {
       const names = this.used[field as Field];
       for (const { name } of found) if (names.size < MOST_LAYOUTS) names.add(name);
     }
     const provenance = {
       file: this.source.file,
-      isKeyGuessed: cells.key.length > 0 && !options.keyColumn && RECORDS.includes(this.source.format),
+      isKeyGuessed: cells.key.length > 0 && !options.keyColumn && this.hasRecords,
       fields: new Set((['title', 'tags', 'date', 'url'] as const).filter((field) => cells[field].length > 0)),
       metadataNames: metadata.map(({ name }) => name),
     };
@@ -236,7 +194,7 @@ export class Mapping {
 
   private typingOf(name: string): Typing {
     const values = this.sample.columns.get(name);
-    if (!values || !RECORDS.includes(this.source.format)) return asWritten;
+    if (!values || !this.hasRecords) return asWritten;
     const typing =
       this.typings.get(name) ??
       typingOf(values, {

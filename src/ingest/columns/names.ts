@@ -91,7 +91,7 @@ export const suggests = {
     '标签 標籤 关键词 關鍵詞 关键字 關鍵字 タグ キーワード 태그 키워드',
   ),
   date: hint(
-    'date time timestamp ts at utc created published posted datum zeitstempel fecha data horodateur дата',
+    'date time timestamp ts at utc created published posted submitted datum zeitstempel fecha data horodateur дата',
     '日期 时间 時間 日付 日時 タイムスタンプ 날짜 일시',
   ),
   year: hint('year jahr année año ano anno jaar год', '年份 年度 出版年 (^|\\s)年$ 연도'),

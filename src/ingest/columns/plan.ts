@@ -154,8 +154,10 @@ function holdsTags(values: unknown[]): boolean {
 function holdsDates(name: string, texts: string[]): boolean {
   if (suggests.year(name)) return mostFit(texts, (text) => /^(1[5-9]|20)\d\d(\.0|年)?$/.test(text.trim()));
   const unit = unitOf(texts);
+  // Five digits are a spreadsheet's day under "Submitted", but a duration under "Time".
+  const digits = suggests.writing(name) || /date|日期/i.test(name) ? /^\d{5}/ : /^\d{8}/;
   const isStamp = (text: string) =>
-    /^\d{8}/.test(text) && /^(19|20)/.test(tryDate(text, { unit })?.toISOString() ?? '');
+    digits.test(text) && /^(19|20)/.test(tryDate(text, { unit })?.toISOString() ?? '');
   const isNamed = suggests.date(name);
   const some = texts.slice(0, 50);
   return mostFit(some, (text) => isFullDate(text) || (isNamed && isStamp(text)));

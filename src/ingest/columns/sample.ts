@@ -1,9 +1,11 @@
-import type { Row } from '../rows.js';
+import { sizeOf, type Row } from '../rows.js';
 import { eachField } from './cells.js';
 
-/** What a table's columns hold is judged by its first rows: this many, or fewer if they reach this many characters. */
-export const SAMPLE_ROWS = 1000;
-export const SAMPLE_SIZE = 4_000_000;
+/** What a table's columns hold is judged by its first rows: this many, or fewer if they are long or wide. */
+const SAMPLE_ROWS = 1000;
+/** In characters, of which each cell counts at least `CELL_COST`. Judging that much takes tens of milliseconds. */
+const SAMPLE_SIZE = 1_500_000;
+const CELL_COST = 40;
 /** Objects keyed by ids have no end of fields. */
 const MOST_COLUMNS = 2000;
 
@@ -16,6 +18,18 @@ export interface Sample {
 }
 
 export const isAbsent = (value: unknown) => value === undefined || value === null || value === '';
+
+/** Collects the first rows of a table. */
+export class FirstRows {
+  readonly rows: Row[] = [];
+  private size = 0;
+
+  /** Tells whether there are now enough. */
+  add(row: Row): boolean {
+    this.size += sizeOf(row.values) + CELL_COST * row.values.length;
+    return this.rows.push(row) === SAMPLE_ROWS || this.size > SAMPLE_SIZE;
+  }
+}
 
 export function sampleOf(rows: Row[]): Sample {
   const columns = new Map<string, unknown[]>();

@@ -1,17 +1,15 @@
 /** A column has one type, which is the same whether the file was CSV, a workbook, JSON or Parquet. */
 import { isFullDate, orderShownBy, tryDate, type DateStyle } from '../dates.js';
+import { numberReaderOf, withDecimalPoint } from './numbers.js';
 
 /** How R, pandas, spreadsheets and databases write a missing value. The CSV reader keeps a quoted "NA" apart. */
 const MISSING = new Set(['NA', 'N/A', '#N/A', '<NA>', 'NaN', 'nan', 'NaT', 'NULL', 'null', '\\N']);
-/** Among numbers, dates or truth values, these mean the same. */
-const NO_VALUE = /^(n\/?a|none|null|nan|[-–.?]+)$/i;
+/** Among numbers, dates or truth values, these mean the same, and so do a spreadsheet's errors. */
+const NO_VALUE = /^(n\/?a|none|null|nan|-?inf|#[a-z/0]+[!?]|[-–.?]+)$/i;
 /** A remark by the exporting program, such as "[No abstract available]", "[deleted]" or "(空)". */
 const PLACEHOLDER =
   /^(\[(no \p{L}+( \p{L}+)?|deleted|removed|empty|blank)\]|<media omitted>|no abstract( available)?\.?|n\/a|[(（](空|跳过)[)）])$/iu;
 
-/** A leading zero, a plus sign or more digits than a double holds make a code, which stays as it is written. */
-const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]\d{1,3})?$/;
-const DECIMAL_COMMA = /^-?(0|[1-9]\d{0,14})(,\d+)?$/;
 const BOOLEAN = /^(true|false)$/i;
 
 export const isMissing = (value: unknown) => typeof value === 'string' && MISSING.has(value);
@@ -28,7 +26,8 @@ export function kindOf(value: unknown): Kind | undefined {
   if (typeof value !== 'string') return 'text';
   const text = value.trim();
   if (!text || MISSING.has(text) || NO_VALUE.test(text)) return undefined;
-  return NUMBER.test(text) ? 'number' : BOOLEAN.test(text) ? 'boolean' : isFullDate(text) ? 'date' : 'text';
+  if (withDecimalPoint(text) !== undefined) return 'number';
+  return BOOLEAN.test(text) ? 'boolean' : isFullDate(text) ? 'date' : 'text';
 }
 
 /** The kind that all of `values` have, apart from the empty ones. */
@@ -69,18 +68,15 @@ export function typingOf(values: unknown[], style: ValueStyle): Typing {
   const mayConvert = style.isUntyped || strings.length < values.length;
   if (kind === 'date') return dateTyping(strings, style);
   if (!mayConvert) return asWritten;
-  if (kind === 'number') return ofStrings((text) => (NUMBER.test(text) ? Number(text) : undefined));
   if (kind === 'boolean') return ofStrings((text) => (BOOLEAN.test(text) ? /^t/i.test(text) : undefined));
 
-  const written = strings.filter((text) => !MISSING.has(text));
-  // In 1,234 the comma may separate thousands, so some other value must show that it does not.
-  const hasDecimalCommas =
-    style.mayHaveDecimalCommas &&
-    written.every((text) => DECIMAL_COMMA.test(text)) &&
-    written.some((text) => /,(\d\d?|\d{4,})$/.test(text));
-  if (hasDecimalCommas)
-    return ofStrings((text) => (DECIMAL_COMMA.test(text) ? Number(text.replace(',', '.')) : undefined));
+  const filled = values
+    .filter(kindOf)
+    .map((value) => (typeof value === 'object' ? '' : String(value).trim()));
+  const readNumber = numberReaderOf(filled, style.mayHaveDecimalCommas);
+  if (readNumber) return ofStrings(readNumber);
 
+  const written = strings.filter((text) => !MISSING.has(text));
   // Among codes such as EU and US, NA is North America or Namibia.
   const hasCodes = written.length > 0 && written.every((text) => /^[A-Z]{2,5}$/.test(text));
   const dropsMissing = style.isUntyped && !hasCodes;

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { isReferenceList } from '../columns/names.js';
+import { commonKind } from '../columns/values.js';
 import type { ImportOptions } from '../options.js';
 import {
   commonest,
@@ -44,17 +45,17 @@ function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   const width = header.columns.length;
   const body = firstRows.slice(header.start).filter((cells) => !isBlank(cells));
   const fitting = body.filter((cells) => cells.length >= width && extentOf(cells) <= width).length;
-  // In a sentence a space follows the comma, and in a table it seldom does.
-  const isProse =
-    /^[,;]$/.test(delimiter) && commonest(body.map((cells) => Number(/^ \S/.test(cells[1] ?? '')))) === 1;
-  const isRegular =
-    width > 1 && !delimiter.endsWith(' ') && !isProse && fitting >= FITTING_SHARE * body.length;
-  const standsOut = () =>
-    header.end > header.start && body.length > 1 && headerEvidence(body[0], rowsUnder(body, 0)) > 0;
-  const isEvident =
-    header.fields > 1 ||
-    (header.fields > 0 && header.start === 0 && body.length > 1) ||
-    (isRegular && standsOut());
+  const evidence = header.end > header.start ? headerEvidence(body[0], rowsUnder(body, 0)) : 0;
+  // In a sentence a space follows the comma. In a table it seldom does, so there a column of figures must show it.
+  const isSpaced = commonest(body.map((cells) => Number(/^ \S/.test(cells[1] ?? '')))) === 1;
+  const hasFigures = header.columns.some(
+    (_, at) => (commonKind(body.slice(1).map((cells) => cells[at])) ?? 'text') !== 'text',
+  );
+  const isClear = header.start === 0 && fitting === body.length && evidence > 0 && hasFigures;
+  const mayBeProse = delimiter.endsWith(' ') ? !isClear : /^[,;]$/.test(delimiter) && isSpaced;
+  const isRegular = width > 1 && !mayBeProse && fitting >= FITTING_SHARE * body.length;
+  const isNamed = header.fields > 0 && header.start === 0 && (isRegular || width === 1);
+  const isEvident = header.fields > 1 || (body.length > 1 && (isNamed || (isRegular && evidence > 0)));
   return { delimiter, isLiteral, firstRows, header, isEvident, isRegular, width, fitting };
 }
 

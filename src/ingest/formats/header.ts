@@ -59,10 +59,11 @@ export function distinct(cells: Cells): string[] {
 
 /** How many of a document's fields a row names. The column that the user named for the text counts double. */
 function fieldsNamedBy(cells: Cells, options: ImportOptions): number {
-  const names = cells.map(nameIn).filter((name) => name && name.length <= 1000);
+  const names = [...new Set(cells.map(nameIn))].filter((name) => name && name.length <= 1000);
+  const words = names.filter((name) => name.length <= 30 && !/\d\d/.test(name));
   const counts = FIELDS.map((field) => {
     const chosen = chosenColumn(field, options);
-    if (!chosen) return Math.min(1, usuallyHolding(field, names).length);
+    if (!chosen) return Math.min(1, usuallyHolding(field, words).length);
     const isNamed = splitNames(chosen, names).some((name) => matchName(name, names));
     return isNamed ? (field === 'text' ? 2 : 1) : 0;
   });

@@ -4,7 +4,7 @@ import readWorkbook from 'read-excel-file/universal';
 import { quote } from '../../errors.js';
 import { matchName, splitNames } from '../columns/cells.js';
 import { amountOfText, planOf } from '../columns/plan.js';
-import { SAMPLE_ROWS, sampleOf } from '../columns/sample.js';
+import { FirstRows, sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, type ParsedFile } from '../rows.js';
 import { Warnings } from '../warnings.js';
@@ -72,10 +72,13 @@ function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }
     const row = table.rowOf(cells, `sheet ${quote(name)}, row ${index + 1}`);
     return row ? { ...row, values: header.columns.map((_, at) => cells[at] ?? null), sheet: name } : [];
   });
-  const sample = sampleOf(rows.slice(0, SAMPLE_ROWS));
+  const first = new FirstRows();
+  for (const row of rows) if (first.add(row)) break;
+  const sample = sampleOf(first.rows);
   const plan = planOf(sample, options);
   const isNamed = plan.prose?.isNamed ?? true;
-  const weight = header.columns.length > 1 ? 1 : LONE_COLUMN_WEIGHT;
+  const weight =
+    [...sample.columns.values()].filter((values) => values.length > 0).length > 1 ? 1 : LONE_COLUMN_WEIGHT;
   const amount = weight * amountOfText(plan, sample, rows.length, options);
   return { name, isHidden, columns: header.columns, rows, warnings, isNamed, amount, hasText: amount > 0 };
 }
