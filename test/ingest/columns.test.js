@@ -122,7 +122,10 @@ describe('the text is chosen by what the columns hold', () => {
   });
 
   test('and where a space follows each comma, which sentences do not make a table', async () => {
-    expect(await read('a.csv', `Respondent, Q2\n1, ${long(1)}\n2, ${long(2)}\n`)).toMatchObject([{ text: long(1) }, { text: long(2) }]);
+    expect(await read('a.csv', `Respondent, Q2\n1, ${long(1)}\n2, ${long(2)}\n`)).toMatchObject([
+      { text: long(1) },
+      { text: long(2) },
+    ]);
     const sentences = ['Well, no', `${short(1)}, ${short(2)}`, `${short(3)}, ${short(4)}`];
     expect(await read('standard input', sentences.join('\n'))).toEqual(sentences.map((text) => ({ text })));
   });
@@ -291,7 +294,9 @@ describe('a column has one type', () => {
     [',', ['1,2', '3'], ['1,2', '3']],
     [',', [...'123456789', 'about 5'], [1, 2, 3, 4, 5, 6, 7, 8, 9, 'about 5']],
   ])('between %j, the cells %j are %j', async (delimiter, cells, expected) => {
-    const content = ['n', ...cells].map((cell, row) => `${row ? 'a' : 'text'}${delimiter}"${cell}"\n`).join('');
+    const content = ['n', ...cells]
+      .map((cell, row) => `${row ? 'a' : 'text'}${delimiter}"${cell}"\n`)
+      .join('');
     expect((await read('a.csv', content)).map(({ metadata }) => metadata?.n)).toEqual(expected);
   });
 
