@@ -57,7 +57,10 @@ export default defineConfig(
     rules: { 'no-loss-of-precision': 'off', 'prefer-const': 'off', 'no-unassigned-vars': 'off' },
   },
   { files: ['test/**'], languageOptions: { globals: globals.jest } },
-  { files: ['web/**', 'checks/explorer*.js', 'checks/explorer/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['web/**', 'checks/explorer*.js', 'checks/explorer/**'],
+    languageOptions: { globals: globals.browser },
+  },
   downwardImports,
   {
     files: ['src/plugins/{lsa,plsa,lda,clusters}/**'],

@@ -3,7 +3,14 @@ export { z } from 'zod';
 
 export { LatentError, type ErrorCode } from './errors.js';
 
-export { fit, type FitInput, type RunOptions } from './model/fit.js';
+export { editTopics } from './editing/edit-topics.js';
+export type { TopicEdits } from './editing/edits.js';
+export type { Documents, DocumentSource, ModelDocument } from './model/documents.js';
+export { fit, refit, type FitInput, type LibraryOptions, type RunOptions } from './model/fit.js';
+export { cutPassages } from './model/passages.js';
+export type { RefitChanges } from './model/refit.js';
+export { copyGroups, findRepetition } from './model/repetition.js';
+export type { Remark } from './model/report.js';
 export type { SimilarityMeasure } from './model/term-space.js';
 export { leadingTopics, TopicModel } from './model/topic-model.js';
 export type { FitReport, Mixture, ScoredTerm, Topic, WeightedTerm } from './model/topic-model.js';
@@ -15,7 +22,7 @@ export type { SeedTopic } from './model/guidance.js';
 export { keptSpans } from './linguistics/token-filters.js';
 export { Analyzer, type Token } from './text/analyzer.js';
 export { countTerms, type Counts } from './text/counter.js';
-export { resolvePipeline, type Pipeline } from './text/pipeline.js';
+export { pipelineAsInput, resolvePipeline, type Pipeline } from './text/pipeline.js';
 export { Vectorizer, type Vocabulary } from './text/vectorizer.js';
 
 // Search and tags.
@@ -41,6 +48,15 @@ export { tokenStream, readTokens } from './evaluation/tokens.js';
 // Topic analytics.
 export { compareModels, type Comparison } from './analytics/comparison.js';
 export { DocumentAnalytics, type Prevalence, type DocumentPoint } from './analytics/document-analytics.js';
+export type { AnalyzedDocument } from './analytics/collection.js';
+export type { Effect, EffectOptions } from './analytics/effects/effects.js';
+export type { Trends } from './analytics/effects/trends.js';
+export type { EmergingTopic } from './analytics/emerging.js';
+export { extendModel } from './analytics/extension.js';
+export type { GroupTermOptions, GroupTerms } from './analytics/group-terms.js';
+export { reconstructedTerms } from './analytics/reconstruction.js';
+export { htmlReport, type ReportOptions } from './analytics/report/report.js';
+export { exportDocuments } from './analytics/tables/formats.js';
 export type { TimeInterval } from './analytics/groups.js';
 export { ldavisJson } from './analytics/ldavis.js';
 export type { RankedTerm, TermOptions } from './analytics/term-ranking.js';
@@ -55,12 +71,13 @@ export { LexiconGrower } from './linguistics/sentiment/growth.js';
 export { Terminology } from './linguistics/terminology.js';
 export { trainAnnotator, TrainedAnnotator, type TrainingInput } from './linguistics/training/annotator.js';
 
-// For writing plugins.
+// For writing plugins. `latentql/plugin` has the whole kit.
 export { denseMatrix, rowOf, transpose } from './math/matrix.js';
 export type { DenseMatrix, Matrix, SparseMatrix } from './math/matrix.js';
 export { multiply } from './math/products.js';
 export { seededRandom } from './math/random.js';
 export { sparseMatrix } from './math/sparse-builder.js';
+export { clusters } from './plugins/clusters/clusters.js';
 export { checkPlugin, conformanceChecks } from './plugins/conformance.js';
 export * from './plugins/contract.js';
 export { lda } from './plugins/lda/lda.js';

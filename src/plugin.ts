@@ -16,7 +16,13 @@ export { truncatedSvd } from './math/svd/svd.js';
 
 // For models in which a document is a mixture of distributions over the terms.
 export { foldIn, type MixtureModel } from './plugins/mixture/fold-in.js';
+export { ownLikelihood } from './plugins/mixture/own-likelihood.js';
 export { perplexity } from './plugins/mixture/perplexity.js';
+
+// For models in which a document belongs to a cluster.
+export { clusterDocuments } from './plugins/clustering/clustering.js';
+export * from './plugins/clustering/profiles.js';
+export { pinnedDocuments } from './plugins/clustering/seeding.js';
 
 // WebAssembly kernels, and the threads that run them.
 export { padRows, shardCount, unpadRows } from './math/products.js';

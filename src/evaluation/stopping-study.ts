@@ -109,18 +109,24 @@ async function follow(
   const enough = new AbortController();
   const signal = AbortSignal.any(context.signal ? [enough.signal, context.signal] : [enough.signal]);
   try {
-    await fitPlugin(plugin, trial.matrix, trial.options, {
-      ...context,
-      signal,
-      stopping,
-      onStep({ logLikelihood }) {
-        if (logLikelihood === null) return enough.abort();
-        const iteration = likelihoods.push(logLikelihood);
-        for (const rule of rules.observe(logLikelihood).firing)
-          if (!stops.has(rule) && iteration <= settings.maxIterations) stops.set(rule, iteration);
-        if (iteration >= longest && adaptiveRules.every((rule) => stops.has(rule))) enough.abort();
+    // The rules assume the plateau and the climb that follow a random start.
+    await fitPlugin(
+      plugin,
+      trial.matrix,
+      { ...trial.options, start: 'RANDOM' },
+      {
+        ...context,
+        signal,
+        stopping,
+        onStep({ logLikelihood }) {
+          if (logLikelihood === null) return enough.abort();
+          const iteration = likelihoods.push(logLikelihood);
+          for (const rule of rules.observe(logLikelihood).firing)
+            if (!stops.has(rule) && iteration <= settings.maxIterations) stops.set(rule, iteration);
+          if (iteration >= longest && adaptiveRules.every((rule) => stops.has(rule))) enough.abort();
+        },
       },
-    });
+    );
   } catch (error) {
     if (!enough.signal.aborted) throw error;
   }

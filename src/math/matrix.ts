@@ -187,3 +187,17 @@ export function shardRows(offsets: ArrayLike<number>, count: number): Int32Array
   }
   return bounds;
 }
+
+/** The given rows, in that order. */
+export function selectRows(matrix: SparseMatrix, rows: ArrayLike<number>): SparseMatrix {
+  const offsets = offsetsOf(Int32Array.from(rows, (row) => matrix.offsets[row + 1] - matrix.offsets[row]));
+  const indices = new Int32Array(offsets[rows.length]);
+  const values = new Float32Array(indices.length);
+  for (let row = 0; row < rows.length; row++) {
+    for (let to = offsets[row], from = matrix.offsets[rows[row]]; to < offsets[row + 1]; to++, from++) {
+      indices[to] = matrix.indices[from];
+      values[to] = matrix.values[from];
+    }
+  }
+  return { rows: rows.length, columns: matrix.columns, offsets, indices, values };
+}

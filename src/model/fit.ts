@@ -20,8 +20,9 @@ import {
   type DocumentSource,
   type ModelDocument,
 } from './documents.js';
+import { driftedSeeds } from './drift.js';
 import { needsTexts, readExtras } from './extras.js';
-import { checkGuidance, guidedLabels, guidedTopicCount, startingPoint } from './guidance.js';
+import { anchorsOf, checkGuidance, guidedLabels, seedColumns, startingPoint } from './guidance.js';
 import { prepareCorpus, type PreparedCorpus } from './preparation.js';
 import { carryLabels, labelsNotCarried, refitInput, type RefitChanges } from './refit.js';
 import { completeReport, emptyRows, isUpdate, notesOn, warningsOn } from './report.js';
@@ -59,25 +60,39 @@ export async function fitCounts(
     ...vectorizer.weigh(counts),
     ...(await readExtras(texts, plugin, vectorizer, run.signal)),
   };
+  const seeds = seedColumns(seedTopics, vectorizer);
+  const anchors = anchorsOf(seeds, matrix.columns, warmStart);
+  const inherited = warmStart?.topicCount ?? 0;
   const topics =
     settings.options.topics ??
-    (await guidedTopicCount(seedTopics, warmStart, () =>
-      chooseTopicCount(counts, plugin.capabilities, context),
-    ));
+    Math.max(
+      inherited + seeds.length,
+      warmStart ? 0 : await chooseTopicCount(counts, plugin, anchors, context),
+    );
   const options = { ...settings.options, topics };
-  const start = startingPoint(seedTopics, warmStart, vectorizer, matrix, topics);
-  const { state, trace } = await fitPlugin(plugin, matrix, options, { ...run, ...context, stopping, start });
-  await checkedFactors(plugin, state, matrix, topics);
+  const start = startingPoint(seeds, warmStart, vectorizer, matrix, options);
+  const { state, trace } = await fitPlugin(plugin, matrix, options, {
+    ...run,
+    ...context,
+    stopping,
+    start,
+    anchors,
+  });
+  const { terms } = await checkedFactors(plugin, state, matrix, topics);
+  const drifted = driftedSeeds(seedTopics, seeds, inherited, matrix, terms);
 
   const report = completeReport({
     documents: counts.rows,
     emptyDocuments: emptyRows(counts),
     terms: counts.columns,
     tokens: sum(counts.values),
+    warnings: drifted,
   });
   const { pipeline, vocabulary } = vectorizer;
   const labels = guidedLabels(
-    seedTopics,
+    seedTopics.map((seed, i) =>
+      drifted.some(({ topic }) => topic === inherited + i) ? { words: seed.words } : seed,
+    ),
     warmStart && { topicCount: warmStart.topicCount, labels: warmStart.data.labels },
   );
   return {
@@ -127,7 +142,7 @@ export async function fitCorpus(
     boilerplate: Int32Array.from(boilerplate, ({ hash }) => hash),
     report: {
       ...report,
-      warnings: warningsOn(outcome),
+      warnings: [...report.warnings, ...warningsOn(outcome)],
       notes: notesOn(outcome),
     },
   };

@@ -1,9 +1,10 @@
-/** Seed words and warm starts. Both become the `start` of a guided plugin: where each term begins. */
+/** Seed words and warm starts, as the guidance that a plugin gets. */
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { columnSums, denseMatrix, rowOf, sum, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { optionGroup } from '../options.js';
-import type { SemanticPlugin } from '../plugins/contract.js';
+import type { Guidance, SemanticPlugin } from '../plugins/contract.js';
+import { MAX_START_WEIGHTS } from '../plugins/start.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { topicLabel, type Labels } from './labels.js';
 import { sharedTerms } from './shared-terms.js';
@@ -11,8 +12,6 @@ import type { TopicModel } from './topic-model.js';
 
 /** A document gives half of itself to a seeded topic when this share of it is that topic's seed words. */
 const DOUBT = 0.04;
-/** A gigabyte of them. */
-const MAX_START_WEIGHTS = 2 ** 28;
 
 const seedTopic = optionGroup('SeedTopicInput', 'A topic that the model should find.', {
   words: z
@@ -42,7 +41,7 @@ export function checkGuidance(
 ): void {
   if (!older && seeds.length === 0) return;
   if (!capabilities.guided) {
-    const message = `${name} takes no seed words or warm start. Use a guided plugin, such as lda or plsa.`;
+    const message = `${name} takes no seed words or warm start. Use a guided plugin, such as lda, plsa or clusters.`;
     throw new LatentError('NOT_APPLICABLE', message);
   }
   if (older && !older.probabilistic) {
@@ -62,15 +61,6 @@ export function checkGuidance(
   );
 }
 
-/** The number of topics for a fit that names none. `unguided` gives the number that suits the corpus. */
-export async function guidedTopicCount(
-  seeds: readonly SeedTopic[],
-  older: Older | undefined,
-  unguided: () => Promise<number>,
-): Promise<number> {
-  return older ? older.topicCount + seeds.length : Math.max(seeds.length, await unguided());
-}
-
 /** The labels that a guided fit begins with: the older model's, then those given with the seed words. */
 export function guidedLabels(
   seeds: readonly SeedTopic[],
@@ -80,15 +70,35 @@ export function guidedLabels(
   return { ...older?.labels, ...Object.fromEntries(given) };
 }
 
-/** Terms × topics, if anything guides the fit. Older topics come first, then seeded ones, then free ones. */
+/** For each term, the seeded topic that alone has it as a seed word, or −1. Seeded topics follow the older ones. */
+export function anchorsOf(seeds: number[][], terms: number, older?: Older): Int32Array | undefined {
+  if (seeds.length === 0) return undefined;
+  const anchors = new Int32Array(terms).fill(-1);
+  for (const [term, owners] of ownersOf(seeds))
+    if (owners.length === 1) anchors[term] = (older?.topicCount ?? 0) + owners[0];
+  return anchors;
+}
+
+function ownersOf(seeds: number[][]): Map<number, number[]> {
+  const owners = new Map<number, number[]>();
+  seeds.forEach((columns, seed) => {
+    for (const column of columns) owners.set(column, [...(owners.get(column) ?? []), seed]);
+  });
+  return owners;
+}
+
+/**
+ * Where terms start, if the host's clusters are not to decide it: after a warm start, or for seed words with a random
+ * start. Older topics come first, then seeded ones, then free ones.
+ */
 export function startingPoint(
-  seeds: readonly SeedTopic[],
+  seeds: number[][],
   older: TopicModel | undefined,
   vectorizer: Vectorizer,
   matrix: SparseMatrix,
-  topics: number,
-): DenseMatrix | undefined {
-  if (!older && seeds.length === 0) return undefined;
+  { topics, start: kind }: { readonly topics: number; readonly start?: unknown },
+): Guidance['start'] {
+  if (!older && (seeds.length === 0 || kind === 'CLUSTERS')) return undefined;
   if (matrix.columns * topics > MAX_START_WEIGHTS) {
     throw new LatentError(
       'OUT_OF_MEMORY',
@@ -98,7 +108,7 @@ export function startingPoint(
   const start = denseMatrix(matrix.columns, topics);
   start.values.fill(1 / topics);
   if (older) inherit(start, older, vectorizer);
-  if (seeds.length > 0) sow(start, seedColumns(seeds, vectorizer), older?.topicCount ?? 0, matrix);
+  if (seeds.length > 0) sow(start, seeds, older?.topicCount ?? 0, matrix);
   return start;
 }
 
@@ -120,7 +130,7 @@ function inherit(start: DenseMatrix, older: TopicModel, vectorizer: Vectorizer):
 }
 
 /** The vocabulary columns of each topic's seed words. A topic needs one that the corpus has. */
-function seedColumns(seeds: readonly SeedTopic[], vectorizer: Vectorizer): number[][] {
+export function seedColumns(seeds: readonly SeedTopic[], vectorizer: Vectorizer): number[][] {
   return seeds.map(({ words }, topic) => {
     const terms = words.flatMap((word) => vectorizer.termsOf(word));
     const columns = [...new Set(terms)]
@@ -140,11 +150,7 @@ function seedColumns(seeds: readonly SeedTopic[], vectorizer: Vectorizer): numbe
  */
 function sow(start: DenseMatrix, seeds: number[][], firstTopic: number, matrix: SparseMatrix): void {
   const { offsets, indices, values } = matrix;
-  const seedsOf = new Map<number, number[]>();
-  seeds.forEach((columns, seed) => {
-    for (const column of columns) seedsOf.set(column, [...(seedsOf.get(column) ?? []), seed]);
-  });
-
+  const seedsOf = ownersOf(seeds);
   const claims = denseMatrix(matrix.columns, seeds.length);
   for (let row = 0; row < matrix.rows; row++) {
     const hits = new Map<number, number>();

@@ -15,6 +15,7 @@ export const remarkCode = choice('FitRemarkCode', 'What a warning or a note on a
   MANY_DUPLICATES: 'Warning: many documents repeat another.',
   TOPIC_OF_ONE_TEXT: 'Warning: most of a topic comes from one repeated text.',
   NOT_CONVERGED: 'Warning: the fit was still improving when it reached `maxIterations`.',
+  SEEDS_DRIFTED: 'Warning: a seeded topic is mostly about other things than its seed words.',
   LABELS_NOT_CARRIED: 'Warning: no topic matches some that you had named in an older model.',
   OTHER_VERSION: 'Warning: the settings came from another version of LatentQL.',
   TOPICS_CHOSEN: 'Note: the number of topics was chosen for you.',
@@ -43,7 +44,9 @@ export interface FitReport {
 }
 
 /** A report with the fields that the first release did not store. */
-export const completeReport = (report: Omit<FitReport, 'texts' | 'warnings' | 'notes'>): FitReport => ({
+export const completeReport = (
+  report: Omit<FitReport, 'texts' | 'warnings' | 'notes'> & Partial<FitReport>,
+): FitReport => ({
   texts: report.documents,
   warnings: [],
   notes: [],

@@ -1,34 +1,39 @@
 import { columnSums, mapColumns, rowSums, sum, type SparseMatrix } from '../math/matrix.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { pacer } from '../pacer.js';
-import type { Capabilities, RunContext } from '../plugins/contract.js';
+import { countSubjects } from '../plugins/clustering/clustering.js';
+import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
+import { isSigned } from '../plugins/host.js';
 import { truncatedSvd } from '../math/svd/svd.js';
 import { permutation, seededRandom } from '../math/random.js';
 
 const MOST_TOPICS = 100;
 /** The spectrum is taken of at most this many documents, and of the most frequent terms. */
-const [PROBED_DOCUMENTS, PROBED_TERMS] = [5000, 5000];
+const PROBED_DOCUMENTS = 5000;
+const PROBED_TERMS = 5000;
 /** Rarer terms make large singular values by chance. */
 const LEAST_FREQUENCY = 5;
 /** How far above the edge of the noise a singular value stands for a topic, and how steep a drop ends the topics. */
-const [CLEARANCE, DROP] = [1.15, 1.15];
-
-/** The number of topics for a corpus of this size. A decomposition can use more than people can read as topics. */
-function defaultTopicCount({ rows, columns }: SparseMatrix, { probabilistic }: Capabilities): number {
-  const count = Math.round(Math.sqrt(rows) / (probabilistic ? 3 : 1));
-  return Math.min(Math.max(2, count), MOST_TOPICS, rows, columns);
-}
+const CLEARANCE = 1.15;
+const DROP = 1.15;
 
 /**
- * The number of topics for a fit that names none: as many as `counts` plainly holds, or else as many as suit its
- * size. The columns of `counts` are in order of frequency, as a vectorizer gives them.
+ * The number of topics for a fit that names none: as many as `counts` plainly holds, or else as many as it has
+ * subjects. The columns of `counts` are in order of frequency, as a vectorizer gives them.
  */
 export async function chooseTopicCount(
   counts: SparseMatrix,
-  capabilities: Capabilities,
+  plugin: SemanticPlugin,
+  anchors: Int32Array | undefined,
   context: RunContext,
 ): Promise<number> {
-  return (await evidentTopicCount(counts, context)) ?? defaultTopicCount(counts, capabilities);
+  const evident = await evidentTopicCount(counts, context);
+  if (evident !== undefined) return evident;
+  // Signed topics are not read one by one: they are dimensions for search, of which a larger corpus can use more.
+  const count = isSigned(plugin)
+    ? Math.min(Math.max(2, Math.round(Math.sqrt(counts.rows))), MOST_TOPICS)
+    : await countSubjects(counts, { ...context, seed: 1, anchors });
+  return Math.min(count, counts.rows, counts.columns);
 }
 
 /**
@@ -38,8 +43,10 @@ export async function chooseTopicCount(
  */
 async function evidentTopicCount(counts: SparseMatrix, context: RunContext): Promise<number | undefined> {
   const matrix = probe(counts);
-  const [lengths, frequencies] = [rowSums(matrix), columnSums(matrix)];
-  const [rows, columns] = [lengths, frequencies].map((totals) => totals.filter(Boolean).length);
+  const lengths = rowSums(matrix);
+  const frequencies = columnSums(matrix);
+  const rows = lengths.filter(Boolean).length;
+  const columns = frequencies.filter(Boolean).length;
   // A topic needs a few documents and a few terms.
   const most = Math.min(MOST_TOPICS, Math.floor(Math.min(rows / 5, columns / 3)));
   if (most < 2) return undefined;
@@ -49,8 +56,7 @@ async function evidentTopicCount(counts: SparseMatrix, context: RunContext): Pro
     for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
       values[i] = matrix.values[i] / Math.sqrt(lengths[row] * frequencies[matrix.indices[i]]);
   }
-  const pace = pacer(context.signal);
-  const report = () => pace().then(() => true);
+  const report = pacer(context.signal);
   const { values: strengths } = await truncatedSvd({ ...matrix, values }, most + 1, 1, {
     ...context,
     report,

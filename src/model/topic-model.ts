@@ -155,7 +155,12 @@ export class TopicModel {
     return settingsAsInput({
       ...FIRST_RELEASE,
       ...this.data,
-      options: { ...options, ...this.plugin.settle?.(options) },
+      // The first release had only the random start, and stored none.
+      options: {
+        ...(this.plugin.capabilities.guided && { start: 'RANDOM' }),
+        ...options,
+        ...this.plugin.settle?.(options),
+      },
     });
   }
 

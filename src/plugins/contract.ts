@@ -33,7 +33,7 @@ export interface Capabilities {
   readonly choosesTopics?: boolean;
   /** The matrix must hold whole counts. */
   readonly wholeCounts?: boolean;
-  /** `fit` heeds `FitContext.start`, which gives it seed words and warm starts. */
+  /** `fit` heeds `FitContext.start`, which gives it a good start, seed words and warm starts. */
   readonly guided?: boolean;
   /** For a noisy likelihood: the stopping rules take the mean improvement over this many iterations. */
   readonly window?: number;
@@ -45,20 +45,34 @@ export interface RunContext {
   readonly threads: number;
 }
 
+export interface SeededRun extends RunContext {
+  readonly seed: number;
+}
+
 /** What a plugin knows after one iteration. */
 export interface Iteration {
   readonly logLikelihood?: number;
+  /** For a fit with a head start: the likelihood of topics that say nothing, from which its whole gain is counted. */
+  readonly baseline?: number;
   /** For a method with no likelihood: how far it is from converged. */
   readonly residual?: number;
   /** The iteration was not yet one of the final method, so only `maxIterations` may end the fit here. */
   readonly warmingUp?: boolean;
 }
 
-export interface FitContext extends RunContext {
-  /** The fit ends after this many reports of a likelihood, if no rule ends it sooner. */
-  readonly maxIterations: number;
+/** What a guided plugin is told of the topics that it should find. Each part may be missing. */
+export interface Guidance {
   /** Terms × topics: how strongly each term should start in each topic. A row of zeros has no preference. */
   readonly start?: DenseMatrix;
+  /** If `start` comes from clusters of the documents: the topic of each document, or −1. */
+  readonly documentTopics?: Int32Array;
+  /** For each seed word, the topic to which it belongs throughout the fit. Other terms have −1. */
+  readonly anchors?: Int32Array;
+}
+
+export interface FitContext extends RunContext, Guidance {
+  /** The fit ends after this many reports of a likelihood, if no rule ends it sooner. */
+  readonly maxIterations: number;
   /** Records an iteration, and resolves to whether the fit should go on. Throws if the fit was cancelled. */
   report(iteration: Iteration): Promise<boolean>;
 }

@@ -16,17 +16,18 @@ import type {
   CommonOptions,
   Extras,
   Factors,
+  Guidance,
   PluginInput,
   RunContext,
   Score,
   SemanticPlugin,
 } from './contract.js';
+import { withStart } from './start.js';
 import type { Stopping } from './stopping.js';
 import { TraceRecorder, type Trace, type TraceStep } from './trace.js';
 
-export interface FitRun extends RunContext {
+export interface FitRun extends RunContext, Guidance {
   readonly stopping: Stopping;
-  readonly start?: DenseMatrix;
   onStep?(step: TraceStep): void;
 }
 
@@ -48,11 +49,13 @@ export async function fitPlugin(
 ): Promise<{ state: unknown; trace: Trace }> {
   checkWeights(plugin, matrix);
   checkSize(plugin, matrix, options);
+  const guidance = plugin.capabilities.guided ? await withStart(context, matrix, options, context) : {};
   const recorder = new TraceRecorder(stopping, options.topics, plugin.capabilities.window);
   const pace = pacer(context.signal);
   const state = await guarded(plugin, context, () =>
     plugin.fit(supplied(plugin, matrix), options, {
       ...context,
+      ...guidance,
       maxIterations: stopping.maxIterations,
       async report(iteration) {
         const step = recorder.record(iteration);

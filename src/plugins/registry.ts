@@ -4,10 +4,12 @@ import { z } from 'zod';
 import { LatentError, messageOf, quote } from '../errors.js';
 import { optionGroup, parseOptions } from '../options.js';
 import { weightingScheme } from '../text/weighting.js';
+import { clusters } from './clusters/clusters.js';
 import type { SemanticPlugin } from './contract.js';
 import { lda } from './lda/lda.js';
 import { lsa } from './lsa/lsa.js';
 import { plsa } from './plsa/plsa.js';
+import { startOption } from './start.js';
 
 export const MAX_TOPICS = 10_000;
 
@@ -28,6 +30,7 @@ const pluginShape = z.object({
   options: z.custom((value) => value instanceof z.ZodObject, 'expected a z.object()'),
   defaultWeighting: weightingScheme,
   capabilities: z.object({ probabilistic: z.boolean() }),
+  needs: z.array(z.enum(['tokens', 'metadata', 'vectors'])).optional(),
   fit: method,
   transform: method,
   score: method,
@@ -49,7 +52,7 @@ export class PluginRegistry {
 
   /** The built-in plugins, and then `others`. */
   constructor(others: readonly SemanticPlugin[] = []) {
-    for (const plugin of [lsa, plsa, lda, ...others]) this.register(plugin);
+    for (const plugin of [lsa, plsa, lda, clusters, ...others]) this.register(plugin);
   }
 
   /** A registry that also has the default export of each file. */
@@ -99,7 +102,11 @@ export class PluginRegistry {
     if (this.plugins.has(name))
       throw new LatentError('ALREADY_EXISTS', `There is already a plugin named ${quote(name)}.`);
     const title = `${name[0].toUpperCase()}${name.slice(1)}Options`;
-    const options = optionGroup(title, description, { ...commonOptions, ...plugin.options.shape });
+    const options = optionGroup(title, description, {
+      ...commonOptions,
+      ...(plugin.capabilities.guided && { start: startOption }),
+      ...plugin.options.shape,
+    });
     // Checks that span several options belong to the object, not to its shape.
     const checks = (plugin.options.def.checks ?? []) as z.core.$ZodCheck<unknown>[];
     this.plugins.set(name, { plugin, options: options.check(...checks).meta({ title, description }) });

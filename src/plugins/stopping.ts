@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { choice, optionGroup } from '../options.js';
+import type { Iteration } from './contract.js';
 
 const ruleDescriptions = {
-  RELATIVE_GAIN: 'The improvement is at most `relativeGain` times the whole gain since the first iteration.',
+  RELATIVE_GAIN: 'The improvement is at most `relativeGain` times the whole gain over a random start.',
   COST_PERFORMANCE: 'The run of below-average improvements (CN) exceeds its allowance (MAN).',
   THRESHOLD: 'The improvement is at most `threshold`.',
   FIXED: 'The fit has run `maxIterations` iterations.',
@@ -39,7 +40,7 @@ export type StopReason = z.output<typeof stopReason>;
 export type Stopping = z.output<typeof stoppingInput>;
 
 /** What the rules make of one iteration. */
-export interface Verdict {
+export interface RuleFindings {
   /** Iₙ = Lₙ − Lₙ₋₁. The jump from the random start is left out, so the first iteration has none. */
   readonly improvement: number | null;
   /** CNₙ */
@@ -68,7 +69,7 @@ export class StoppingRules {
     private readonly window = 1,
   ) {}
 
-  observe(likelihood: number, warmingUp = false): Verdict {
+  observe(likelihood: number, { warmingUp, baseline = Infinity }: Iteration = {}): RuleFindings {
     const { likelihoods, settings, window } = this;
     const improvements = likelihoods.push(likelihood) - 1;
     const firing: StoppingRule[] = likelihoods.length >= settings.maxIterations ? ['FIXED'] : [];
@@ -82,7 +83,8 @@ export class StoppingRules {
     if (improvements - this.settledFrom >= window) {
       if (gain <= settings.threshold) firing.push('THRESHOLD');
       if (allowance !== null && this.cost > allowance) firing.push('COST_PERFORMANCE');
-      if (gain <= settings.relativeGain * (likelihood - likelihoods[0])) firing.push('RELATIVE_GAIN');
+      const wholeGain = likelihood - Math.min(baseline, likelihoods[0]);
+      if (gain <= settings.relativeGain * wholeGain) firing.push('RELATIVE_GAIN');
     }
     return { improvement: likelihood - likelihoods[improvements - 1], cost: this.cost, allowance, firing };
   }

@@ -41,7 +41,8 @@ export class TraceRecorder {
     this.rules = new StoppingRules(stopping, topics, window);
   }
 
-  record({ logLikelihood, residual, warmingUp }: Iteration): TraceStep {
+  record(report: Iteration): TraceStep {
+    const { logLikelihood, residual } = report;
     const iteration = this.steps.length + 1;
     if (this.stoppedBy)
       throw new LatentError('PLUGIN_FAILED', 'The plugin went on after report() told it to stop.');
@@ -53,7 +54,7 @@ export class TraceRecorder {
     const { firing, ...figures } =
       logLikelihood === undefined
         ? { improvement: null, cost: null, allowance: null, firing: [] }
-        : this.rules.observe(logLikelihood, warmingUp);
+        : this.rules.observe(logLikelihood, report);
     for (const rule of firing) if (!this.firstStops.has(rule)) this.firstStops.set(rule, iteration);
     this.stoppedBy = [this.stopping.rule, 'FIXED' as const].find((rule) => this.firstStops.has(rule));
 

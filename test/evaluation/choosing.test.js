@@ -47,11 +47,10 @@ test('SEPARATION is not won by a topic for each document', async () => {
 async function countFor(texts) {
   const pipeline = resolvePipeline();
   const { counts } = Vectorizer.learn(await countTerms(texts, pipeline.analysis), pipeline);
-  return chooseTopicCount(counts, lda.capabilities, one);
+  return chooseTopicCount(counts, lda, undefined, one);
 }
 
-test('a corpus with no evident topics gets a count by its size', async () => {
-  expect(await countFor(plantedTexts({ topics: 1, documents: 900, words: 200 }))).toBe(10);
+test('a corpus with hardly any text gets the fewest topics', async () => {
   expect(await countFor(nineTitles)).toBe(2);
   expect(await countFor(['apple'])).toBe(1);
 });

@@ -1,7 +1,7 @@
-import { checkPlugin, conformanceChecks, lda, lsa, plsa } from 'latentql';
+import { checkPlugin, clusters, conformanceChecks, lda, lsa, plsa } from 'latentql';
 import nmf from '../../examples/nmf-plugin.js';
 
-describe.each([lsa, plsa, lda, nmf])('$name', (plugin) => {
+describe.each([lsa, plsa, lda, clusters, nmf])('$name', (plugin) => {
   test.each(conformanceChecks(plugin))('$name', ({ run }) => expect(run()).resolves.toBeUndefined());
 });
 

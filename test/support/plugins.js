@@ -3,14 +3,19 @@ import { fitPlugin } from '#dist/plugins/host';
 import { PluginRegistry } from '#dist/plugins/registry';
 import { stoppingInput } from '#dist/plugins/stopping';
 
-/** Fits a built-in plugin to a matrix written out in full. */
+/** Fits a built-in plugin to a matrix written out in full, from a random start unless it names another. */
 export function fitRows(rows, algorithm, { stopping = {}, threads = 1, ...rest } = {}) {
   const { plugin, options } = new PluginRegistry().choose(algorithm);
-  return fitPlugin(plugin, sparseMatrix(rows), options, {
-    threads,
-    stopping: stoppingInput.parse(stopping),
-    ...rest,
-  });
+  return fitPlugin(
+    plugin,
+    sparseMatrix(rows),
+    { ...options, start: algorithm[plugin.name].start ?? 'RANDOM' },
+    {
+      threads,
+      stopping: stoppingInput.parse(stopping),
+      ...rest,
+    },
+  );
 }
 
 export const grid = (rows, columns, entry) =>

@@ -1,4 +1,10 @@
 import {
+  columnOf,
+  dot,
+  rowOf,
+  SparseBuilder,
+  type Matrix,
+  ownLikelihood,
   columnSums,
   definePlugin,
   denseMatrix,
@@ -14,6 +20,7 @@ import {
   type MixtureModel,
   type SparseMatrix,
 } from '../../plugin.js';
+import { annealingFor } from './annealing.js';
 import { kernel } from './kernel.js';
 import { meanCounts } from './mean-counts.js';
 import { Likelihood, type Priors } from './priors.js';
@@ -27,26 +34,19 @@ export interface LdaState extends Priors {
   readonly termCounts: SparseMatrix;
 }
 
+interface PriorOptions {
+  readonly topics: number;
+  readonly alpha?: number;
+  readonly beta?: number;
+  readonly optimizePriors?: boolean;
+}
+
 /** Counts are kept as 32-bit floats, which are whole up to here. */
 const MAX_COUNT = 2 ** 24;
-const OPTIMIZE_EVERY = 5;
+/** Priors are learned from this sweep on, or after annealing, by so many steps every so many sweeps. */
+const LEARNED = { from: 10, steps: 2, spacing: 5 };
 /** The topics are the mean of the last state and so many before it, so many sweeps apart. */
 const AVERAGED = { states: 7, spacing: 5 };
-
-/**
- * Early sweeps sample with wider priors, which narrow to the true ones as `heat` falls from 1 to 0. Terms then
- * change topics freely while the topics form, and the chain reaches a given likelihood in fewer sweeps.
- */
-function heated({ alpha, beta }: Priors, heat: number, meanCount: number): Priors {
-  // A β near the mean count of a term in a topic loosens terms at any corpus size. An α below 0.03
-  // hardly loosens documents, and one above 0.2 blurs the topics.
-  const hotBeta = Math.min(Math.max(meanCount / 2, 0.1), 5);
-  const towards = (prior: number, hot: number) => prior * Math.max(1, hot / prior) ** (heat ** 0.6);
-  return {
-    alpha: alpha.map((value) => towards(value, Math.min(Math.max(3 * value, 0.03), 0.2))),
-    beta: towards(beta, hotBeta),
-  };
-}
 
 const termFactors = new WeakMap<LdaState, DenseMatrix>();
 
@@ -68,6 +68,16 @@ function mixtureModel(state: LdaState): MixtureModel {
   return { terms, prior: state.alpha };
 }
 
+/** The priors that a chain begins with. Learned ones begin narrow, which keeps the clusters of the start together. */
+function settle({
+  topics,
+  alpha,
+  beta,
+  optimizePriors = alpha === undefined && beta === undefined,
+}: PriorOptions) {
+  return { alpha: alpha ?? (optimizePriors ? 0.2 : 5) / topics, beta: beta ?? 0.01, optimizePriors };
+}
+
 export const lda = definePlugin({
   name: 'lda',
   description: 'Latent Dirichlet allocation, fitted by collapsed Gibbs sampling.',
@@ -77,28 +87,37 @@ export const lda = definePlugin({
       .min(1e-6)
       .max(1e4)
       .optional()
-      .describe('The prior weight of each topic in a document. By default 5 / topics.'),
-    beta: z.number().min(1e-6).max(1e4).default(0.01).describe('The prior weight of each term in a topic.'),
+      .describe(
+        'The prior weight of each topic in a document. By default it is learned, or else 5 / topics.',
+      ),
+    beta: z
+      .number()
+      .min(1e-6)
+      .max(1e4)
+      .optional()
+      .describe('The prior weight of each term in a topic. By default it is learned, or else 0.01.'),
     optimizePriors: z
       .boolean()
-      .default(false)
-      .describe('Learn β, and an α for each topic, starting from those given.'),
+      .optional()
+      .describe(
+        'Learn β, and an α for each topic, starting from those given. It is on unless either is given.',
+      ),
     annealing: z
       .int()
       .min(0)
       .default(50)
       .describe(
-        'How many early sweeps use wider priors, at most half of `maxIterations`. 0 is plain Gibbs sampling.',
+        'How many early sweeps use wider priors, at most half of `maxIterations`, and half as many after a start from clusters. 0 is plain Gibbs sampling.',
       ),
   }),
   defaultWeighting: 'nnn',
   capabilities: { probabilistic: true, wholeCounts: true, guided: true, window: 80 },
 
-  async fit(
-    matrix,
-    { topics, seed, alpha = 5 / topics, beta, optimizePriors, annealing },
-    context,
-  ): Promise<LdaState> {
+  settle,
+
+  async fit(matrix, options, context): Promise<LdaState> {
+    const { topics, seed } = options;
+    const { alpha, beta, optimizePriors } = settle(options);
     if ([rowSums(matrix), columnSums(matrix)].some((counts) => counts.some((count) => count >= MAX_COUNT))) {
       throw new LatentError(
         'LIMIT_EXCEEDED',
@@ -107,30 +126,34 @@ export const lda = definePlugin({
     }
     const tokens = sum(matrix.values);
     const threads = Math.min(blockCount(tokens), threadsFor(5000 * tokens, context.threads));
-    const meanCount = tokens / (topics * matrix.columns);
-    // Heat would melt the topics of a warm start.
-    const hotSweeps = context.start ? 0 : Math.min(annealing, Math.floor(context.maxIterations / 2));
-
+    const annealing = annealingFor(matrix, topics, options.annealing, context);
+    // With topics that say nothing, a token has its term's share of the corpus, and any topic alike.
+    const baseline = context.start && ownLikelihood(columnSums(matrix)) - tokens * Math.log(topics);
     return kernel.borrow(threads, async (space) => {
-      const sampler = new Sampler(space, matrix, {
-        topics,
-        random: seededRandom(seed),
-        start: context.start,
-      });
+      const sampler = new Sampler(space, matrix, { ...context, topics, random: seededRandom(seed) });
       const likelihood = new Likelihood(space, sampler);
       let priors: Priors = { alpha: new Float64Array(topics).fill(alpha), beta };
       let sweep = 0;
       const earlier: SparseMatrix[] = [];
       do {
-        if (sweep > hotSweeps && sweep % AVERAGED.spacing === 0) earlier.push(sampler.terms.toMatrix());
+        if (sweep > annealing.sweeps && sweep % AVERAGED.spacing === 0)
+          earlier.push(sampler.terms.toMatrix());
         if (earlier.length > AVERAGED.states) earlier.shift();
-        if (optimizePriors && sweep > Math.max(hotSweeps, 10) && sweep % OPTIMIZE_EVERY === 0) {
-          priors = likelihood.improve(likelihood.improve(priors));
+        if (
+          optimizePriors &&
+          sweep >= Math.max(annealing.sweeps, LEARNED.from) &&
+          sweep % LEARNED.spacing === 0
+        ) {
+          for (let step = 0; step < LEARNED.steps; step++) priors = likelihood.improve(priors);
         }
-        sampler.sweep(priors, sweep < hotSweeps ? heated(priors, 1 - sweep / hotSweeps, meanCount) : priors);
+        sampler.sweep(priors, sweep < annealing.sweeps ? annealing.widen(priors, sweep) : priors);
         sweep++;
       } while (
-        await context.report({ logLikelihood: likelihood.logarithm(priors), warmingUp: sweep <= hotSweeps })
+        await context.report({
+          logLikelihood: likelihood.logarithm(priors),
+          warmingUp: sweep <= annealing.sweeps,
+          baseline,
+        })
       );
       return {
         ...priors,
@@ -157,6 +180,22 @@ export const lda = definePlugin({
     };
   },
 
+  fromFactors({ documents, strengths, terms }, older, origins) {
+    const sizes = columnSums(older.termCounts);
+    const inherited = (amounts: Float64Array) =>
+      strengths.map((_, heir) => dot(amounts, columnOf(origins, heir)));
+    const totals = inherited(sizes);
+    // This undoes `mixtureModel`. What is left of a term that a topic never had is rounding error.
+    const termCount = (share: number, k: number) =>
+      share * (totals[k] + terms.rows * older.beta) - older.beta;
+    return {
+      alpha: inherited(older.alpha),
+      beta: older.beta,
+      documentCounts: countsOf(documents, (share, k) => share * totals[k]),
+      termCounts: countsOf(terms, termCount),
+    };
+  },
+
   memory: ({ documents, terms, total }, { topics }) =>
     12 * total +
     6 * Math.min(2 * total, (documents + terms) * topics) +
@@ -164,3 +203,12 @@ export const lda = definePlugin({
     36 * (documents + terms) +
     4 * terms * topics,
 });
+
+function countsOf(shares: Matrix, count: (share: number, topic: number) => number): SparseMatrix {
+  const builder = new SparseBuilder();
+  for (let row = 0; row < shares.rows; row++) {
+    rowOf(shares, row).forEach((share, k) => count(share, k) > 1e-6 && builder.add(k, count(share, k)));
+    builder.endRow();
+  }
+  return builder.build(shares.columns);
+}

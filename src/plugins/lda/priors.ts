@@ -11,6 +11,11 @@ export interface Priors {
 /** As in the kernel. */
 const TABULATED = 64;
 const LEAST_PRIOR = 1e-5;
+/**
+ * α is shared among the topics as if this many more documents used each. Without that, in a small corpus a topic that
+ * happens to shrink gets a smaller α, and dies. Chosen on samples of 600 documents.
+ */
+const IMAGINED_USES = 20;
 
 /**
  * One side of the collapsed likelihood, a product of Dirichlet-multinomials. With rise(n, a) = ln Γ(n + a) − ln Γ(a),
@@ -92,10 +97,10 @@ export class Likelihood {
   /** One step of Minka's fixed-point iteration, for an asymmetric α and a symmetric β. */
   improve(priors: Priors): Priors {
     const [documents, terms] = this.sides(priors, 'derivative');
+    const uses = priors.alpha.map((alpha, k) => alpha * documents.counts[k]);
+    const scale = sum(uses) / (sum(uses) + IMAGINED_USES * uses.length) / documents.totals;
     return {
-      alpha: priors.alpha.map((alpha, k) =>
-        Math.max(LEAST_PRIOR, (alpha * documents.counts[k]) / documents.totals),
-      ),
+      alpha: uses.map((use) => Math.max(LEAST_PRIOR, (use + IMAGINED_USES) * scale)),
       beta: Math.max(LEAST_PRIOR, (priors.beta * sum(terms.counts)) / (this.termCount * terms.totals)),
     };
   }

@@ -5,7 +5,7 @@ import {
   rowSums,
   sum,
   transpose,
-  type DenseMatrix,
+  type Guidance,
   type Random,
   type SparseMatrix,
 } from '../../plugin.js';
@@ -18,10 +18,9 @@ import { blockCount, blocksInRuns, blocksInTurns, placeTokens } from './tiling.j
 const SPARSE_FROM = 140;
 const BATCH = 16;
 
-export interface SamplerSettings {
+export interface SamplerSettings extends Guidance {
   readonly topics: number;
   readonly random: Random;
-  readonly start?: DenseMatrix;
   /** Both are chosen from the data unless given. */
   readonly sparse?: boolean;
   readonly blocks?: number;
@@ -44,53 +43,56 @@ export class Sampler {
     matrix: SparseMatrix,
     settings: SamplerSettings,
   ) {
-    const tokenCount = sum(matrix.values);
     const {
       topics,
       random,
-      start,
+      anchors,
       sparse = topics >= SPARSE_FROM,
-      blocks = blockCount(tokenCount),
+      blocks = blockCount(sum(matrix.values)),
     } = settings;
-    [this.topics, this.random, this.blocks] = [topics, random, blocks];
-    const [lengths, frequencies] = [rowSums(matrix), columnSums(matrix)];
-    const [documentBlocks, termBlocks] = [blocksInRuns(lengths, blocks), blocksInTurns(frequencies, blocks)];
+    this.topics = topics;
+    this.random = random;
+    this.blocks = blocks;
+    const lengths = rowSums(matrix);
+    const frequencies = columnSums(matrix);
+    const documentBlocks = blocksInRuns(lengths, blocks);
+    const termBlocks = blocksInTurns(frequencies, blocks);
     const documents = (this.documents = new CountTable(space, lengths, documentBlocks, topics, sparse));
     const terms = (this.terms = new CountTable(space, frequencies, termBlocks, topics, sparse));
 
-    const tokens = space.ints(3 * tokenCount);
-    const firstTopic = topicChooser(topics, random, start);
-    const tileOf = (document: number, term: number) => documentBlocks[document] * blocks + termBlocks[term];
-    const place = (index: number, document: number, term: number) => {
-      tokens[3 * index] = documents.starts[document];
-      tokens[3 * index + 1] = terms.starts[term];
-      tokens[3 * index + 2] = firstTopic(term);
-    };
-    const [tiles, batch] = [blocks * blocks, blocks > 1 ? BATCH : 1];
-    const tileStarts = sparse
-      ? placeTokens(transpose(matrix), { tiles, streams: 1, tileOf: (w, d) => tileOf(d, w) }, (i, w, d) =>
-          place(i, d, w),
-        )
-      : placeTokens(matrix, { tiles, streams: batch, tileOf }, place);
-
     const width = padded(topics);
-    const [changesStride, scratchStride] = [width + 32, (BATCH + 1) * width + 32];
+    const changesStride = width + 32;
+    const scratchStride = (BATCH + 1) * width + 32;
+    const batch = blocks > 1 ? BATCH : 1;
     this.totals = space.ints(width);
     this.alpha = space.floats(width);
     this.changes = space.ints(blocks * changesStride);
-    space.bind({
-      topics,
-      width,
-      blocks,
-      batch,
-      sparse: Number(sparse),
-      tokens,
-      tileStarts: space.copy(tileStarts),
-    });
+    space.bind({ topics, width, blocks, batch, sparse: Number(sparse) });
     space.bind({ documents: documents.record, terms: terms.record, totals: this.totals, alpha: this.alpha });
     space.bind({ changes: this.changes, changesStride, topicAtPlace: space.copy(topicsByLane(topics)) });
     space.bind({ scratch: space.floats(space.threads * scratchStride), scratchStride });
-    this.visitTiles('countTile');
+
+    const firstTopic = topicChooser(settings);
+    const tiles = blocks * blocks;
+    const tileOf = (document: number, term: number) => documentBlocks[document] * blocks + termBlocks[term];
+    /** Counts the tokens of `part`, and makes them the ones that sweeps resample. */
+    const enter = (part: SparseMatrix) => {
+      const tokens = space.ints(3 * sum(part.values));
+      const place = (index: number, document: number, term: number) => {
+        tokens[3 * index] = documents.starts[document];
+        tokens[3 * index + 1] = terms.starts[term];
+        tokens[3 * index + 2] = firstTopic(document, term);
+      };
+      const tileStarts = sparse
+        ? placeTokens(transpose(part), { tiles, streams: 1, tileOf: (w, d) => tileOf(d, w) }, (i, w, d) =>
+            place(i, d, w),
+          )
+        : placeTokens(part, { tiles, streams: batch, tileOf }, place);
+      space.bind({ tokens, tileStarts: space.copy(tileStarts) });
+      this.visitTiles('countTile');
+    };
+    // Seed words come first, so they count for their topics and are never moved.
+    for (const part of anchors ? anchoredAndFree(matrix, anchors) : [matrix]) enter(part);
   }
 
   /**
@@ -123,14 +125,23 @@ function topicsByLane(topics: number): Int32Array {
   );
 }
 
-/** Draws a token's first topic: in proportion to its term's row of `start`, or evenly where that is empty. */
-function topicChooser(topics: number, random: Random, start?: DenseMatrix): (term: number) => number {
-  if (!start) return () => (random() * topics) | 0;
-  const running = start.values.slice();
-  for (let i = 0; i < running.length; i++) if (i % topics > 0) running[i] += running[i - 1];
-  return (term) => {
-    const [first, last] = [term * topics, (term + 1) * topics - 1];
-    if (running[last] === 0) return (random() * topics) | 0;
+function anchoredAndFree(matrix: SparseMatrix, anchors: Int32Array): SparseMatrix[] {
+  return [true, false].map((anchored) => ({
+    ...matrix,
+    values: matrix.values.map((count, i) => (anchors[matrix.indices[i]] >= 0 === anchored ? count : 0)),
+  }));
+}
+
+/** A token's first topic: its anchor's, or its document's, or else one drawn in proportion to its term's `start`. */
+function topicChooser({ topics, random, start, documentTopics, anchors }: SamplerSettings) {
+  const running = documentTopics ? undefined : start?.values.slice();
+  running?.forEach((_, i) => i % topics > 0 && (running[i] += running[i - 1]));
+  return (document: number, term: number): number => {
+    if (anchors && anchors[term] >= 0) return anchors[term];
+    if (documentTopics && documentTopics[document] >= 0) return documentTopics[document];
+    const first = term * topics;
+    const last = first + topics - 1;
+    if (!running?.[last]) return (random() * topics) | 0;
     const point = random() * running[last];
     return bisect(first, last, (place) => running[place] <= point) - first;
   };

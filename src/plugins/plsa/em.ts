@@ -1,4 +1,5 @@
 import {
+  ownLikelihood,
   columnSums,
   Kernel,
   padded,
@@ -31,11 +32,14 @@ export class Em {
   private readonly scales: Float32Array;
   /** Σ td(d)·ln p(d), the part of the likelihood that no iteration changes. */
   private readonly constant: number;
+  /** The likelihood if all topics were alike, as they nearly are at a random start. */
+  readonly baseline: number;
 
   constructor(
     private readonly space: Workspace<Step>,
     private readonly matrix: SparseMatrix,
     private readonly topics: number,
+    private readonly anchors?: Int32Array,
   ) {
     const width = padded(topics);
     this.stride = 2 * width;
@@ -55,9 +59,8 @@ export class Em {
       floors: space.floats(width).fill(FLOOR, 0, topics),
     });
 
-    const lengths = rowSums(matrix);
-    const total = sum(lengths);
-    this.constant = sum(lengths.map((length) => (length > 0 ? length * Math.log(length / total) : 0)));
+    this.constant = ownLikelihood(rowSums(matrix));
+    this.baseline = this.constant + ownLikelihood(columnSums(matrix));
   }
 
   /** Runs the E-step on the present parameters, and returns their likelihood Σ td(d,w)·ln p(d,w). */
@@ -82,6 +85,15 @@ export class Em {
       scales[k] = 1 / Math.max(weight, 1e-30);
     }
     space.run('updateTerms', bands, scales);
+    this.holdAnchors();
+  }
+
+  /** A seed word has no weight outside its topic, and EM would let the least weight grow. */
+  private holdAnchors(): void {
+    const { phi, stride, topics } = this;
+    this.anchors?.forEach((anchor, term) => {
+      for (let k = 0; anchor >= 0 && k < topics; k++) if (k !== anchor) phi[term * stride + k] = FLOOR;
+    });
   }
 
   /** Starts each term near its share of the corpus, spread over the topics as `preferences` has it. */
@@ -104,6 +116,7 @@ export class Em {
     for (let row = 0; row < phi.length; row += stride) {
       for (let k = 0; k < topics; k++) phi[row + k] = Math.max(phi[row + k] / totals[k], FLOOR);
     }
+    this.holdAnchors();
   }
 
   mixtures(): DenseMatrix {

@@ -44,11 +44,12 @@ export const plsa = definePlugin({
         threadsFor(100 * matrix.values.length * topics, context.threads),
       ),
       async (space): Promise<Factors> => {
-        const em = new Em(space, matrix, topics);
+        const em = new Em(space, matrix, topics, context.anchors);
         em.initialize(seededRandom(seed), context.start);
         em.expect();
+        const baseline = context.start && em.baseline;
         do em.maximize(tempering);
-        while (await context.report({ logLikelihood: em.expect() }));
+        while (await context.report({ logLikelihood: em.expect(), baseline }));
         await space.dismissHelpers();
         const documents = em.mixtures();
         return { documents, strengths: invert(documents, rowSums(matrix)), terms: em.terms() };
@@ -58,5 +59,6 @@ export const plsa = definePlugin({
   transform: (state, matrix, context) => foldIn(state, matrix, context),
   score: async (state, matrix, context) => [await perplexity(state, matrix, context)],
   factors: (state) => state,
+  fromFactors: (factors) => factors,
   memory: ({ documents, terms, entries }, { topics }) => 20 * entries + 12 * topics * (documents + terms),
 });

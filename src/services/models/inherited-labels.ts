@@ -1,6 +1,7 @@
 import type { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
 import { carryLabels, labelsNotCarried } from '../../model/refit.js';
+import type { Labels } from '../../model/labels.js';
 import type { Remark } from '../../model/report.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { TaskContext } from '../../runtime/task.js';
@@ -21,11 +22,10 @@ export async function inheritLabels(job: Model, model: TopicModel, context: Task
     connection,
     sql`SELECT id, attempt, labels FROM jobs WHERE (id = ${parent} OR id = (${holder})) AND labels <> '{}' ORDER BY sequence DESC`,
   );
-  if (labelled.length === 0) return [];
 
   // An edit has seen to its parent's labels itself.
   const sources = labelled.filter(({ id }) => !edits || id !== parent);
-  let labels = edits ? model.data.labels! : job.labels;
+  let labels = edits ? model.data.labels! : withoutDrifted(job.labels, model);
   const wanted = new Set<string>();
   for (const source of sources) {
     const older = await loadModel(context, source).catch((error: unknown) => {
@@ -40,4 +40,12 @@ export async function inheritLabels(job: Model, model: TopicModel, context: Task
     sql`UPDATE jobs SET labels = ${JSON.stringify(labels)} WHERE id = ${job.id} AND attempt = ${job.attempt}`,
   );
   return labelsNotCarried([...wanted], labels);
+}
+
+/** A job is given the labels of its seed words before the fit shows whether their topics keep to them. */
+function withoutDrifted(labels: Labels, { report }: TopicModel): Labels {
+  const drifted = report.warnings
+    .filter(({ code }) => code === 'SEEDS_DRIFTED')
+    .map(({ topic }) => String(topic));
+  return Object.fromEntries(Object.entries(labels).filter(([topic]) => !drifted.includes(topic)));
 }
