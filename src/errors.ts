@@ -14,6 +14,7 @@ export type ErrorCode =
   | 'UNKNOWN_TERM'
   | 'UNKNOWN_PLUGIN'
   | 'PLUGIN_FAILED'
+  | 'ENCODER_FAILED'
   | 'FETCH_FAILED'
   | 'LIMIT_EXCEEDED'
   | 'RATE_LIMITED'

@@ -1,6 +1,6 @@
 /** The first sweeps sample with wider priors than the model's, so that terms change topics freely while those form. */
 import { sum, type FitContext, type SparseMatrix } from '../../plugin.js';
-import type { Priors } from './priors.js';
+import type { Priors } from './sampler.js';
 
 export interface Annealing {
   readonly sweeps: number;

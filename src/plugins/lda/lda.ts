@@ -23,8 +23,8 @@ import {
 import { annealingFor } from './annealing.js';
 import { kernel } from './kernel.js';
 import { meanCounts } from './mean-counts.js';
-import { Likelihood, type Priors } from './priors.js';
-import { Sampler } from './sampler.js';
+import { Likelihood } from './priors.js';
+import { Sampler, type Priors } from './sampler.js';
 import { blockCount } from './tiling.js';
 
 export interface LdaState extends Priors {

@@ -1,12 +1,7 @@
 import { sum } from '../../plugin.js';
 import type { CountTable } from './count-table.js';
 import type { Space } from './kernel.js';
-import type { Sampler } from './sampler.js';
-
-export interface Priors {
-  readonly alpha: Float64Array;
-  readonly beta: number;
-}
+import type { Priors, Sampler } from './sampler.js';
 
 /** As in the kernel. */
 const TABULATED = 64;

@@ -11,12 +11,16 @@ import {
 } from '../../plugin.js';
 import { CountTable } from './count-table.js';
 import type { Space } from './kernel.js';
-import type { Priors } from './priors.js';
 import { blockCount, blocksInRuns, blocksInTurns, placeTokens } from './tiling.js';
 
 /** From this many topics on, walking short lists beats weighing every topic. */
 const SPARSE_FROM = 140;
 const BATCH = 16;
+
+export interface Priors {
+  readonly alpha: Float64Array;
+  readonly beta: number;
+}
 
 export interface SamplerSettings extends Guidance {
   readonly topics: number;
