@@ -56,10 +56,11 @@ export async function writeDerived(
   );
 }
 
-/** The latest data in a place. Data that is damaged, or is replaced while it is read, counts as none. */
+/** The latest data in a place, or with `onlyRevision` none if that is of another. Data that is damaged, or is replaced while it is read, counts as none. */
 export async function readDerived<Data>(
   pool: pg.Pool,
   place: DerivedPlace,
+  onlyRevision?: number,
 ): Promise<Derived<Data> | undefined> {
   const [found] = await query<{ id: string; revision: number; size: string }>(
     pool,
@@ -67,7 +68,7 @@ export async function readDerived<Data>(
         WHERE id = (SELECT id FROM derived WHERE ${at(place)} AND size IS NOT NULL ORDER BY revision DESC LIMIT 1)
         RETURNING id, revision, size`,
   );
-  if (!found) return undefined;
+  if (!found || found.revision !== (onlyRevision ?? found.revision)) return undefined;
   const chunks = `FROM derived_chunks WHERE derived_id = ${pg.escapeLiteral(found.id)}`;
   const bytes = await readChunks(pool, chunks, Number(found.size));
   try {
