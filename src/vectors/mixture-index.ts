@@ -18,12 +18,9 @@ export class MixtureIndex extends VectorIndex<number, MixtureFields> {
   private readonly reader: PointReader;
   private latest?: MixtureRows;
 
-  constructor(
-    readonly model: TopicModel,
-    threads = 1,
-  ) {
+  constructor(readonly model: TopicModel) {
     const reader = new PointReader(model);
-    super({ mixtures: reader.layout() }, threads);
+    super({ mixtures: reader.layout() });
     this.reader = reader;
   }
 

@@ -1,5 +1,4 @@
 import type { Model } from '../../entities/model.js';
-import { topIndices } from '../../math/ranking.js';
 import type { ModelDocument } from '../../model/documents.js';
 import { SearchIndex } from '../../search/search-index.js';
 import type { Snapshot } from '../../storage/snapshot.js';
@@ -8,7 +7,8 @@ import { Followers, type Changes } from '../corpora/follower.js';
 import { requireSuccess } from '../jobs.js';
 import { loadModel } from '../models/stored-model.js';
 import { Service } from '../service.js';
-import { FEW, isLarge, type Reading, type ReadOrder } from './read-documents.js';
+import { FEW, isLarge } from './kept-rows.js';
+import type { Reading, ReadOrder } from './read-documents.js';
 import readTask, { readers, type Part, type PartOf } from './read-task.js';
 
 interface Index<Rows> {
@@ -41,12 +41,6 @@ export class Indexes extends Service {
       .similar(mixtures, first + 1)
       .filter(({ position }) => position !== to.position)
       .slice(0, first);
-  }
-
-  /** The documents with the most weight on a topic. */
-  async heaviest(model: Model, revision: number, topic: number, first: number): Promise<ScoredPosition[]> {
-    const weights = (await this.mixtures(model, revision)).rows.weights(topic);
-    return topIndices(weights, first).map((position) => ({ position, score: weights[position] }));
   }
 
   /** The search index, no older than the corpus's `revision`. */

@@ -1,32 +1,20 @@
-/**
- * Reads what the indexes hold of a corpus's documents. Each part is kept with the corpus once it is worked out, and is
- * brought up to date from the changes since. Whatever is missing from that store is worked out again.
- */
+/** Reads what the indexes hold of a corpus's documents, in a task or, for a small change, on the request thread. */
 import { hash } from 'node:crypto';
-import { range } from '../../math/row-blocks.js';
 import type { ModelDocument } from '../../model/documents.js';
 import type { TaskContext } from '../../runtime/task.js';
 import type { SearchRows } from '../../search/documents.js';
 import { KeywordReader, readingRules } from '../../search/keywords.js';
 import { TermNumbers } from '../../search/term-numbers.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
-import { readDerived, writeDerived, type Derived, type DerivedPlace } from '../../storage/derived.js';
 import { documentPages } from '../../storage/document-reader.js';
 import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
 import { query, sql } from '../../storage/sql.js';
 import type { MixtureFields } from '../../vectors/mixture-index.js';
 import { PointReader } from '../../vectors/points.js';
-import { joinRows, type Fields, type Rows, type Sequences } from '../../vectors/rows.js';
+import type { Rows, Sequences } from '../../vectors/rows.js';
 import { readTexts } from '../corpora/corpus-counts.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
-import { changesBetween } from '../corpora/follower.js';
-
-/** Up to this many documents are read sooner than another thread is asked, or than their results are stored. */
-export const FEW = 100;
-/** A change to a smaller share of a corpus is read again sooner than all of a part is written and loaded. */
-const LARGE_SHARE = 0.02;
-
-export const isLarge = (added: number, size: number): boolean => added > Math.max(FEW, LARGE_SHARE * size);
+import { upToDate } from './kept-rows.js';
 
 export type Reading = Pick<TaskContext, 'connection' | 'registry' | 'cache' | 'threads'>;
 
@@ -83,7 +71,7 @@ export async function readMixtures(
 
   if (since !== undefined) return foldIn(since);
   return upToDate(
-    reading,
+    reading.connection,
     { corpusId: model.corpusId, jobId: model.id, key: 'mixtures 1' },
     snapshot,
     foldIn,
@@ -105,7 +93,7 @@ async function readKeywords(reading: Reading, { model, snapshot, since }: ReadOr
 
   if (since !== undefined) return read(since);
   const key = `keywords 1 ${hash('sha256', JSON.stringify(readingRules(analysis)))}`;
-  return upToDate(reading, { corpusId: model.corpusId, key }, snapshot, read);
+  return upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read);
 }
 
 /** Both, as a search index takes them. */
@@ -120,30 +108,4 @@ export async function readSearchRows(reading: Reading, order: ReadOrder): Promis
 export async function readCentre(reading: Reading, { model }: ReadOrder): Promise<Float32Array> {
   const { mixtures } = await readArtifact<StoredMixtures>(reading.connection, model, MIXTURES_ARTIFACT);
   return new PointReader(await loadModel(reading, model)).centreOf(mixtures);
-}
-
-/** The rows in a `place`, or else those that `start` gives, with what `read` finds in the revisions after theirs. */
-async function upToDate<Part extends Rows<number, Fields>>(
-  { connection }: Reading,
-  place: DerivedPlace,
-  snapshot: Snapshot,
-  read: (after: number, older?: Part) => Promise<Part>,
-  start?: () => Promise<Derived<Part> | undefined>,
-): Promise<Part> {
-  const stored = await readDerived<Part>(connection, place);
-  const older = stored && stored.revision <= snapshot.revision ? stored : await start?.();
-  if (older?.revision === snapshot.revision) return older.data;
-  let part = await read(older?.revision ?? 0, older?.data);
-  const added = part.keys.length;
-  if (older) {
-    const { keys } = older.data;
-    const removed = new Set((await changesBetween(connection, older.revision, snapshot)).removed);
-    const kept = { source: older.data, chosen: range(keys.length).filter((row) => !removed.has(keys[row])) };
-    part = { ...part, ...(await joinRows([kept, { source: part, chosen: range(added) }])) };
-  }
-  part = { ...part, keys: Int32Array.from(part.keys) };
-  // The answer does not depend on the store, so a full disk, say, must not fail it.
-  if (isLarge(added, part.keys.length))
-    await writeDerived(connection, place, { revision: snapshot.revision, data: part }).catch(() => {});
-  return part;
 }
