@@ -11,11 +11,13 @@ import { prepareCorpus, type PreparedCorpus } from '../../model/preparation.js';
 import { leadingTopics, type TopicModel } from '../../model/topic-model.js';
 import type { SemanticPlugin } from '../../plugins/contract.js';
 import type { TaskContext } from '../../runtime/task.js';
+import { readDerived, writeDerived } from '../../storage/derived.js';
 import { documentFilter } from '../../storage/document-filter.js';
 import { documentPages } from '../../storage/document-reader.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import { sql } from '../../storage/sql.js';
+import { sql, type Sql } from '../../storage/sql.js';
+import { VERSION } from '../../version.js';
 import { loadOlder, type StoredMixtures } from './stored-model.js';
 
 /** Text is read several times for a fit. Up to this much is kept meanwhile, and more is fetched again. */
@@ -89,13 +91,13 @@ export async function* foldInPositions(
 }
 
 export function pagesAt(
-  { connection }: TaskContext,
+  { connection }: Pick<TaskContext, 'connection'>,
   snapshot: Snapshot,
-  positions: Int32Array,
+  only: Int32Array | Sql,
   plugin?: SemanticPlugin,
 ) {
   const columns = plugin?.needs?.includes('metadata') ? sql`title, text, metadata` : sql`title, text`;
-  return documentPages<Exclude<ModelDocument, string>>(connection, snapshot, columns, positions);
+  return documentPages<Exclude<ModelDocument, string>>(connection, snapshot, columns, only);
 }
 
 /** Gives the documents at `positions` as often as it is called. */
@@ -120,7 +122,7 @@ export function documentReader(
   };
 }
 
-/** The documents at `positions`, by default all, as a fit with these settings takes them. Later tasks on this thread reuse them. */
+/** The documents at `positions`, by default all, as a fit with these settings takes them. Later tasks reuse them. */
 export async function preparedCorpus(
   context: TaskContext,
   snapshot: Snapshot,
@@ -137,10 +139,40 @@ export async function preparedCorpus(
     plugin?.needs,
   ]);
   const key = `${snapshot.corpusId} prepared ${hash('sha256', reading)} ${hash('sha256', part)}`;
-  return context.cache.atRevision(key, snapshot.revision, () =>
+  const hold = plugin && needsTexts(plugin);
+  const prepare = () =>
     prepareCorpus(documentReader(context, snapshot, part, plugin), settings, {
       threads: context.threads,
-      hold: plugin && needsTexts(plugin),
-    }),
+      hold,
+    });
+  return context.cache.atRevision(key, snapshot.revision, async () => {
+    const worthKeeping =
+      !hold && part.length >= LEAST_KEPT && part.length === (await selectPositions(context, snapshot)).length;
+    return worthKeeping
+      ? keptWithCorpus(context, snapshot, `counts ${VERSION} ${hash('sha256', reading)}`, prepare)
+      : prepare();
+  });
+}
+
+/** A corpus of fewer documents is counted about as soon as its counts are loaded. */
+const LEAST_KEPT = 1000;
+
+/** Counts outlive the process. They serve one revision only, since copies, languages and spellings depend on all documents. */
+async function keptWithCorpus(
+  { connection }: TaskContext,
+  { corpusId, revision }: Snapshot,
+  key: string,
+  prepare: () => Promise<PreparedCorpus>,
+): Promise<PreparedCorpus> {
+  const stored = await readDerived<Omit<PreparedCorpus, 'training'> & Partial<PreparedCorpus>>(
+    connection,
+    { corpusId, key },
+    revision,
   );
+  if (stored) return { training: stored.data.documents, ...stored.data };
+  const corpus = await prepare();
+  const data = { ...corpus, training: corpus.training === corpus.documents ? undefined : corpus.training };
+  // The fit goes on meanwhile, and does not depend on this.
+  writeDerived(connection, { corpusId, key }, { revision, data }).catch(() => {});
+  return corpus;
 }
