@@ -1,7 +1,15 @@
 import { rowOf } from '../math/matrix.js';
 import { pacer } from '../pacer.js';
+import type { Factors } from '../plugins/contract.js';
 import type { Token } from '../text/analyzer.js';
-import type { TopicModel } from './topic-model.js';
+import type { Vectorizer } from '../text/vectorizer.js';
+
+/** As much of a model as it takes to explain a token. */
+interface Explainer {
+  readonly vectorizer: Vectorizer;
+  readonly factors: Factors;
+  readonly similarityScales: Float64Array;
+}
 
 export interface TopicToken extends Token {
   /** The word that the model shows its term as, or null if the pipeline drops it or the model does not know it. */
@@ -16,7 +24,7 @@ type Explanation = Pick<TopicToken, 'term' | 'topic' | 'probability'>;
 
 /** Every token of each text, with the topic that adds most to its term where the model rebuilds that text. */
 export async function tokenTopics(
-  model: TopicModel,
+  model: Explainer,
   texts: readonly { readonly text: string; readonly vector: Float32Array }[],
 ): Promise<TopicToken[][]> {
   const analyzer = model.vectorizer.analyzer();
@@ -37,7 +45,7 @@ export async function tokenTopics(
 }
 
 function explain(
-  { vectorizer, factors }: TopicModel,
+  { vectorizer, factors }: Explainer,
   weights: Float64Array,
   stem: string | null,
 ): Explanation {

@@ -1,6 +1,6 @@
 /** Calls plugins, and checks what goes in and what comes back. */
-import { availableParallelism, freemem } from 'node:os';
 import { LatentError, messageOf } from '../errors.js';
+import { freeMemory, usableCores } from '../machine.js';
 import {
   denseMatrix,
   isSparse,
@@ -37,7 +37,7 @@ export const isSigned = ({ capabilities }: SemanticPlugin): boolean =>
 
 /** Threads that are not given are the machine's cores. */
 export const withThreads = ({
-  threads = availableParallelism(),
+  threads = usableCores(),
   signal,
 }: Partial<RunContext>): RunContext => ({ threads, signal });
 
@@ -250,13 +250,13 @@ function checkSize(
   }
   const shape = { documents, terms, entries: values.length, total: sum(values) };
   const needed = plugin.memory?.(shape, options) ?? 8 * (documents + terms) * options.topics;
-  const available = Math.min(WORKSPACE_BYTES, process.availableMemory?.() ?? freemem());
+  const available = Math.min(WORKSPACE_BYTES, freeMemory());
   if (needed > available) {
-    const [need, have] = [needed, available].map((bytes) => `${(bytes / 2 ** 30).toFixed(1)} GB`);
-    const remedy = 'Ask for fewer topics, or lower pipeline.maxTerms.';
+    const gigabytes = (bytes: number) => `${(bytes / 2 ** 30).toFixed(1)} GB`;
+    const remedy = 'Ask for fewer topics, lower pipeline.maxTerms, or set sampleSize.';
     throw new LatentError(
       'OUT_OF_MEMORY',
-      `${size} need about ${need}, and a fit can have ${have}. ${remedy}`,
+      `${size} need about ${gigabytes(needed)}, and a fit can have ${gigabytes(available)}. ${remedy}`,
     );
   }
 }

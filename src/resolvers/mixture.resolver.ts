@@ -31,18 +31,20 @@ async function mixturesOf(
 }
 
 async function similarTo(
+  indexes: Indexes,
   to: Document | { text: string },
   model: Model,
   first: number,
   context: Context,
 ): Promise<ScoredDocument[]> {
   const { id, revision } = await context.corpusOf(model);
-  return context.withDocuments(id, await context.app.use(Indexes).similar(model, revision, to, first));
+  return context.withDocuments(id, await indexes.similar(model, revision, to, first));
 }
 
 @Resolver(() => Model)
 export class ModelQueriesResolver extends Service {
   private readonly models = this.app.use(Models);
+  private readonly indexes = this.app.use(Indexes);
 
   @FieldResolver(() => [ScoredTerm], {
     nullable: true,
@@ -87,12 +89,15 @@ export class ModelQueriesResolver extends Service {
     @First(10) first: number,
     @Ctx() context: Context,
   ) {
-    return similarTo({ text }, model, first, context);
+    return similarTo(this.indexes, { text }, model, first, context);
   }
 }
 
 @Resolver(() => Document)
 export class DocumentMixtureResolver extends Service {
+  private readonly models = this.app.use(Models);
+  private readonly indexes = this.app.use(Indexes);
+
   @FieldResolver(() => Mixture, {
     nullable: true,
     description: 'What `transform` gives for its title and text.',
@@ -100,7 +105,7 @@ export class DocumentMixtureResolver extends Service {
   async mixture(@Root() document: Document, @NameOf('model') name: string, @Ctx() context: Context) {
     const model = await context.named(Model, { corpusId: document.corpusId, name });
     return context.load(`mixture ${model.id}`, document, (documents) =>
-      mixturesOf(this.app.use(Models), model, documents),
+      mixturesOf(this.models, model, documents),
     );
   }
 
@@ -115,6 +120,7 @@ export class DocumentMixtureResolver extends Service {
     @Ctx() context: Context,
   ) {
     return similarTo(
+      this.indexes,
       document,
       await context.named(Model, { corpusId: document.corpusId, name }),
       first,

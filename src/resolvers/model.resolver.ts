@@ -20,6 +20,8 @@ const ModelConnection = connectionOf(Model);
 
 @Resolver(() => Corpus)
 export class CorpusModelsResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
   @FieldResolver(() => Model, {
     nullable: true,
     description: 'The latest model that has succeeded under a name, or else the latest.',
@@ -42,7 +44,7 @@ export class CorpusModelsResolver extends Service {
     includeReplaced: boolean,
     @Ctx() context: Context,
   ) {
-    return paginate(context, this.app.use(Jobs).listing(Model, { corpusId: id, status, includeReplaced }), {
+    return paginate(context, this.jobs.listing(Model, { corpusId: id, status, includeReplaced }), {
       first,
       after,
     });

@@ -13,7 +13,6 @@ import { Corpora } from '../corpora/corpora.js';
 import { Jobs } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
-import { findModel } from './find-model.js';
 import { Models } from './models.js';
 
 const successorName = entityName
@@ -92,7 +91,7 @@ export class Fitting extends Service {
   }: z.output<typeof fitModelInput>): Promise<Model> {
     const snapshot = snapshotOf(await this.corpora.named(corpus));
     const older =
-      warmStart === undefined ? undefined : await findModel(this.app, snapshot.corpusId, warmStart);
+      warmStart === undefined ? undefined : await this.models.find(snapshot.corpusId, warmStart);
     const settings = resolveFit(input, this.app.registry, older && (await this.models.load(older)).asked);
     const part = { filter, ofTopic: await this.topicIn(snapshot, ofTopic) };
     return this.queue(snapshot, name ?? settings.plugin, { ...settings, ...part }, older);
@@ -107,7 +106,7 @@ export class Fitting extends Service {
     ...changes
   }: z.output<typeof refitModelInput>): Promise<Model> {
     const snapshot = snapshotOf(await this.corpora.named(corpus));
-    const older = await findModel(this.app, snapshot.corpusId, model);
+    const older = await this.models.find(snapshot.corpusId, model);
     const settings: ModelSettings = {
       ...resolveFit(refitInput(await this.models.load(older), changes), this.app.registry),
       filter: filter ?? older.settings.filter,
@@ -119,7 +118,7 @@ export class Fitting extends Service {
 
   async edit({ corpus, model, name, ...edits }: z.output<typeof editTopicsInput>): Promise<Model> {
     const snapshot = snapshotOf(await this.corpora.named(corpus));
-    const older = await findModel(this.app, snapshot.corpusId, model);
+    const older = await this.models.find(snapshot.corpusId, model);
     if (older.corpusId !== snapshot.corpusId)
       throw new LatentError(
         'NOT_FOUND',
@@ -159,7 +158,7 @@ export class Fitting extends Service {
     topic?: { model: string; index: number },
   ): Promise<ModelSettings['ofTopic']> {
     if (!topic) return undefined;
-    const model = await findModel(this.app, corpusId, topic.model);
+    const model = await this.models.find(corpusId, topic.model);
     (await this.models.load(model)).checkTopic(topic.index);
     return { model: artifactsOf(model), index: topic.index };
   }

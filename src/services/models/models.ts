@@ -43,6 +43,14 @@ export class Models extends Service {
     return this.jobs.named(Model, { corpusId: id, name });
   }
 
+  /** A model that has succeeded, by its name in a corpus or by its id, which also reaches replaced and foreign ones. */
+  async find(corpusId: string, reference: string): Promise<Model> {
+    const [byId] = await this.jobs.byIds([reference]);
+    const model = byId instanceof Model ? byId : await this.jobs.named(Model, { corpusId, name: reference });
+    requireSuccess(model);
+    return model;
+  }
+
   /** The fitted model behind an entity. */
   async load(model: Model): Promise<TopicModel> {
     requireSuccess(model);
