@@ -36,10 +36,10 @@ export const isSigned = ({ capabilities }: SemanticPlugin): boolean =>
   !capabilities.probabilistic && !capabilities.nonNegative;
 
 /** Threads that are not given are the machine's cores. */
-export const withThreads = ({
-  threads = usableCores(),
+export const withThreads = ({ threads = usableCores(), signal }: Partial<RunContext>): RunContext => ({
+  threads,
   signal,
-}: Partial<RunContext>): RunContext => ({ threads, signal });
+});
 
 export async function fitPlugin(
   plugin: SemanticPlugin,

@@ -121,6 +121,20 @@ test("a fit of one topic's documents has only those", async () => {
   expect([sub.report.documentCount, subjectOf(sub.topics[0])]).toEqual([50, 2]);
 });
 
+test('an edit is a new model with a parent, whose documents have mixtures', async () => {
+  const older = await labelled({ name: 'raw', algorithm: lda });
+  const edit = (input) => make('editTopics', 'EditTopicsInput', input);
+  const merged = await edit({ model: 'raw', name: 'edited', merge: [[0, 2]], drop: [3] });
+  const names = older.topics.map((topic) => `Subject ${subjectOf(topic)}`);
+  expect(merged.topics.map(({ label }) => label)).toEqual([`${names[0]} + ${names[2]}`, names[1]]);
+  expect(merged.parent.id).toBe(older.id);
+  const split = await edit({ model: 'edited', split: [{ topic: 0 }] });
+  expect(split.topics.map(subjectOf).sort()).toEqual(older.topics.slice(0, 3).map(subjectOf).sort());
+  const { corpus } = await api.query(`{ corpus(name: "posts") { model(name: "edited") {
+    topic(index: 1) { topDocuments(first: 1) { document { text } } } } } }`);
+  expect(corpus.model.topic.topDocuments[0].document.text).toContain(`t${subjectOf(split.topics[1])}w`);
+});
+
 test('a corpus lists its copies and its boilerplate', async () => {
   const { corpus } = await api.query(`{ corpus(name: "posts") {
     copies { totalCount nodes { documentCount documents { key } } } boilerplate { text documentCount } } }`);

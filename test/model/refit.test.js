@@ -1,5 +1,4 @@
-import { fit, TopicModel } from 'latentql';
-import { refit } from '#dist/model/fit';
+import { fit, refit, TopicModel } from 'latentql';
 import { plantedTexts, plantedTopicOf } from '../support/corpora.js';
 
 const one = { threads: 1 };
@@ -10,7 +9,7 @@ const named = (model) =>
     Object.fromEntries(model.topics.map(({ index }) => [index, `Subject ${subjectOf(model, index)}`])),
   );
 
-test.each(['lda', 'plsa', 'lsa'])(
+test.each(['lda', 'plsa', 'lsa', 'clusters'])(
   'the settings of %s, sent back as JSON, give the same bits',
   async (plugin) => {
     const model = await fit(texts, { algorithm: { [plugin]: {} }, pipeline: { stopWords: ['t0w1'] } }, one);

@@ -90,8 +90,7 @@ export class Fitting extends Service {
     ...input
   }: z.output<typeof fitModelInput>): Promise<Model> {
     const snapshot = snapshotOf(await this.corpora.named(corpus));
-    const older =
-      warmStart === undefined ? undefined : await this.models.find(snapshot.corpusId, warmStart);
+    const older = warmStart === undefined ? undefined : await this.models.find(snapshot.corpusId, warmStart);
     const settings = resolveFit(input, this.app.registry, older && (await this.models.load(older)).asked);
     const part = { filter, ofTopic: await this.topicIn(snapshot, ofTopic) };
     return this.queue(snapshot, name ?? settings.plugin, { ...settings, ...part }, older);
