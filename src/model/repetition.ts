@@ -48,7 +48,7 @@ export async function findRepetition(source: DocumentSource, signal?: AbortSigna
       words.read(withoutSentences(text, hashes, (hash, sentence) => found.set(hash, sentence))),
     );
     for (const [hash, sentence] of found) {
-      const earlier = boilerplate.get(hash) ?? { text: sentence.trim(), documentCount: 0, hash };
+      const earlier = boilerplate.get(hash) ?? { text: tidied(sentence), documentCount: 0, hash };
       boilerplate.set(hash, { ...earlier, documentCount: earlier.documentCount + 1 });
     }
   };
@@ -60,6 +60,12 @@ export async function findRepetition(source: DocumentSource, signal?: AbortSigna
     originals: await sketches.originals(signal),
     lengths: Int32Array.from(sketches.lengths),
   };
+}
+
+/** On one line, and without the marks that open the next sentence. */
+function tidied(sentence: string): string {
+  const parts = sentence.trim().split(/\s+/);
+  return parts.slice(0, parts.findLastIndex((part) => /[\p{L}\p{N}]/u.test(part)) + 1 || undefined).join(' ');
 }
 
 /** The documents that are copies of one another, the largest group first. Each group begins with its original. */
