@@ -15,6 +15,8 @@ const CrawlConnection = connectionOf(Crawl);
 
 @Resolver(() => Corpus)
 export class CorpusCrawlsResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+
   @FieldResolver(() => CrawlConnection, { description: 'Its crawls, oldest first.' })
   crawls(
     @Root() { id }: Corpus,
@@ -22,12 +24,15 @@ export class CorpusCrawlsResolver extends Service {
     @After() after: string | undefined,
     @Ctx() context: Context,
   ) {
-    return paginate(context, this.app.use(Jobs).listing(Crawl, { corpusId: id }), { first, after });
+    return paginate(context, this.jobs.listing(Crawl, { corpusId: id }), { first, after });
   }
 }
 
 @Resolver(() => Crawl)
 export class CrawlResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
+  private readonly crawls = this.app.use(Crawls);
+
   @FieldResolver(() => Corpus, { description: 'The corpus that it adds to.' })
   corpus(@Root() crawl: Crawl, @Ctx() context: Context) {
     return context.corpusOf(crawl);
@@ -46,6 +51,6 @@ export class CrawlResolver extends Service {
     @Input('input', crawlInput) input: z.output<typeof crawlInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.app.use(Jobs).settle(await this.app.use(Crawls).submit(input), wait);
+    return this.jobs.settle(await this.crawls.submit(input), wait);
   }
 }

@@ -138,6 +138,18 @@ describe('the text is chosen by what the columns hold', () => {
     expect([joined.documents[0].text, joined.warnings]).toEqual([`${long(0)}\n\n${long(1)}`, []]);
   });
 
+  test('however far down its first answer stands', async () => {
+    const content = `id,Feedback\n${'1,\n'.repeat(1500)}2,${long(1)}\n`;
+    expect(await read('a.csv', content)).toEqual([{ key: '2', text: long(1) }]);
+  });
+
+  test('but a column called text keeps its place, though its answers are short and recur', async () => {
+    const rows = Array.from({ length: 1000 }, (_, row) => [short(row), `${long(row)} It was trip ${row}.`]);
+    expect((await outcomeOf('a.csv', csv([['text', 'description'], ...rows]))).columns.text).toEqual([
+      'text',
+    ]);
+  });
+
   test('a table of names and figures has none', async () => {
     await expect(read('a.csv', table({ Who: person, Total: (row) => row }))).rejects.toMatchObject(
       fault(/no column looks like text; found "Who", "Total"/),

@@ -118,14 +118,21 @@ describe('a PDF', () => {
 
   test('loses the different headers of left and right pages, and keeps a line that only recurs in the body', () => {
     const bodies = [...'abcdef'].map((letter) => [
-      letter,
+      'Verse',
       `${letter}!`,
       'Chorus',
       `${letter}?`,
       `${letter}.`,
     ]);
     const pages = bodies.map((body, page) => [
-      { text: page % 2 ? `Ferries ${page + 41}` : `${page + 41} Harbour Review 12`, y: 760, size: 9 },
+      {
+        text:
+          page % 2
+            ? `Chapter on ${'fog rain ice'.split(' ')[page >> 1]} ${page + 41}`
+            : `${page + 41} Harbour Review 12`,
+        y: 760,
+        size: 9,
+      },
       ...body.map((text, line) => ({ text, y: 700 - 12 * line, size: 10 })),
     ]);
     expect(withoutRunningLines(pages).map((lines) => lines.map(({ text }) => text))).toEqual(bodies);

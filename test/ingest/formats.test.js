@@ -87,6 +87,27 @@ describe('text, Markdown and HTML', () => {
     ]);
   });
 
+  test('a page speaks only of the fields that it has, and a table of all its columns', async () => {
+    const provenanceOf = async (...args) =>
+      (
+        await readerOf(...args)
+          [Symbol.asyncIterator]()
+          .next()
+      ).value[0].provenance;
+    expect(await provenanceOf('a.html', article('Tea'))).toEqual({
+      file: 'a.html',
+      isKeyGuessed: false,
+      fields: new Set(['title']),
+      metadataNames: ['file'],
+    });
+    expect(await provenanceOf('a.csv', 'id,text,tags,n\n1,a,,\n')).toEqual({
+      file: 'a.csv',
+      isKeyGuessed: true,
+      fields: new Set(['tags']),
+      metadataNames: ['n'],
+    });
+  });
+
   test('a declared encoding is used, unless the page has since been saved as UTF-8', async () => {
     const html = '<meta charset="gb2312"><p>主题模型</p>';
     for (const bytes of [iconv.encode(html, 'gbk'), html]) {

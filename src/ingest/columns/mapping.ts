@@ -40,6 +40,14 @@ function withinLimits(fields: DocumentInput): DocumentInput {
   }
 }
 
+/** A parser has a column for all that it looks for, but a page without tags says nothing about a document's tags. */
+function asFound(provenance: Provenance, document: DocumentInput): Provenance {
+  const fields = [...provenance.fields].filter((field) =>
+    field === 'tags' ? document.tags?.length : document[field],
+  );
+  return { ...provenance, fields: new Set(fields), metadataNames: Object.keys(document.metadata ?? {}) };
+}
+
 /** How the rows of one table become documents, decided from its first rows. */
 export class Mapping {
   /** For each field the columns that filled it, and the columns that became metadata. */
@@ -107,7 +115,7 @@ export class Mapping {
       url: this.scalar(row, cells.url[0]) || undefined,
       metadata: metadataOf(row, layout),
     });
-    document.provenance = layout.provenance;
+    document.provenance = this.hasRecords ? layout.provenance : asFound(layout.provenance, document);
     this.documentCount++;
     return document;
   }

@@ -121,9 +121,10 @@ function chooseText(plan: Plan, sample: Sample, names: string[], options: Import
   // In a list of headlines, they are the text, unless another column is named as text or outdoes them by far.
   const isOutdone = ({ isNamed, score }: Prose) => !isNamed && score < (titleProse?.score ?? 0) / 2;
   const [best, ...others] = ranking.filter((prose) => !isOutdone(prose));
-  const [unfilled] = usuallyHolding('text', [...sample.columns.keys()]).filter((name) =>
-    names.includes(name),
-  );
+  // In the first rows, a column that is named as text may still be empty.
+  const isUnfilled = (name: string) => suggests.text(name) && sample.columns.get(name)!.length === 0;
+  const usual = usuallyHolding('text', [...sample.columns.keys()]).filter((name) => names.includes(name));
+  const [unfilled] = [...usual, ...names.filter(isUnfilled)];
   plan.prose = best ?? (unfilled ? undefined : titleProse);
   const text = plan.prose?.name ?? unfilled;
   if (text === undefined) return;

@@ -22,7 +22,7 @@ const FEWEST_WORDS = 1.25;
 /** A column with no more different values than this, each of which recurs, holds categories. */
 const MOST_CATEGORIES = 12;
 
-/** How much its name multiplies a column's score. The first plain name for text loses only if it holds next to none. */
+/** How much its name multiplies a column's score. The first plain name for text loses only if it holds categories. */
 const WEIGHTS = { textName: 30, usual: 2.5, suggested: 2, other: 1, aside: 0.2 };
 
 export interface Prose {
@@ -97,7 +97,8 @@ export function rankProse(sample: Sample, names: string[]): Prose[] {
     let weight = usual.includes(name) ? WEIGHTS.usual : isNamed ? WEIGHTS.suggested : WEIGHTS.other;
     if (name === textName) weight = WEIGHTS.textName;
     else if (isAside || (isNamed && isRepeated(name, names))) weight = WEIGHTS.aside;
-    ranking.push({ name, score: weight * Math.max(amount, Number.EPSILON), amount, words, isNamed });
+    const least = name === textName && isVaried ? 1 : Number.EPSILON;
+    ranking.push({ name, score: weight * Math.max(amount, least), amount, words, isNamed });
   }
   return ranking.sort((a, b) => b.score - a.score);
 }
