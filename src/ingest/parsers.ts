@@ -11,18 +11,20 @@ const BATCH_SIZE = 1_000_000;
 /** As JSON, a large file crosses to the other thread in one copy and is unpacked there a batch at a time. */
 export type PackedFile = Omit<ParsedFile, 'rows'> & { batches: string[] };
 
-function packed({ rows, ...rest }: ParsedFile): PackedFile {
+async function packed({
+  rows,
+  ...rest
+}: ParsedFile<Iterable<Row> | AsyncIterable<Row>>): Promise<PackedFile> {
   const batches: string[] = [];
-  let start = 0;
+  const batch: Row[] = [];
   let size = 0;
-  for (const [index, { values }] of rows.entries()) {
-    size += sizeOf(values);
-    const end = index + 1;
-    if (end < rows.length && end - start < BATCH_ROWS && size < BATCH_SIZE) continue;
-    batches.push(JSON.stringify(rows.slice(start, end)));
-    start = end;
+  for await (const row of rows) {
+    size += sizeOf(row.values);
+    if (batch.push(row) < BATCH_ROWS && size < BATCH_SIZE) continue;
+    batches.push(JSON.stringify(batch.splice(0)));
     size = 0;
   }
+  if (batch.length > 0) batches.push(JSON.stringify(batch));
   return { ...rest, batches };
 }
 
@@ -40,7 +42,7 @@ export const parsers = {
   workbook: async (bytes: Uint8Array, options: ImportOptions) =>
     packed(await (await import('./formats/workbook.js')).parseWorkbook(bytes, options)),
   parquet: async (bytes: Uint8Array) =>
-    packed(await (await import('./formats/parquet.js')).parseParquet(bytes)),
+    packed({ rows: (await import('./formats/parquet.js')).readParquet(bytes), warnings: [] }),
   pdf: async (bytes: Uint8Array) => (await import('./formats/pdf.js')).parsePdf(bytes),
   word: async (bytes: Uint8Array) => (await import('./formats/word.js')).parseWord(bytes),
   visit: async (html: string, url: string, rules?: ResultRules) =>

@@ -26,8 +26,8 @@ export interface SheetSummary {
 }
 
 /** The rows of a file that was parsed in one piece, and what the user should know of the rest. */
-export interface ParsedFile {
-  rows: Row[];
+export interface ParsedFile<Rows = Row[]> {
+  rows: Rows;
   warnings: string[];
   sheets?: SheetSummary[];
 }

@@ -88,12 +88,9 @@ describe('text, Markdown and HTML', () => {
   });
 
   test('a page speaks only of the fields that it has, and a table of all its columns', async () => {
-    const provenanceOf = async (...args) =>
-      (
-        await readerOf(...args)
-          [Symbol.asyncIterator]()
-          .next()
-      ).value[0].provenance;
+    const provenanceOf = async (...args) => {
+      for await (const [first] of readerOf(...args)) return first.provenance;
+    };
     expect(await provenanceOf('a.html', article('Tea'))).toEqual({
       file: 'a.html',
       isKeyGuessed: false,

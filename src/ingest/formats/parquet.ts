@@ -3,7 +3,7 @@ import { parquetMetadata, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { messageOf } from '../../errors.js';
 import { inMegabytes, limits } from '../limits.js';
-import { FileFault, isRecord, type ParsedFile, type Row } from '../rows.js';
+import { FileFault, isRecord, type Row } from '../rows.js';
 
 /** A value as JSON would hold it. Long ids keep every digit, and bytes that are no text, such as images, are dropped. */
 function plainValue(value: unknown): unknown {
@@ -16,7 +16,7 @@ function plainValue(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, plainValue(inner)]));
 }
 
-async function readRows(file: ArrayBuffer): Promise<Row[]> {
+async function* readRows(file: ArrayBuffer): AsyncIterable<Row> {
   const metadata = parquetMetadata(file);
   const size = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
   if (size > limits.wholeFile) {
@@ -27,17 +27,30 @@ async function readRows(file: ArrayBuffer): Promise<Row[]> {
   const columns = parquetSchema(metadata)
     .children.map(({ element }) => element.name)
     .filter((name) => !/^__index_level_\d+__$/.test(name));
-  const records = await parquetReadObjects({ file, metadata, columns, compressors, utf8: false });
-  return records.map((record, index) => ({
-    place: `row ${index + 1}`,
-    columns,
-    values: columns.map((name) => plainValue(record[name])),
-  }));
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const rowEnd = rowStart + Number(group.num_rows);
+    const records = await parquetReadObjects({
+      file,
+      metadata,
+      columns,
+      rowStart,
+      rowEnd,
+      compressors,
+      utf8: false,
+    });
+    // Each record is let go as it is passed on.
+    records.reverse();
+    for (let record = records.pop(); record; record = records.pop()) {
+      yield { place: `row ${++rowStart}`, columns, values: columns.map((name) => plainValue(record[name])) };
+    }
+  }
 }
 
-export async function parseParquet(bytes: Uint8Array): Promise<ParsedFile> {
+/** The rows of a Parquet file, unpacked one row group at a time. */
+export async function* readParquet(bytes: Uint8Array): AsyncIterable<Row> {
   try {
-    return { rows: await readRows(new Uint8Array(bytes).buffer), warnings: [] };
+    yield* readRows(new Uint8Array(bytes).buffer);
   } catch (error) {
     if (error instanceof FileFault) throw error;
     throw new FileFault(
