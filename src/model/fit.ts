@@ -11,6 +11,7 @@ import type { TraceStep } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
 import { Vectorizer } from '../text/vectorizer.js';
 import { VERSION } from '../version.js';
+import { findCompany } from './company.js';
 import {
   documentList,
   flatMapped,
@@ -136,6 +137,7 @@ export async function fitCorpus(
     // A later fit from the start must not inherit the few iterations of an update.
     asked: isUpdate(outcome) ? { ...asked, stopping: run.warmStart!.asked.stopping } : asked,
     version: VERSION,
+    company: await findCompany(matrix, withThreads(run).threads),
     passageWords,
     keepCopies: asked.keepCopies ?? false,
     keepBoilerplate: asked.keepBoilerplate ?? false,

@@ -3,12 +3,11 @@ import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { columnSums, denseMatrix, rowOf, sum, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { optionGroup } from '../options.js';
-import type { Guidance, SemanticPlugin } from '../plugins/contract.js';
+import type { Factors, Guidance, SemanticPlugin } from '../plugins/contract.js';
 import { MAX_START_WEIGHTS } from '../plugins/start.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { topicLabel, type Labels } from './labels.js';
 import { sharedTerms } from './shared-terms.js';
-import type { TopicModel } from './topic-model.js';
 
 /** A document gives half of itself to a seeded topic when this share of it is that topic's seed words. */
 const DOUBT = 0.04;
@@ -30,7 +29,16 @@ export const seedTopics = z
 export type SeedTopic = z.output<typeof seedTopic>;
 
 /** As much of an older model as tells whether a fit can start from it. */
-type Older = Pick<TopicModel, 'probabilistic' | 'topicCount'>;
+interface Older {
+  readonly probabilistic: boolean;
+  readonly topicCount: number;
+}
+
+/** As much of it as a fit starts from. */
+interface OlderTopics extends Older {
+  readonly factors: Factors;
+  readonly vectorizer: Vectorizer;
+}
 
 /** Refuses seed words or a warm start that a fit of `topics` topics by `plugin` cannot follow. */
 export function checkGuidance(
@@ -93,7 +101,7 @@ function ownersOf(seeds: number[][]): Map<number, number[]> {
  */
 export function startingPoint(
   seeds: number[][],
-  older: TopicModel | undefined,
+  older: OlderTopics | undefined,
   vectorizer: Vectorizer,
   matrix: SparseMatrix,
   { topics, start: kind }: { readonly topics: number; readonly start?: unknown },
@@ -113,7 +121,7 @@ export function startingPoint(
 }
 
 /** A known term starts as p(z|w) has it in the older model. Added topics keep their even share. */
-function inherit(start: DenseMatrix, older: TopicModel, vectorizer: Vectorizer): void {
+function inherit(start: DenseMatrix, older: OlderTopics, vectorizer: Vectorizer): void {
   const { terms, strengths } = older.factors;
   const [columns, olderColumns] = sharedTerms(vectorizer, older.vectorizer);
   if (columns.length === 0) {

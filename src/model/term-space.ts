@@ -1,20 +1,16 @@
 import { CoarseTable } from '../math/coarse-table.js';
-import {
-  denseMatrix,
-  dot,
-  isSparse,
-  rowOf,
-  sliceRows,
-  type DenseMatrix,
-  type Matrix,
-} from '../math/matrix.js';
+import { crossProducts } from '../math/cross-products.js';
+import { columnSums, denseMatrix, dot, rowOf, selectRows, type DenseMatrix, type Matrix, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import { inRowBlocks, range } from '../math/row-blocks.js';
 import { rowLengths, VectorTable } from '../math/vector-table.js';
 import { choice } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
+import { trustIn } from './company.js';
 
 export const similarityMeasure = choice('SimilarityMeasure', 'How two terms are compared.', {
+  ASSOCIATION: 'How much more often than by chance they occur together in the corpus, and for a tenth their COSINE.',
   COSINE: 'The cosine of their topic vectors, scaled by the strengths.',
   CORRELATION: "Pearson's r between their rows of the reconstructed term-document matrix.",
 });
@@ -27,20 +23,31 @@ export interface Geometry {
   readonly lengths: Float32Array;
 }
 
-/** Compares terms by their rows of the term factors. */
+/** What a model knows of its terms beyond its topics. Those of the first release have no `company`. */
+export interface TermEvidence {
+  readonly company?: SparseMatrix;
+  readonly documentFrequencies: ArrayLike<number>;
+}
+
+/** The cosine's part in ASSOCIATION. It decides where terms have seldom met, as in a small corpus. */
+const COSINE_SHARE = 0.1;
+
+/** Compares terms by their rows of the term factors, and by the company that they keep. */
 export class TermSpace {
-  private readonly measures = new Map<SimilarityMeasure, Promise<Geometry & { table: CoarseTable }>>();
+  private readonly geometries = new Map<boolean, Promise<Geometry & { table: CoarseTable }>>();
 
-  constructor(private readonly factors: Factors) {}
+  constructor(
+    private readonly factors: Factors,
+    private readonly evidence: TermEvidence,
+  ) {}
 
-  /** The `count` other terms that are most like the mean direction of `terms`, most alike first. */
+  /** The `count` other terms that are most like `terms` on average, most alike first. */
   async nearest(
     terms: readonly number[],
     measure: SimilarityMeasure,
     count: number,
   ): Promise<{ term: number; score: number }[]> {
-    if (!this.measures.has(measure)) this.measures.set(measure, this.prepare(measure));
-    const { dual, lengths, table } = await this.measures.get(measure)!;
+    const { dual, lengths, table } = await this.geometry(measure === 'CORRELATION');
     const { terms: vectors, strengths } = this.factors;
     const query = new Float32Array(vectors.columns);
     for (const term of terms) {
@@ -50,19 +57,35 @@ export class TermSpace {
     const length = Math.sqrt(dot(query, image));
     if (!(length > 0)) return [];
 
+    const scoreOf = measure === 'ASSOCIATION' ? this.association(terms) : undefined;
+    // Only a term whose upper bound could lead has its exact cosine worked out.
     const scores = table.upperBounds(strengths.map((scale, k) => scale && image[k] / (scale * length)));
+    if (scoreOf) for (let term = 0; term < scores.length; term++) scores[term] = scoreOf(term, scores[term]);
     const settle = (term: number) => {
-      scores[term] = Math.max(-1, Math.min(1, dot(rowOf(vectors, term), image) / (lengths[term] * length)));
+      const cosine = Math.max(-1, Math.min(1, dot(rowOf(vectors, term), image) / (lengths[term] * length)));
+      scores[term] = scoreOf?.(term, cosine) ?? cosine;
       return !terms.includes(term);
     };
     return topIndices(scores, count, settle).map((term) => ({ term, score: scores[term] }));
   }
 
-  private async prepare(measure: SimilarityMeasure) {
-    const { factors } = this;
-    const geometry =
-      measure === 'COSINE' ? scaledGeometry(factors) : await reconstructedGeometry(factors, true);
-    return { ...geometry, table: await CoarseTable.of(factors.terms, factors.strengths, geometry.lengths) };
+  /** Gives a term's ASSOCIATION with `terms` from its cosine with them, if the model has the evidence. */
+  private association(terms: readonly number[]): ((term: number, cosine: number) => number) | undefined {
+    const { company, documentFrequencies } = this.evidence;
+    if (!company) return undefined;
+    const together = columnSums(selectRows(company, terms));
+    const scale = (1 - COSINE_SHARE) / terms.length;
+    return (term, cosine) => scale * together[term] + COSINE_SHARE * trustIn(documentFrequencies[term]) * cosine;
+  }
+
+  private geometry(centred: boolean): Promise<Geometry & { table: CoarseTable }> {
+    const { factors, geometries } = this;
+    const prepare = async () => {
+      const geometry = centred ? await reconstructedGeometry(factors, true) : scaledGeometry(factors);
+      return { ...geometry, table: await CoarseTable.of(factors.terms, factors.strengths, geometry.lengths) };
+    };
+    if (!geometries.has(centred)) geometries.set(centred, prepare());
+    return geometries.get(centred)!;
   }
 }
 
@@ -99,26 +122,16 @@ async function scaledGram(
   centred: boolean,
 ): Promise<DenseMatrix> {
   const { rows, columns } = documents;
-  const [products, sums] = [new Float64Array(columns * columns), new Float64Array(columns)];
-  const all = Int32Array.from(strengths, (_, k) => k);
-  const pace = pacer();
-  for (let row = 0; row < rows; row++) {
-    const { indices, values } = isSparse(documents)
-      ? sliceRows(documents, row, row + 1)
-      : { indices: all, values: rowOf(documents, row) };
-    for (let i = 0; i < values.length; i++) {
-      const start = indices[i] * columns;
-      sums[indices[i]] += values[i];
-      for (let j = 0; j < i; j++) products[start + indices[j]] += values[i] * values[j];
-      products[start + indices[i]] += values[i] ** 2 / 2;
-    }
-    if (row % 16 === 0) await pace();
-  }
+  const all = { matrix: documents, rows: range(rows) };
+  const products = await crossProducts(all, all);
+  const sums = new Float64Array(columns);
+  if (centred) await inRowBlocks(documents, (from, to) => {
+    for (let row = from; row < to; row++) rowOf(documents, row).forEach((value, k) => (sums[k] += value));
+  });
   const gram = denseMatrix(columns, columns);
   for (let a = 0; a < columns; a++) {
     for (let b = 0; b < columns; b++) {
-      const product =
-        products[a * columns + b] + products[b * columns + a] - (centred ? (sums[a] * sums[b]) / rows : 0);
+      const product = products[Math.max(a, b) * columns + Math.min(a, b)] - (sums[a] * sums[b]) / rows;
       gram.values[a * columns + b] = product * strengths[a] * strengths[b];
     }
   }

@@ -1,7 +1,7 @@
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError, quote } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
-import { rowOf, type DenseMatrix, type Matrix } from '../math/matrix.js';
+import { rowOf, type DenseMatrix, type Matrix, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { parseOptions } from '../options.js';
 import type {
@@ -49,6 +49,8 @@ export interface ModelData extends FitSettings {
   readonly trace: Trace;
   readonly report: FitReport;
   readonly labels?: Labels;
+  /** Terms × terms: the closest companions of each term in the corpus. */
+  readonly company?: SparseMatrix;
   /** Its settings as they were asked for. */
   readonly asked?: FitSettings;
   /** The hashes of the sentences that it does not read. */
@@ -119,7 +121,7 @@ export class TopicModel {
     this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
     this.topicTerms = new TopicTerms(this.factors);
-    this.termSpace = new TermSpace(this.factors);
+    this.termSpace = new TermSpace(this.factors, { company: data.company, documentFrequencies: data.vocabulary.documentFrequencies });
   }
 
   /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
@@ -228,7 +230,7 @@ export class TopicModel {
   }
 
   /** The terms nearest to a word, or to the mean of several. */
-  async similarTerms(text: string, first = 10, measure: SimilarityMeasure = 'COSINE'): Promise<ScoredTerm[]> {
+  async similarTerms(text: string, first = 10, measure: SimilarityMeasure = 'ASSOCIATION'): Promise<ScoredTerm[]> {
     const nearest = await this.termSpace.nearest(this.columnsOf(text), measure, first);
     return nearest.map(({ term, score }) => ({ term: this.data.vocabulary.words[term], score }));
   }
@@ -322,21 +324,22 @@ export class TopicModel {
     return this.project(this.vectorizer.weigh(counts), context);
   }
 
-  /** The vocabulary columns of a term argument: a word as the model shows it, or what the pipeline makes of it. */
+  /** The vocabulary columns of a term argument: a word as the model shows it, or all that the pipeline makes of it. */
   columnsOf(text: string): number[] {
     this.wordColumns ??= new Map(this.data.vocabulary.words.map((word, column) => [word, column]));
     const shown = this.wordColumns.get(text);
     if (shown !== undefined) return [shown];
-    const terms = this.vectorizer.termsOf(text);
-    const columns = [...new Set(terms)]
-      .map((term) => this.vectorizer.columnOf(term))
-      .filter((column) => column >= 0);
-    if (columns.length > 0) return columns;
-    const reason =
-      terms.length > 0
-        ? 'it was not in the documents that the model was fitted to, or was pruned as too rare or common. If it has been added since, fit again'
-        : 'the pipeline drops it';
-    throw new LatentError('UNKNOWN_TERM', `The model does not know ${quote(text)}: ${reason}.`);
+    const terms = [...new Set(this.vectorizer.termsOf(text))];
+    const columns = terms.map((term) => this.vectorizer.columnOf(term));
+    if (columns.length > 0 && !columns.includes(-1)) return columns;
+    const refuse = (what: string, reason: string) =>
+      new LatentError('UNKNOWN_TERM', `The model does not know ${what}: ${reason}.`);
+    if (terms.length === 0) throw refuse(quote(text), 'the pipeline drops it');
+    const absent = 'it was not in the documents that the model was fitted to, or was pruned as too rare or common';
+    const known = columns.filter((column) => column >= 0).map((column) => this.data.vocabulary.words[column]);
+    if (known.length === 0) throw refuse(quote(text), `${absent}. If it has been added since, fit again`);
+    // An answer for the known part would pass for one about the whole.
+    throw refuse(`the rest of ${quote(text)}, only ${quote(known.join(' '))}`, `${absent}. Ask for the known part, if that will do`);
   }
 
   private count(documents: Documents, context: Partial<RunContext>): Promise<Counts> {

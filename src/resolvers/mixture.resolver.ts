@@ -54,11 +54,11 @@ export class ModelQueriesResolver extends Service {
     @Root() model: Model,
     @Input(
       'term',
-      z.string().describe("A word, which goes through the model's pipeline. Several stand for their mean."),
+      z.string().describe("A word, which goes through the model's pipeline. Several stand for their mean, and the model must know each."),
     )
     term: string,
     @First(10) first: number,
-    @Input('measure', similarityMeasure.default('COSINE')) measure: SimilarityMeasure,
+    @Input('measure', similarityMeasure.default('ASSOCIATION')) measure: SimilarityMeasure,
   ) {
     return (await this.models.load(model)).similarTerms(term, first, measure);
   }
