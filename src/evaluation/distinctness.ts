@@ -11,6 +11,8 @@ import type { TokenStream } from './tokens.js';
 const TELLING_TERMS = 30;
 /** A pair that n documents share counts (n − 1) / (n + this), or topics would gain by learning single documents. */
 const DOUBT = 10;
+/** Topics with this many texts each count half. With fewer, their terms occur together by chance. Chosen on samples of 341 short texts. */
+const HALF_BACKED = 20;
 
 /** The share of the leading terms that are distinct (Dieng, Ruiz and Blei 2020). */
 export function diversity(topics: TermLists): number {
@@ -86,7 +88,8 @@ async function affinities(model: TopicModel, stream: TokenStream, options: Windo
  *
  * With too few topics, each joins terms that do not occur together. With too many, two topics divide terms that
  * do, and are each other's rivals; the more cohesive of them loses only half, as one of the two is needed. The
- * factor ln K is what naming one of K topics can tell, and keeps a model from winning by covering little.
+ * factor ln K is what naming one of K topics can tell, and keeps a model from winning by covering little. It is
+ * discounted where topics have few texts each, or a small corpus would favour the most topics.
  */
 export async function separation(
   model: TopicModel,
@@ -95,11 +98,13 @@ export async function separation(
   signal?: AbortSignal,
 ): Promise<number[]> {
   const all = await affinities(model, stream, windows, signal);
+  const { texts } = model.report;
+  const worth = (Math.log(all.length) * texts) / (texts + HALF_BACKED * all.length);
   return all.map((row, topic) => {
     const rivalry = row.reduce((most, affinity, rival) => {
       if (rival === topic) return most;
       return Math.max(most, all[rival][rival] > row[topic] ? affinity : affinity / 2);
     }, 0);
-    return Math.max(0, row[topic] - rivalry) * Math.log(all.length);
+    return Math.max(0, row[topic] - rivalry) * worth;
   });
 }

@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LatentError, type ErrorCode } from '../errors.js';
+import { usableCores } from '../machine.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
@@ -58,7 +58,7 @@ export async function evaluate(
   model: TopicModel,
   documents: Readonly<z.input<typeof documentList>>,
   options: EvaluationOptions = {},
-  { threads = availableParallelism(), signal }: Partial<RunContext> = {},
+  { threads = usableCores(), signal }: Partial<RunContext> = {},
 ): Promise<EvaluationScore[]> {
   const settings = parseOptions(evaluationOptions, options, 'options');
   const given = parseOptions(documentList, documents, 'documents');

@@ -1,8 +1,11 @@
+import { LatentError } from '../errors.js';
 import { sum } from '../math/matrix.js';
 import { direction, type EvaluationScore, type Metric } from './metrics.js';
 
 export interface ScoredRun {
   readonly candidate: number;
+  /** The same for runs that saw the same matrix: the same pipeline and size of sample. */
+  readonly data?: string;
   readonly scores: readonly EvaluationScore[];
 }
 
@@ -19,7 +22,7 @@ export interface Spread {
 }
 
 export interface Standing<Run> {
-  /** From 1. Null if no run has a value for the criterion. */
+  /** From 1, among the candidates that can be compared with it. Null if no run has a value for the criterion. */
   readonly rank: number | null;
   /** The mean of the criterion. */
   readonly value: number | null;
@@ -52,8 +55,31 @@ function spreads(runs: readonly ScoredRun[]): Spread[] {
   });
 }
 
-/** Ranks the candidates by their mean criterion, so that no lucky seed wins. Ties go to the earlier one. */
+/**
+ * Ranks the candidates by their mean criterion, so that no lucky seed wins. Ties go to the earlier one. By a measure of
+ * the matrix itself, those that saw different matrices are ranked apart: a smaller vocabulary is easier to predict.
+ */
 export function leaderboard<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric): Standing<Run>[] {
+  const ofTheMatrix = criterion === 'PERPLEXITY' || criterion === 'EXPLAINED_VARIANCE';
+  return groupBy(runs, ({ data }) => ofTheMatrix && data).flatMap((comparable) =>
+    ranked(comparable, criterion),
+  );
+}
+
+/** The best run of the leading candidate, if there is one. */
+export function bestRun<Run>(
+  standings: readonly Pick<Standing<Run>, 'rank' | 'runs'>[],
+  criterion: Metric,
+): Run | undefined {
+  const leaders = standings.filter(({ rank }) => rank === 1);
+  if (leaders.length <= 1) return leaders[0]?.runs[0];
+  throw new LatentError(
+    'NOT_APPLICABLE',
+    `No run is the best, as ${criterion} cannot be compared across pipelines or sample sizes. The leaderboard ranks each apart. To compare them, use a criterion such as SEPARATION or NPMI.`,
+  );
+}
+
+function ranked<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric): Standing<Run>[] {
   const valueIn = (scores: readonly Spread[]) =>
     scores.find(({ metric, method }) => metric === criterion && !method)?.mean ?? null;
   const better = (a: number | null, b: number | null) =>

@@ -27,8 +27,13 @@ export function findCompany(counts: SparseMatrix, threads: number): Promise<Spar
   const runs = inRuns(sampled(counts));
   const { offsets, indices } = transpose(runs);
   const terms = runs.columns;
-  const logShares = Float32Array.from({ length: runs.rows + 1 }, (_, count) => Math.log(count / (runs.rows + 1)));
-  const termLogShares = Float32Array.from({ length: terms }, (_, term) => logShares[offsets[term + 1] - offsets[term]]);
+  const logShares = Float32Array.from({ length: runs.rows + 1 }, (_, count) =>
+    Math.log(count / (runs.rows + 1)),
+  );
+  const termLogShares = Float32Array.from(
+    { length: terms },
+    (_, term) => logShares[offsets[term + 1] - offsets[term]],
+  );
   // A meeting takes about as long as four multiply-adds.
   return kernel.borrow(threadsFor((4 * indices.length ** 2) / (runs.rows || 1), threads), (space) => {
     const companions = space.ints(terms * COMPANIONS);
@@ -70,7 +75,8 @@ function inRuns(counts: SparseMatrix): SparseMatrix {
   for (let row = 0; row < counts.rows; row++) {
     const length = counts.offsets[row + 1] - counts.offsets[row];
     const runs = Math.ceil(length / REACH);
-    for (let run = 1; run <= runs; run++) offsets.push(counts.offsets[row] + Math.round((run * length) / runs));
+    for (let run = 1; run <= runs; run++)
+      offsets.push(counts.offsets[row] + Math.round((run * length) / runs));
   }
   return { ...counts, rows: offsets.length - 1, offsets: Int32Array.from(offsets) };
 }

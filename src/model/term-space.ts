@@ -1,6 +1,15 @@
 import { CoarseTable } from '../math/coarse-table.js';
 import { crossProducts } from '../math/cross-products.js';
-import { columnSums, denseMatrix, dot, rowOf, selectRows, type DenseMatrix, type Matrix, type SparseMatrix } from '../math/matrix.js';
+import {
+  columnSums,
+  denseMatrix,
+  dot,
+  rowOf,
+  selectRows,
+  type DenseMatrix,
+  type Matrix,
+  type SparseMatrix,
+} from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
 import { rowLengths, VectorTable } from '../math/vector-table.js';
@@ -10,7 +19,8 @@ import type { Factors } from '../plugins/contract.js';
 import { trustIn } from './company.js';
 
 export const similarityMeasure = choice('SimilarityMeasure', 'How two terms are compared.', {
-  ASSOCIATION: 'How much more often than by chance they occur together in the corpus, and for a tenth their COSINE.',
+  ASSOCIATION:
+    'How much more often than by chance they occur together in the corpus, and for a tenth their COSINE.',
   COSINE: 'The cosine of their topic vectors, scaled by the strengths.',
   CORRELATION: "Pearson's r between their rows of the reconstructed term-document matrix.",
 });
@@ -75,7 +85,8 @@ export class TermSpace {
     if (!company) return undefined;
     const together = columnSums(selectRows(company, terms));
     const scale = (1 - COSINE_SHARE) / terms.length;
-    return (term, cosine) => scale * together[term] + COSINE_SHARE * trustIn(documentFrequencies[term]) * cosine;
+    return (term, cosine) =>
+      scale * together[term] + COSINE_SHARE * trustIn(documentFrequencies[term]) * cosine;
   }
 
   private geometry(centred: boolean): Promise<Geometry & { table: CoarseTable }> {
@@ -125,9 +136,10 @@ async function scaledGram(
   const all = { matrix: documents, rows: range(rows) };
   const products = await crossProducts(all, all);
   const sums = new Float64Array(columns);
-  if (centred) await inRowBlocks(documents, (from, to) => {
-    for (let row = from; row < to; row++) rowOf(documents, row).forEach((value, k) => (sums[k] += value));
-  });
+  if (centred)
+    await inRowBlocks(documents, (from, to) => {
+      for (let row = from; row < to; row++) rowOf(documents, row).forEach((value, k) => (sums[k] += value));
+    });
   const gram = denseMatrix(columns, columns);
   for (let a = 0; a < columns; a++) {
     for (let b = 0; b < columns; b++) {

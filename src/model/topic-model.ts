@@ -121,7 +121,10 @@ export class TopicModel {
     this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
     this.topicTerms = new TopicTerms(this.factors);
-    this.termSpace = new TermSpace(this.factors, { company: data.company, documentFrequencies: data.vocabulary.documentFrequencies });
+    this.termSpace = new TermSpace(this.factors, {
+      company: data.company,
+      documentFrequencies: data.vocabulary.documentFrequencies,
+    });
   }
 
   /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
@@ -230,7 +233,11 @@ export class TopicModel {
   }
 
   /** The terms nearest to a word, or to the mean of several. */
-  async similarTerms(text: string, first = 10, measure: SimilarityMeasure = 'ASSOCIATION'): Promise<ScoredTerm[]> {
+  async similarTerms(
+    text: string,
+    first = 10,
+    measure: SimilarityMeasure = 'ASSOCIATION',
+  ): Promise<ScoredTerm[]> {
     const nearest = await this.termSpace.nearest(this.columnsOf(text), measure, first);
     return nearest.map(({ term, score }) => ({ term: this.data.vocabulary.words[term], score }));
   }
@@ -335,11 +342,15 @@ export class TopicModel {
     const refuse = (what: string, reason: string) =>
       new LatentError('UNKNOWN_TERM', `The model does not know ${what}: ${reason}.`);
     if (terms.length === 0) throw refuse(quote(text), 'the pipeline drops it');
-    const absent = 'it was not in the documents that the model was fitted to, or was pruned as too rare or common';
+    const absent =
+      'it was not in the documents that the model was fitted to, or was pruned as too rare or common';
     const known = columns.filter((column) => column >= 0).map((column) => this.data.vocabulary.words[column]);
     if (known.length === 0) throw refuse(quote(text), `${absent}. If it has been added since, fit again`);
     // An answer for the known part would pass for one about the whole.
-    throw refuse(`the rest of ${quote(text)}, only ${quote(known.join(' '))}`, `${absent}. Ask for the known part, if that will do`);
+    throw refuse(
+      `the rest of ${quote(text)}, only ${quote(known.join(' '))}`,
+      `${absent}. Ask for the known part, if that will do`,
+    );
   }
 
   private count(documents: Documents, context: Partial<RunContext>): Promise<Counts> {

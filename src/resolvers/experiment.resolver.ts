@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Experiment } from '../entities/experiment.js';
+import { bestRun } from '../evaluation/leaderboard.js';
 import { metric } from '../evaluation/metrics.js';
 import { After, First, NameOf } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
@@ -79,10 +80,11 @@ export class ExperimentResolver extends Service {
 
   @FieldResolver(() => Evaluation, {
     nullable: true,
-    description: 'The best run of the leading candidate. Null while no run has a value for the criterion.',
+    description:
+      'The best run of the leading candidate. Null while no run has a value for the criterion, and an error if the criterion cannot compare the runs.',
   })
   async best(@Root() experiment: Experiment, @Ctx() context: Context) {
-    return (await this.leaderboard(experiment, context)).find(({ rank }) => rank === 1)?.runs[0];
+    return bestRun(await this.leaderboard(experiment, context), experiment.settings.criterion);
   }
 
   @Mutation(() => Experiment, {

@@ -54,7 +54,11 @@ export class ModelQueriesResolver extends Service {
     @Root() model: Model,
     @Input(
       'term',
-      z.string().describe("A word, which goes through the model's pipeline. Several stand for their mean, and the model must know each."),
+      z
+        .string()
+        .describe(
+          "A word, which goes through the model's pipeline. Several stand for their mean, and the model must know each.",
+        ),
     )
     term: string,
     @First(10) first: number,

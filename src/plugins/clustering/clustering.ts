@@ -25,8 +25,8 @@ const MOST_MERGED = 300;
 /** Documents with seed words stand for so many times their number, so that what joins them does not move them. */
 const PINNED_WEIGHT = 100;
 const PROFILE_ROUNDS = 3;
-/** K clusters are worth their mean cosine with their members, less this times √K. */
-const PRICE_OF_CLUSTERS = 0.05;
+/** K clusters are worth their mean cosine with their members, less this times √K, and less the √(K/n) that n random directions would give. */
+const PRICE_OF_CLUSTERS = 0.035;
 
 const within = (value: number, least: number, most: number) =>
   Math.max(least, Math.min(Math.floor(value), most));
@@ -76,7 +76,7 @@ export async function countSubjects(matrix: SparseMatrix, run: ClusteringRun): P
   let best = { count: sums.rows, worth: -Infinity };
   for (let count = sums.rows; count >= Math.max(2, seeded); count--) {
     await merger.mergeDownTo(count, pace);
-    const worth = merger.cohesion / members - PRICE_OF_CLUSTERS * Math.sqrt(count);
+    const worth = merger.cohesion / members - (PRICE_OF_CLUSTERS + members ** -0.5) * Math.sqrt(count);
     if (worth >= best.worth) best = { count, worth };
   }
   return best.count;

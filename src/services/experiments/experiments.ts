@@ -65,11 +65,11 @@ export class Experiments extends Service {
 
 /** The leaderboard of the runs so far. */
 export function standingsOf({ settings }: Experiment, runs: readonly Run[]) {
-  const scored = runs.map((run) => ({
-    run,
-    candidate: run.settings.options.candidate,
-    scores: run.result?.scores ?? [],
-  }));
+  const scored = runs.map((run) => {
+    const { candidate, model } = run.settings.options;
+    const data = JSON.stringify([model.settings.pipeline, model.settings.sampleSize]);
+    return { run, candidate, data, scores: run.result?.scores ?? [] };
+  });
   return leaderboard(scored, settings.criterion).map((standing) => {
     const own = standing.runs.map(({ run }) => run);
     const { plugin, options, pipeline, sampleSize } = own[0].settings.options.model.settings;
