@@ -3,6 +3,7 @@
  * ones that the same topic leads, so more of a known subject is no news. Terms that are far commoner than that
  * predicts start a subject, which then gathers the documents that it explains better than their topics do.
  */
+import { LatentError } from '../errors.js';
 import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
@@ -24,6 +25,8 @@ export interface EmergingTopic {
 
 /** Of more documents than this, on either side, a fixed random sample is read. */
 const SAMPLE = 20_000;
+/** Older documents beyond this many add little, unless the newer ones are more still. */
+const ENOUGH_OLDER = 5000;
 const KEPT_TERMS = 50;
 const KEPT_EXAMPLES = 20;
 const ROUNDS = 8;
@@ -33,16 +36,16 @@ const LEAST_DOCUMENTS = 10;
 const LEAST_SHARE = 0.02;
 /** Among few newer documents a subject may have fewer, down to this many different texts. */
 const FEWEST = 5;
+/** The term that it starts from is in this part of that many at the least, or it is one thread's name. */
+const LEAST_STARTERS = 0.75;
 /** A term surges if its log likelihood ratio passes this, which is a p-value of about 0.01. */
 const SURGE = 3;
-/** A subject starts from a term whose surge chance would give to any term in about this share of corpora. */
-const CHANCE = 0.05;
 /** The part of a document's terms that its subject is taken to supply. The rest are its older topic's. */
 const SUBJECT_PART = 0.5;
 /** A subject is new if surging terms account for this part of its difference from the older documents. */
 const LEAST_NOVELTY = 0.5;
-/** Nor is it new if the older documents that are as typical of it number more than this part of the newer ones. */
-const MOST_PRECEDENTS = 0.15;
+/** Nor is it new if its older documents number more than this part of its newer ones. */
+const MOST_PRECEDENTS = 0.25;
 /** A document must fit a subject better than all but `STRAYS` of this many older documents do. */
 const WITNESSES = 500;
 const STRAYS = 0.02;
@@ -53,6 +56,12 @@ export async function findEmerging(
   newer: readonly number[],
 ): Promise<EmergingTopic[]> {
   if (newer.length < FEWEST) return [];
+  if (older.length === 0) {
+    throw new LatentError(
+      'NOT_APPLICABLE',
+      'New subjects are found by comparison with the documents that were there at the fit, and none of those is here. Fit a new model, and compare the two.',
+    );
+  }
   const { words, olderBags, newerBags } = await readBags(collection, older, newer);
   const rates = await TermRates.of(olderBags, words.length);
   const surges = await rates.surges(newerBags);
@@ -61,20 +70,18 @@ export async function findEmerging(
   const plainSurges = await (await TermRates.of(asOne(olderBags), words.length)).surges(asOne(newerBags));
   const least = Math.max(Math.min(LEAST_DOCUMENTS, newerBags.length / 4), LEAST_SHARE * newerBags.length);
   // A likelihood ratio is about the inverse of a p-value, and every term that occurs often enough is a test.
-  const bar = Math.log(rates.count(newerBags).counts.filter((count) => count >= FEWEST).length / CHANCE);
+  // So chance takes about one term over this bar, and the subject that it starts then fails the other conditions.
+  const bar = Math.log(rates.count(newerBags).counts.filter((count) => count >= FEWEST).length);
   const witnesses = olderBags.filter((_, i) => i % Math.ceil(olderBags.length / WITNESSES) === 0);
   const tried = new Set<number>();
   const found: EmergingTopic[] = [];
   let open = newerBags.filter(({ terms }) => terms.some((term) => surges[term] > SURGE));
   let starts = 0;
-  for (const start of topIndices(
-    surges,
-    surges.length,
-    (term) => surges[term] > bar / 2 && plainSurges[term] > bar,
-  )) {
-    if (tried.has(start)) continue;
+  const canStart = (term: number) => surges[term] > SURGE && plainSurges[term] > bar;
+  for (const start of topIndices(surges, surges.length, canStart)) {
+    const first = tried.has(start) ? [] : open.filter(({ terms }) => terms.includes(start));
+    if (first.length < LEAST_STARTERS * least) continue;
     if (++starts > MAX_STARTS) break;
-    const first = open.filter(({ terms }) => terms.includes(start));
     const members = await gather(first, open, { rates, witnesses, newerCount: newerBags.length });
     const profile = profileOf(
       members.map(({ bag }) => bag),
@@ -83,19 +90,12 @@ export async function findEmerging(
     for (const { term } of profile.slice(0, 10)) tried.add(term);
     const surging = profile.filter(({ term }) => surges[term] > SURGE);
     const novelty = sum(surging.map(({ score }) => score)) / sum(profile.map(({ score }) => score));
-    if (members.length < least || novelty < LEAST_NOVELTY) continue;
+    if (members.length < least || !(novelty >= LEAST_NOVELTY)) continue;
     const ranked = members
       .map(({ bag, score }) => ({ row: bag.row, score }))
       .sort((a, b) => b.score - a.score);
-    const typical = ranked[ranked.length >> 1].score;
-    const olderScores = await scoresOf(
-      olderBags,
-      members.map(({ bag }) => bag),
-      rates,
-      true,
-    );
     const precedents =
-      (2 * olderScores.filter((score) => score >= typical).length * older.length) / olderBags.length;
+      (await precedentsOf(members, profile[0].term, olderBags, rates)) * (older.length / olderBags.length);
     const documentCount = Math.round((members.length * newer.length) / newerBags.length);
     if (precedents > MOST_PRECEDENTS * documentCount) continue;
     const examples = await withoutCopies(collection.source, ranked, KEPT_EXAMPLES);
@@ -114,17 +114,13 @@ export async function findEmerging(
 /** Both sides are counted together and with no pruning, since a new subject's words are not in the vocabulary. */
 async function readBags(collection: Collection, older: readonly number[], newer: readonly number[]) {
   const shuffled = await collection.shuffled();
-  const sampleOf = (rows: readonly number[]) => {
+  const sampleOf = (rows: readonly number[], count: number) => {
     const wanted = new Set(rows);
-    return [
-      ...shuffled
-        .filter((row) => wanted.has(row))
-        .slice(0, SAMPLE)
-        .sort(),
-    ];
+    const drawn = shuffled.filter((row) => wanted.has(row));
+    return [...drawn.slice(0, Math.min(SAMPLE, count)).sort()];
   };
-  const olderRows = sampleOf(older);
-  const rows = [...olderRows, ...sampleOf(newer)];
+  const olderRows = sampleOf(older, Math.max(ENOUGH_OLDER, newer.length));
+  const rows = [...olderRows, ...sampleOf(newer, newer.length)];
   const { matrix, words } = (
     await collection.model.read(await collection.source.documents(rows), { threads: 1 })
   ).counts;
@@ -169,6 +165,27 @@ async function gather(
       .filter(({ bag, score }) => score > bar && score * bag.terms.length + priorOdds > 0);
   }
   return members;
+}
+
+/** About how many older documents a subject has: twice those with its first term that fit it as its median one does. */
+async function precedentsOf(
+  members: readonly Member[],
+  term: number,
+  older: readonly Bag[],
+  rates: TermRates,
+): Promise<number> {
+  const holds = ({ terms }: Bag) => terms.includes(term);
+  const own = Float64Array.from(
+    members.filter(({ bag }) => holds(bag)),
+    ({ score }) => score,
+  ).sort();
+  const scores = await scoresOf(
+    older.filter(holds),
+    members.map(({ bag }) => bag),
+    rates,
+    true,
+  );
+  return (2 * scores.filter((score) => score >= own[own.length >> 1]).length * members.length) / own.length;
 }
 
 /** The scores of documents for a subject. Each is judged without its own terms, or it would always explain itself. */

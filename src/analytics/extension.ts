@@ -7,6 +7,7 @@ import { DocumentAnalytics } from './document-analytics.js';
 import type { EmergingTopic } from './emerging.js';
 
 const SEED_WORDS = 20;
+/** The start is nearly right. On 20 Newsgroups, running to convergence gave the new topic the same leading terms. */
 const ITERATIONS = 10;
 
 export const extensionBy = (subjects: readonly EmergingTopic[]) =>

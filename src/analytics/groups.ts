@@ -113,7 +113,8 @@ export async function groupByName(names: readonly unknown[]): Promise<RowGroup[]
 export const nameOfValue = (value: unknown): string =>
   typeof value === 'string' ? value : value instanceof Date ? value.toISOString() : JSON.stringify(value);
 
-function suitableInterval(times: readonly Time[]): TimeInterval {
+/** The shortest interval of which the times span fewer than `periods`. */
+export function suitableInterval(times: readonly Time[], periods = USUAL_PERIODS): TimeInterval {
   let earliest = Infinity;
   let latest = -Infinity;
   for (const value of times) {
@@ -121,7 +122,7 @@ function suitableInterval(times: readonly Time[]): TimeInterval {
     if (time < earliest) earliest = time;
     if (time > latest) latest = time;
   }
-  const fits = ({ numberOf }: Calendar) => numberOf(latest) - numberOf(earliest) < USUAL_PERIODS;
+  const fits = ({ numberOf }: Calendar) => numberOf(latest) - numberOf(earliest) < periods;
   return timeInterval.options.find((interval) => fits(calendars[interval])) ?? 'DECADE';
 }
 

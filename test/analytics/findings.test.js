@@ -1,6 +1,4 @@
-import { DocumentAnalytics, fit } from 'latentql';
-import { reconstructedTerms } from '#dist/analytics/reconstruction';
-import { htmlReport } from '#dist/analytics/report/report';
+import { DocumentAnalytics, fit, htmlReport, reconstructedTerms } from 'latentql';
 import { nineTitles, plantedTexts, plantedTopicOf, pretokenized } from '../support/corpora.js';
 import { expectClose } from '../support/plugins.js';
 

@@ -1,8 +1,7 @@
 import { parquetReadObjects } from 'hyparquet';
-import { fit } from 'latentql';
+import { exportDocuments, fit } from 'latentql';
 import Papa from 'papaparse';
 import { readSheet } from 'read-excel-file/node';
-import { exportDocuments } from '#dist/analytics/tables/formats';
 import { toXlsx } from '#dist/analytics/tables/xlsx';
 import { plantedTexts } from '../support/corpora.js';
 

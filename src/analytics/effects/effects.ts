@@ -75,16 +75,18 @@ export async function findEffects(
 
   // They load ml-matrix, which most programs never need.
   const { designOf } = await import('./design.js');
+  const { estimatorsOf } = await import('./estimators.js');
   const { regress } = await import('./regression.js');
   const design = await designOf(variables, clusters?.codes);
-  if (!design.estimators.some(({ testable }) => testable)) {
+  const estimators = await estimatorsOf(design);
+  if (!estimators.some(({ testable }) => testable)) {
     const unit = clusters ? `value of ${quote(clusterBy)}` : 'document';
     throw new LatentError(
       'NOT_APPLICABLE',
       `Each comparison of ${quote(of)} hangs on a single ${unit}, so its uncertainty is unknown. Use ${clusters ? 'smaller clusters' : 'more documents'} or fewer controls.`,
     );
   }
-  const found = await regress(design, {
+  const found = await regress(design, estimators, {
     topics: shares.topics,
     of: (document) => shares.of(complete[document]),
   });

@@ -1,11 +1,13 @@
 /** The half of a regression that reads the shares: least squares for all topics at once, in two passes. */
-import { dot, sum } from '../../math/matrix.js';
+import { sum } from '../../math/matrix.js';
 import { critical95, twoSidedTail } from '../../math/student.js';
 import { pacer } from '../../pacer.js';
 import { inverse } from '../shares.js';
 import { Powers, skewAllowance } from '../uncertainty.js';
-import { addScaled, type Design } from './design.js';
+import type { Design } from './design.js';
+import type { Estimator } from './estimators.js';
 import { reliability } from './reliability.js';
+import { addScaled, combine, inner } from './vectors.js';
 
 /** All but the estimate is null where the data cannot show how uncertain it is. */
 export interface Inference {
@@ -30,15 +32,19 @@ const MOST_SHARED = 0.9;
 /** The documents between two looks at the clock. */
 const STRIDE = 256;
 
-/** For each estimator of the design, what it finds for each topic. */
-export async function regress(design: Design, responses: Responses): Promise<Inference[][]> {
+/** For each estimator, what it finds for each topic. */
+export async function regress(
+  design: Design,
+  estimators: readonly Estimator[],
+  responses: Responses,
+): Promise<Inference[][]> {
   const coefficients = await leastSquares(design, responses);
-  const { variances, powers, correlations } = await residualsOf(design, responses, coefficients);
+  const { variances, powers, correlations } = await residualsOf(design, estimators, responses, coefficients);
   const pace = pacer();
   const results: Inference[][] = [];
-  for (const [place, { direction, testable, independent, shared }] of design.estimators.entries()) {
+  for (const [place, { direction, testable, independent, shared }] of estimators.entries()) {
     const weights = new Powers();
-    for (const { row, documents } of design.cells) weights.add(dot(row, direction), documents.length);
+    for (const { row, documents } of design.cells) weights.add(inner(row, direction), documents.length);
     const least = LEAST_ERROR * Math.sqrt(weights.squares);
     const infer = (estimate: number, k: number): Inference => {
       if (!testable)
@@ -65,37 +71,43 @@ export async function regress(design: Design, responses: Responses): Promise<Inf
 
 /** Qᵀ·shares: for each column of the design, its coefficient for each topic. */
 async function leastSquares({ cells }: Design, { topics, of }: Responses): Promise<Float64Array[]> {
-  const coefficients = cells[0].row.map(() => new Float64Array(topics));
+  const coefficients = Array.from(cells[0].row, () => new Float64Array(topics));
   const totals = new Float64Array(topics);
   const pace = pacer();
   let seen = 0;
   for (const { documents, row } of cells) {
     totals.fill(0);
     for (const document of documents) {
-      addScaled(totals, of(document), 1);
+      const shares = of(document);
+      for (let k = 0; k < topics; k++) totals[k] += shares[k];
       if (++seen % STRIDE === 0) await pace();
     }
-    row.forEach((entry, column) => addScaled(coefficients[column], totals, entry));
+    for (let column = 0; column < row.length; column++) addScaled(coefficients[column], totals, row[column]);
   }
   return coefficients;
 }
 
 /** Each estimator's variance for each topic, the powers of each topic's residuals, and the part of them that clusters share. */
-async function residualsOf(design: Design, { topics, of }: Responses, coefficients: readonly Float64Array[]) {
-  const { cells, blocks, clustered, estimators } = design;
+async function residualsOf(
+  { cells, blocks, clustered }: Design,
+  estimators: readonly Estimator[],
+  { topics, of }: Responses,
+  coefficients: readonly Float64Array[],
+) {
   const zeros = () => new Float64Array(topics);
   const variances = estimators.map(zeros);
   const powers = Array.from({ length: topics }, () => new Powers());
   const between = zeros();
   // Residuals are summed within a cluster before they are squared. Independent ones are squared at once.
   const sums = zeros();
+  const fitted = zeros();
   const blockSums = zeros();
   const scores = estimators.map(zeros);
   const pace = pacer();
   let seen = 0;
   for (const block of blocks) {
     for (const cell of block) {
-      const fitted = combine(coefficients, cells[cell].row);
+      combine(coefficients, cells[cell].row, fitted);
       sums.fill(0);
       for (const document of cells[cell].documents) {
         addResiduals(of(document), fitted, powers, sums, clustered);
@@ -134,10 +146,4 @@ function addResiduals(
     powers[k].add(residual);
     sums[k] += signed ? residual : residual * residual;
   }
-}
-
-function combine(vectors: readonly Float64Array[], weights: readonly number[]): Float64Array {
-  const total = new Float64Array(vectors[0].length);
-  weights.forEach((weight, i) => addScaled(total, vectors[i], weight));
-  return total;
 }

@@ -3,7 +3,7 @@
  * spread follow from the covariances C of what is squared. They are worked out for errors that are independent (Bell
  * and McCaffrey 2002) and for errors that a whole cluster shares (Imbens and Kolesár 2016).
  */
-import { dot } from '../../math/matrix.js';
+import { inner } from './vectors.js';
 
 /** For errors of variance 1: the estimate's true variance, tr(C), and the square root of tr(C²). */
 export interface Moments {
@@ -26,10 +26,12 @@ export class Covariances {
     this.yy = this.uu.slice();
   }
 
-  add(d: number, u: readonly number[], y: readonly number[], copies: number): void {
-    const diagonal = 2 * dot(u, y);
+  /** A `slight` row adds only its entry on the diagonal. */
+  add(d: number, u: Float64Array, y: Float64Array, copies: number, slight: boolean): void {
+    const diagonal = 2 * inner(u, y);
     this.trace += copies * (d + diagonal);
-    this.squares += copies * d * (d + 2 * diagonal);
+    this.squares += copies * (slight ? (d + diagonal) ** 2 : d * (d + 2 * diagonal));
+    if (slight) return;
     const { uu, uy, yy, width } = this;
     for (let i = 0, at = 0; i < width; i++) {
       const ui = copies * u[i];
@@ -45,7 +47,7 @@ export class Covariances {
   moments(variance: number): Moments {
     const { uu, uy, yy, width } = this;
     const transposed = uy.map((_, at) => uy[(at % width) * width + Math.floor(at / width)]);
-    const squares = this.squares + 2 * dot(uu, yy) + 2 * dot(uy, transposed);
+    const squares = this.squares + 2 * inner(uu, yy) + 2 * inner(uy, transposed);
     return { variance, trace: this.trace, norm: Math.sqrt(Math.max(0, squares)) };
   }
 }

@@ -22,13 +22,8 @@ export const count = (number: number) => number.toLocaleString('en');
 export const probability = (p: number | null) =>
   p === null ? 'untestable' : p < 0.001 ? '< 0.001' : p.toFixed(3);
 
-/** A difference of shares in percentage points, with its sign and two significant digits at the least. */
-export const points = (difference: number) =>
-  (100 * difference)
-    .toLocaleString('en', {
-      signDisplay: 'exceptZero',
-      maximumFractionDigits: 1,
-      maximumSignificantDigits: 2,
-      roundingPriority: 'morePrecision',
-    } as Intl.NumberFormatOptions)
-    .replace('-', '−');
+/** A difference of shares in percentage points, with its sign, and with decimals that show `largest` to three digits. */
+export function points(difference: number, largest: number): string {
+  const decimals = Math.min(6, Math.max(1, 2 - Math.floor(Math.log10(100 * largest))));
+  return `${difference < 0 ? '−' : '+'}${Math.abs(100 * difference).toFixed(decimals)}`;
+}

@@ -7,6 +7,7 @@ import type { DocumentAnalytics } from '../document-analytics.js';
 import { effectOptions, isClear, type Effect, type EffectOptions } from '../effects/effects.js';
 import type { Trends } from '../effects/trends.js';
 import { passageOf } from '../examples.js';
+import { suitableInterval } from '../groups.js';
 import { TopicAnalytics } from '../topic-analytics.js';
 import { bar, intervalFigure, timeFigure } from './figures.js';
 import { count, html, percent, points, probability, type Html } from './html.js';
@@ -22,6 +23,8 @@ export const reportOptions = z.strictObject({
 
 export type ReportOptions = z.input<typeof reportOptions>;
 
+/** With fewer documents than this in a period, a chart shows mostly noise. */
+const PERIOD_DOCUMENTS = 12;
 /** A text that has no sentence breaks may give a very long passage. */
 const EXAMPLE_CHARACTERS = 1500;
 
@@ -41,7 +44,11 @@ export async function htmlReport(
   const tested = effects && (await analytics.effects(effects));
   const topics = await TopicAnalytics.of(model, collection.answers);
   const { documents, shares, leading } = await analytics.overall();
-  const periods = await analytics.prevalenceOverTime(await source.dates());
+  const dates = await source.dates();
+  const periods = await analytics.prevalenceOverTime(
+    dates,
+    suitableInterval(dates, Math.min(100, Math.max(12, documents / PERIOD_DOCUMENTS))),
+  );
   const order = topIndices(shares, shares.length);
   const nameOf = (topic: number) => {
     const { label, automaticLabel } = model.topics[topic];
@@ -172,8 +179,8 @@ function effectsTable(effects: readonly Effect[], nameOf: Namer): Html {
   const row = (effect: Effect) => {
     const { topic, estimate, low, high, adjustedPValue } = effect;
     const numbers = [
-      points(estimate),
-      low === null ? '' : `${points(low)} to ${points(high!)}`,
+      points(estimate, reach),
+      low === null ? '' : `${points(low, reach)} to ${points(high!, reach)}`,
       probability(adjustedPValue),
     ];
     return html`<tr>

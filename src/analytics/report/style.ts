@@ -14,7 +14,7 @@ th, td { padding: 0.2rem 0.5rem; border-bottom: 1px solid #eceef3; text-align: l
 .topic { display: flow-root; break-inside: avoid; }
 .topic p { margin: 0.3rem 0; }
 blockquote { display: flow-root; margin: 0.6rem 0; padding-left: 0.8rem; border-left: 2px solid #d5d9e2; }
-pre { padding: 0.8rem; background: #f5f6f9; font-size: 0.85em; white-space: pre-wrap; overflow-wrap: anywhere; }
+pre { columns: 17rem; padding: 0.8rem; background: #f5f6f9; font-size: 0.85em; white-space: pre-wrap; overflow-wrap: anywhere; }
 svg { display: block; color: #2557a7; }
 svg text { fill: #59617a; font-size: 11px; }
 .bar { width: min(9rem, 15vw); height: 0.7rem; }
@@ -25,5 +25,6 @@ svg text { fill: #59617a; font-size: 11px; }
 .band { fill: currentColor; opacity: 0.18; }
 .line { fill: none; stroke: currentColor; stroke-width: 2; }
 .axis { fill: none; stroke: #b5bac8; }
+@media (max-width: 44rem) { table { display: block; overflow-x: auto; } td:first-child { min-width: 9rem; } }
 @media (min-width: 44rem) { .time { float: right; margin: 1.6rem 0 0.5rem 1.2rem; } }
 `);

@@ -9,7 +9,6 @@ import { LatentError } from '../../errors.js';
 import { evaluationOptions } from '../../evaluation/metrics.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import topicsEvaluation from '../evaluations/topics.job.js';
-import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';
 import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
@@ -68,7 +67,7 @@ export class Analytics extends Service {
   }
 
   async compare(model: Model, reference: string) {
-    const other = await findModel(this.app, model.corpusId, reference);
+    const other = await this.models.find(model.corpusId, reference);
     const [ours, theirs] = await Promise.all([this.models.load(model), this.models.load(other)]);
     return {
       sides: [

@@ -14,7 +14,6 @@ import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
 import { Analytics } from '../analytics/analytics.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Evaluations } from '../evaluations/evaluations.js';
-import { findModel } from '../models/find-model.js';
 import { Models } from '../models/models.js';
 import { Service } from '../service.js';
 import { matrixMarket } from './matrix-market.js';
@@ -112,7 +111,7 @@ export class Exports extends Service {
       throw new LatentError('NOT_FOUND', `There is no export named ${quote(file)}. Ask for one of ${known}.`);
     }
     const snapshot = snapshotOf(await this.corpora.named(corpus));
-    const model = await findModel(this.app, snapshot.corpusId, reference);
+    const model = await this.models.find(snapshot.corpusId, reference);
     if (model.corpusId !== snapshot.corpusId)
       throw new LatentError(
         'NOT_FOUND',
