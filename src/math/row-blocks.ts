@@ -1,5 +1,5 @@
 import { pacer } from '../pacer.js';
-import { isSparse, type Matrix } from './matrix.js';
+import { isSparse, type DenseMatrix, type Matrix } from './matrix.js';
 
 const BLOCK_ENTRIES = 2 ** 17;
 
@@ -36,3 +36,10 @@ function addSquares(matrix: Matrix, from: number, to: number, squares: Float64Ar
 }
 
 export const range = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
+
+/** The rows from `from` up to `to`, as a view. */
+export const denseRows = ({ columns, values }: DenseMatrix, from: number, to: number): DenseMatrix => ({
+  rows: to - from,
+  columns,
+  values: values.subarray(from * columns, to * columns),
+});

@@ -1,12 +1,20 @@
 /** Documents as a model takes them. */
 import { z } from 'zod';
 import { contentOf } from '../content.js';
+import type { DenseMatrix } from '../math/matrix.js';
 import type { Metadata } from '../plugins/contract.js';
 import type { Texts } from '../text/texts.js';
 
 /** A text, or a text with its title and metadata. Only a plugin that needs the metadata sees it. */
 export type ModelDocument =
-  string | { readonly title?: string | null; readonly text: string; readonly metadata?: Metadata | null };
+  | string
+  | {
+      readonly title?: string | null;
+      readonly text: string;
+      readonly metadata?: Metadata | null;
+      /** Passages × dimensions, if the model's encoder has seen the document already. */
+      readonly passageVectors?: DenseMatrix;
+    };
 
 /** Documents at hand, or pages of them as they arrive. */
 export type Documents = readonly ModelDocument[] | AsyncIterable<readonly ModelDocument[]>;
@@ -24,6 +32,9 @@ export const textOf = (document: ModelDocument): string =>
 
 export const metadataOf = (document: ModelDocument): Metadata =>
   (typeof document === 'string' ? undefined : document.metadata) ?? {};
+
+export const passageVectorsOf = (document: ModelDocument): DenseMatrix | undefined =>
+  typeof document === 'string' ? undefined : document.passageVectors;
 
 export const pagesOf = (
   documents: Documents,
@@ -67,7 +78,12 @@ export async function* flatMapped(
 }
 
 /** A document with another text in place of its title and text. */
-export const withText = (document: ModelDocument, text: string): ModelDocument => ({
+export const withText = (
+  document: ModelDocument,
+  text: string,
+  passageVectors = passageVectorsOf(document),
+): ModelDocument => ({
   text,
   metadata: metadataOf(document),
+  passageVectors,
 });
