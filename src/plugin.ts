@@ -21,6 +21,7 @@ export { perplexity } from './plugins/mixture/perplexity.js';
 
 // For models in which a document belongs to a cluster.
 export { clusterDocuments } from './plugins/clustering/clustering.js';
+export { centreOf, MeaningScorer, meaningsOf, meaningSums } from './plugins/clustering/meanings.js';
 export * from './plugins/clustering/profiles.js';
 export { pinnedDocuments } from './plugins/clustering/seeding.js';
 

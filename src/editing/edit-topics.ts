@@ -13,7 +13,7 @@ import {
 import { SparseBuilder } from '../math/sparse-builder.js';
 import type { ModelDocument } from '../model/documents.js';
 import { MAX_LABEL_LENGTH, type Labels } from '../model/labels.js';
-import { TopicModel } from '../model/topic-model.js';
+import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import type { Factors, RunContext } from '../plugins/contract.js';
 import { checkedFactors, withThreads } from '../plugins/host.js';
@@ -75,23 +75,19 @@ export async function editModel(
     originsOf(topics, older.topicCount),
   );
   await checkedFactors(plugin, state, { rows: report.texts, columns: report.terms }, topics.length);
-  const model = new TopicModel(
-    {
-      ...data,
-      options: { ...data.options, topics: topics.length },
-      state,
-      report: {
-        ...report,
-        warnings: report.warnings.filter(
-          ({ code, topic }) => topic === undefined && code !== 'LABELS_NOT_CARRIED',
-        ),
-        notes: report.notes.filter(({ code }) => code !== 'TOPICS_CHOSEN'),
-      },
-      edited: true,
-      automaticLabels: untouchedLabels(topics, older),
+  const model = older.with({
+    options: { ...data.options, topics: topics.length },
+    state,
+    report: {
+      ...report,
+      warnings: report.warnings.filter(
+        ({ code, topic }) => topic === undefined && code !== 'LABELS_NOT_CARRIED',
+      ),
+      notes: report.notes.filter(({ code }) => code !== 'TOPICS_CHOSEN'),
     },
-    plugin,
-  );
+    edited: true,
+    automaticLabels: untouchedLabels(topics, older),
+  });
   return model.withLabels(ownLabels(topics, older, model));
 }
 

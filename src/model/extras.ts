@@ -5,19 +5,23 @@ import { DROPPED } from '../text/analyzer.js';
 import { forEachText } from '../text/texts.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { metadataOf, textsOf, type ModelDocument } from './documents.js';
+import { documentVectors, type EncoderRecord } from './encoding.js';
 
-export const needsTexts = ({ needs = [] }: SemanticPlugin): boolean => needs.length > 0;
+/** Whether documents have to be held beside their counts, for a plugin or for an encoder. */
+export const needsTexts = ({ needs = [] }: SemanticPlugin, encoder?: unknown): boolean =>
+  needs.length > 0 || encoder !== undefined;
 
 export async function readExtras(
   documents: readonly ModelDocument[] | undefined,
   { needs = [] }: SemanticPlugin,
   vectorizer: Vectorizer,
-  signal?: AbortSignal,
+  { signal, encoding }: { signal?: AbortSignal; encoding?: EncoderRecord },
 ): Promise<Partial<Extras>> {
   if (!documents) return {};
   return {
     ...(needs.includes('tokens') && { tokens: await knownTokens(documents, vectorizer, signal) }),
     ...(needs.includes('metadata') && { metadata: documents.map(metadataOf) }),
+    ...(encoding && { vectors: documentVectors(documents, encoding) }),
   };
 }
 

@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import { chooseEncoder } from '../encoders/choice.js';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { sum, type SparseMatrix } from '../math/matrix.js';
 import { sampleOf } from '../math/random.js';
+import { range } from '../math/row-blocks.js';
 import { parseOptions } from '../options.js';
 import type { PluginInput, SemanticPlugin } from '../plugins/contract.js';
-import { checkedFactors, fitPlugin, withThreads } from '../plugins/host.js';
+import { checkedFactors, fitPlugin, isBlank, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { TraceStep } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
@@ -22,6 +25,7 @@ import {
   type ModelDocument,
 } from './documents.js';
 import { driftedSeeds } from './drift.js';
+import { recordOf, withVectors } from './encoding.js';
 import { needsTexts, readExtras } from './extras.js';
 import { anchorsOf, checkGuidance, guidedLabels, seedColumns, startingPoint } from './guidance.js';
 import { prepareCorpus, type PreparedCorpus } from './preparation.js';
@@ -39,6 +43,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** An older model to start from. The new one keeps its topic numbers and labels. */
   readonly warmStart?: TopicModel;
+  /** Those that `encoder` may name. */
+  readonly encoders?: readonly Encoder[];
   onStep?(step: TraceStep): void;
 }
 
@@ -50,16 +56,18 @@ export async function fitCounts(
   counted: Counts,
   settings: FitSettings,
   plugin: SemanticPlugin,
-  { warmStart, texts, ...run }: RunOptions & { texts?: readonly ModelDocument[] } = {},
+  { warmStart, texts, encoders = [], ...run }: RunOptions & { texts?: readonly ModelDocument[] } = {},
 ): Promise<{ model: TopicModel; matrix: PluginInput }> {
   const { stopping, seedTopics = [] } = settings;
   const context = withThreads(run);
   checkGuidance(plugin, settings.options.topics, seedTopics, warmStart);
   const { vectorizer, counts } = Vectorizer.learn(counted, settings.pipeline, keptSpans);
   checkNotEmpty(counted, counts);
+  const encoding =
+    settings.encoder && texts ? recordOf(chooseEncoder(encoders, settings.encoder), texts) : undefined;
   const matrix = {
     ...vectorizer.weigh(counts),
-    ...(await readExtras(texts, plugin, vectorizer, run.signal)),
+    ...(await readExtras(texts, plugin, vectorizer, { signal: run.signal, encoding })),
   };
   const seeds = seedColumns(seedTopics, vectorizer);
   const anchors = anchorsOf(seeds, matrix.columns, warmStart);
@@ -98,8 +106,9 @@ export async function fitCounts(
   );
   return {
     model: new TopicModel(
-      { ...settings, options, pipeline, vocabulary, state, trace, report, labels },
+      { ...settings, options, pipeline, vocabulary, state, trace, report, labels, encoding },
       plugin,
+      encoders,
     ),
     matrix,
   };
@@ -128,12 +137,12 @@ export async function fitCorpus(
     },
   );
   const input = training === documents ? matrix : await model.inputOf(documents, held?.documents, run.signal);
-  const report = { ...model.data.report, documents: input.rows, emptyDocuments: emptyRows(input) };
+  const emptyDocuments = range(input.rows).filter((row) => isBlank(plugin, input, row)).length;
+  const report = { ...model.data.report, documents: input.rows, emptyDocuments };
   const { factors, signed, trace } = model;
   const warm = run.warmStart !== undefined;
   const outcome = { asked, warm, corpus, report, matrix, factors, signed, trace };
   const data = {
-    ...model.data,
     // A later fit from the start must not inherit the few iterations of an update.
     asked: isUpdate(outcome) ? { ...asked, stopping: run.warmStart!.asked.stopping } : asked,
     version: VERSION,
@@ -148,7 +157,7 @@ export async function fitCorpus(
       notes: notesOn(outcome),
     },
   };
-  return { model: new TopicModel(data, plugin), input };
+  return { model: model.with(data), input };
 }
 
 export interface LibraryOptions extends RunOptions {
@@ -162,7 +171,7 @@ export async function fit(
   input: FitInput,
   { plugins, ...run }: LibraryOptions = {},
 ): Promise<TopicModel> {
-  const registry = new PluginRegistry(plugins);
+  const registry = new PluginRegistry(plugins, run.encoders);
   return fitSource(source, resolveFit(input, registry, run.warmStart?.asked), registry, run);
 }
 
@@ -173,7 +182,8 @@ export async function refit(
   changes: RefitChanges = {},
   { plugins, ...run }: Omit<LibraryOptions, 'warmStart'> = {},
 ): Promise<TopicModel> {
-  const registry = new PluginRegistry(plugins);
+  const encoders = run.encoders ?? (older.encoder && [older.encoder]);
+  const registry = new PluginRegistry(plugins, encoders);
   const settings = resolveFit(refitInput(older, changes), registry);
   const model = await fitSource(source, settings, registry, {
     ...run,
@@ -193,15 +203,17 @@ export async function fitsLike(
 ): Promise<(seed: number) => Promise<TopicModel>> {
   const { passageWords, keepCopies, keepBoilerplate } = model.settings;
   const settings = { ...model.asked, passageWords, keepCopies, keepBoilerplate };
-  const corpus = await prepareCorpus(() => documents, settings, {
+  const encoders = model.encoder && [model.encoder];
+  const corpus = await prepareCorpus(await rereadable(model.encode(documents, run)), settings, {
     ...withThreads(run),
-    hold: needsTexts(model.plugin),
+    hold: needsTexts(model.plugin, model.encoder),
   });
   return async (seed) => {
     const options = { ...model.data.options, seed };
     return (
       await fitCounts(corpus.training, { ...settings, options }, model.plugin, {
         ...run,
+        encoders,
         texts: corpus.held?.training,
       })
     ).model;
@@ -218,9 +230,12 @@ async function fitSource(
   if (typeof source !== 'function' && !(Symbol.asyncIterator in Object(source)))
     parseOptions(documentList, source, 'texts');
   const plugin = registry.get(settings.plugin);
-  const read = await sampled(await rereadable(source), settings);
-  const corpus = await prepareCorpus(read, settings, { ...withThreads(run), hold: needsTexts(plugin) });
-  return (await fitCorpus(corpus, settings, plugin, run)).model;
+  const context = withThreads(run);
+  const encoder = settings.encoder === undefined ? undefined : registry.encoder(settings.encoder);
+  const sample = await sampled(await rereadable(source), settings);
+  const read = encoder ? await rereadable(withVectors(sample(), encoder, context)) : sample;
+  const corpus = await prepareCorpus(read, settings, { ...context, hold: needsTexts(plugin, encoder) });
+  return (await fitCorpus(corpus, settings, plugin, { ...run, encoders: registry.encoders })).model;
 }
 
 async function sampled(

@@ -9,12 +9,14 @@ import { countCorpus } from './counting.js';
 import {
   flatMapped,
   gathered,
+  passageVectorsOf,
   textOf,
   textsOf,
   withText,
   type Documents,
   type ModelDocument,
 } from './documents.js';
+import { vectorsOfPart } from './encoding.js';
 import { cutPassages, PASSAGE_WORDS } from './passages.js';
 import { findRepetition, type Boilerplate } from './repetition.js';
 import { withoutSentences } from './sentences.js';
@@ -111,7 +113,10 @@ const passageWordsFor = (lengths: Int32Array): number =>
 export function passagesOf(document: ModelDocument, words: number): ModelDocument[] {
   if (words === 0) return [document];
   const text = textOf(document);
-  return cutPassages(text, words).map(({ start, end }) => withText(document, text.slice(start, end)));
+  const vectors = passageVectorsOf(document);
+  return cutPassages(text, words).map(({ start, end }, part, { length }) =>
+    withText(document, text.slice(start, end), vectors && vectorsOfPart(vectors, part, length)),
+  );
 }
 
 function selectRows(matrix: SparseMatrix, rows: Int32Array): SparseMatrix {

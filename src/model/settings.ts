@@ -19,6 +19,13 @@ export const fitInput = z.strictObject({
   pipeline: pipelineInput.optional(),
   stopping: stoppingInput.optional(),
   seedTopics: seedTopics.optional(),
+  encoder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'One of the `encoders`, or "metadata:FIELD" for vectors that came with the documents. Topics, search and similar documents then go by meaning as well as by words.',
+    ),
   ...preparationOptions,
   sampleSize: z
     .int()
@@ -41,6 +48,7 @@ export interface FitSettings extends Preparation {
   readonly pipeline: Pipeline;
   readonly stopping: Stopping;
   readonly seedTopics?: readonly SeedTopic[];
+  readonly encoder?: string;
   readonly sampleSize?: number;
   readonly version?: string;
 }
@@ -50,6 +58,7 @@ export function resolveFit(input: FitInput, registry: PluginRegistry, older?: Fi
   const { algorithm, pipeline, stopping, seedTopics = [], ...rest } = parseOptions(fitInput, input, 'input');
   const { plugin, options } = registry.choose(algorithm);
   checkGuidance(plugin, options.topics, seedTopics);
+  if (rest.encoder !== undefined) registry.encoder(rest.encoder);
   return {
     plugin: plugin.name,
     options,

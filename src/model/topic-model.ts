@@ -1,4 +1,6 @@
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
+import { recordedEncoder } from '../encoders/choice.js';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError, quote } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { rowOf, type DenseMatrix, type Matrix, type SparseMatrix } from '../math/matrix.js';
@@ -13,7 +15,7 @@ import type {
   Score,
   SemanticPlugin,
 } from '../plugins/contract.js';
-import { isSigned, scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
+import { isSigned, readsVectors, scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
@@ -29,6 +31,7 @@ import {
   type Documents,
   type ModelDocument,
 } from './documents.js';
+import { withVectors, type EncoderRecord } from './encoding.js';
 import { needsTexts, readExtras } from './extras.js';
 import { topicLabels, type Labels } from './labels.js';
 import { storedMixtures } from './mixtures.js';
@@ -55,6 +58,7 @@ export interface ModelData extends FitSettings {
   readonly asked?: FitSettings;
   /** The hashes of the sentences that it does not read. */
   readonly boilerplate?: Int32Array;
+  readonly encoding?: EncoderRecord;
   /** Whether its topics were edited after the fit. */
   readonly edited?: boolean;
   /** Those that topics kept through an edit. */
@@ -109,6 +113,8 @@ export function leadingTopics(vector: Float32Array, first: number): { index: num
 export class TopicModel {
   readonly vectorizer: Vectorizer;
   readonly factors: Factors;
+  /** The encoder that it was fitted with, if any. It refuses to encode unless it was among `encoders`. */
+  readonly encoder?: Encoder;
   private readonly topicTerms: TopicTerms;
   private readonly termSpace: TermSpace;
   private topicList?: Topic[];
@@ -117,7 +123,9 @@ export class TopicModel {
   constructor(
     readonly data: ModelData,
     readonly plugin: SemanticPlugin,
+    private readonly encoders: readonly Encoder[] = [],
   ) {
+    this.encoder = data.encoding && recordedEncoder(encoders, data.encoding);
     this.vectorizer = new Vectorizer(data.pipeline, data.vocabulary, keptSpans);
     this.factors = plugin.factors(data.state);
     this.topicTerms = new TopicTerms(this.factors);
@@ -127,12 +135,25 @@ export class TopicModel {
     });
   }
 
-  /** Opens what `save` wrote. A model of a plugin that is not built in needs that plugin. */
-  static load(bytes: Uint8Array, plugins: readonly SemanticPlugin[] | PluginRegistry = []): TopicModel {
+  /** Opens what `save` wrote. It needs the model's plugin, if that is not built in, and its encoder. */
+  static load(
+    bytes: Uint8Array,
+    plugins: readonly SemanticPlugin[] | PluginRegistry = [],
+    encoders?: readonly Encoder[],
+  ): TopicModel {
     const data = decodeArtifact<ModelData>(bytes);
     if (!data?.vocabulary || !data.plugin) throw new LatentError('BAD_FILE', 'This artifact is not a model.');
-    const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins);
-    return new TopicModel({ ...data, report: completeReport(data.report) }, registry.get(data.plugin));
+    const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins, encoders);
+    return new TopicModel(
+      { ...data, report: completeReport(data.report) },
+      registry.get(data.plugin),
+      registry.encoders,
+    );
+  }
+
+  /** A model of the same plugin and encoder, with `changes` to its data. */
+  with(changes: Partial<ModelData>): TopicModel {
+    return new TopicModel({ ...this.data, ...changes }, this.plugin, this.encoders);
   }
 
   save(): Uint8Array {
@@ -143,15 +164,12 @@ export class TopicModel {
   withLabels(labels: Labels): TopicModel {
     const checked = parseOptions(topicLabels, labels, 'labels');
     for (const topic of Object.keys(checked)) this.checkTopic(Number(topic));
-    return new TopicModel({ ...this.data, labels: checked }, this.plugin);
+    return this.with({ labels: checked });
   }
 
   withWarnings(warnings: readonly Remark[]): TopicModel {
     const { report } = this.data;
-    return new TopicModel(
-      { ...this.data, report: { ...report, warnings: [...report.warnings, ...warnings] } },
-      this.plugin,
-    );
+    return this.with({ report: { ...report, warnings: [...report.warnings, ...warnings] } });
   }
 
   /** All that was asked for or chosen. A fit of the same documents with this input gives the same bits. */
@@ -283,13 +301,28 @@ export class TopicModel {
     return this.plugin.needs?.includes(need) ?? false;
   }
 
-  /** Turns documents into the plugin's input. */
-  async read(documents: Documents, context: Partial<RunContext> = {}): Promise<ReadDocuments> {
+  /** The documents with what the model's encoder, if it has one, makes of their passages. */
+  encode(documents: Documents, context: Partial<RunContext> = {}): Documents {
+    const { encoder, data } = this;
+    if (!encoder) return documents;
+    return withVectors(documents, encoder, {
+      ...withThreads(context),
+      dimensions: data.encoding!.dimensions,
+    });
+  }
+
+  /** Turns documents into the plugin's input. With `wordsOnly` it is the weighted matrix alone, and nothing is encoded. */
+  async read(
+    given: Documents,
+    { wordsOnly, ...context }: Partial<RunContext> & { wordsOnly?: boolean } = {},
+  ): Promise<ReadDocuments> {
+    const encoder = !wordsOnly && readsVectors(this.plugin) ? this.encoder : undefined;
+    const documents = encoder ? this.encode(given, context) : given;
     const boilerplate = new Set(this.data.boilerplate);
     const clean = (document: ModelDocument) =>
       withText(document, withoutSentences(textOf(document), boilerplate));
     const cleaned = boilerplate.size > 0 ? flatMapped(documents, clean) : documents;
-    const held = needsTexts(this.plugin) ? await gathered(cleaned) : undefined;
+    const held = !wordsOnly && needsTexts(this.plugin, encoder) ? await gathered(cleaned) : undefined;
     const counts = await this.count(held ?? cleaned, context);
     return { counts, input: await this.inputOf(counts, held, context.signal) };
   }
@@ -301,9 +334,10 @@ export class TopicModel {
     signal?: AbortSignal,
   ): Promise<PluginInput> {
     const { vectorizer, plugin } = this;
+    const encoding = readsVectors(plugin) ? this.data.encoding : undefined;
     return {
       ...vectorizer.weigh(vectorizer.known(counts).counts),
-      ...(await readExtras(texts, plugin, vectorizer, signal)),
+      ...(await readExtras(texts, plugin, vectorizer, { signal, encoding })),
     };
   }
 

@@ -15,7 +15,7 @@ export interface Extras {
   readonly tokens: { readonly offsets: Int32Array; readonly columns: Int32Array };
   /** Each document's metadata. It is empty for a bare text. */
   readonly metadata: readonly Metadata[];
-  /** Documents × dimensions, from the model's encoder. */
+  /** Documents × dimensions, from the model's encoder. A row has unit length, or is zero if there is no vector. */
   readonly vectors: DenseMatrix;
 }
 
@@ -35,6 +35,8 @@ export interface Capabilities {
   readonly wholeCounts?: boolean;
   /** `fit` heeds `FitContext.start`, which gives it a good start, seed words and warm starts. */
   readonly guided?: boolean;
+  /** It reads `vectors` where the model has an encoder, and does without them where it has none. */
+  readonly usesEncoder?: boolean;
   /** For a noisy likelihood: the stopping rules take the mean improvement over this many iterations. */
   readonly window?: number;
 }

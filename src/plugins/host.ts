@@ -4,6 +4,7 @@ import { freeMemory, usableCores } from '../machine.js';
 import {
   denseMatrix,
   isSparse,
+  rowOf,
   sliceRows,
   sum,
   type DenseMatrix,
@@ -11,6 +12,7 @@ import {
   type SparseMatrix,
 } from '../math/matrix.js';
 import { WORKSPACE_BYTES } from '../math/workspace.js';
+import { denseRows } from '../math/row-blocks.js';
 import { pacer } from '../pacer.js';
 import type {
   CommonOptions,
@@ -110,15 +112,28 @@ export async function* transformBatches(
       plugin.transform(state, supplied(plugin, sliceInput(matrix, from, to)), context),
     );
     checkMatrix(plugin, 'coordinates', batch, to - from, topics);
-    // Whatever a plugin makes of a text with no known term, it has no topics.
+    // Whatever a plugin makes of a text of which it knows nothing, it has no topics.
     for (let row = from; row < to; row++) {
-      const empty = sum(matrix.values, matrix.offsets[row], matrix.offsets[row + 1]) === 0;
-      if (empty) batch.values.fill(0, (row - from) * topics, (row - from + 1) * topics);
+      if (isBlank(plugin, matrix, row))
+        batch.values.fill(0, (row - from) * topics, (row - from + 1) * topics);
     }
     yield batch;
     await pace();
   }
 }
+
+/** Whether a plugin's `transform` and `score` look at vectors. Any fit may, for its start. */
+export const readsVectors = ({ needs = [], capabilities }: SemanticPlugin): boolean =>
+  needs.includes('vectors') || capabilities.usesEncoder === true;
+
+/** Whether a document has neither a known term nor a vector that the plugin reads. */
+export const isBlank = (
+  plugin: SemanticPlugin,
+  { offsets, values, vectors }: PluginInput,
+  row: number,
+): boolean =>
+  sum(values, offsets[row], offsets[row + 1]) === 0 &&
+  !(vectors && readsVectors(plugin) && rowOf(vectors, row).some(Boolean));
 
 export async function joinBatches(
   batches: AsyncIterable<DenseMatrix>,
@@ -158,11 +173,7 @@ export function sliceInput(input: PluginInput, from: number, to: number): Plugin
       columns: tokens.columns.subarray(tokens.offsets[from], tokens.offsets[to]),
     },
     metadata: metadata?.slice(from, to),
-    vectors: vectors && {
-      rows: to - from,
-      columns: vectors.columns,
-      values: vectors.values.subarray(from * vectors.columns, to * vectors.columns),
-    },
+    vectors: vectors && denseRows(vectors, from, to),
   };
 }
 

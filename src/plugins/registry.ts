@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { chooseEncoder } from '../encoders/choice.js';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError, messageOf, quote } from '../errors.js';
 import { optionGroup, parseOptions } from '../options.js';
 import { weightingScheme } from '../text/weighting.js';
@@ -47,17 +49,26 @@ export type AlgorithmInput = z.input<typeof algorithmInput>;
 /** A plugin's options with their defaults. `topics` is missing where the host is to choose it. */
 export type PluginOptions = { readonly topics?: number; readonly seed: number } & Record<string, unknown>;
 
+/** What a fit may choose from: plugins, and encoders. */
 export class PluginRegistry {
   private readonly plugins = new Map<string, { plugin: SemanticPlugin; options: z.ZodObject }>();
 
   /** The built-in plugins, and then `others`. */
-  constructor(others: readonly SemanticPlugin[] = []) {
+  constructor(
+    others: readonly SemanticPlugin[] = [],
+    readonly encoders: readonly Encoder[] = [],
+  ) {
+    const twice = encoders.find(
+      ({ name }, place) => encoders.findIndex((other) => other.name === name) < place,
+    );
+    if (twice)
+      throw new LatentError('ALREADY_EXISTS', `Two encoders are named ${quote(twice.name)}. Keep one.`);
     for (const plugin of [lsa, plsa, lda, clusters, ...others]) this.register(plugin);
   }
 
   /** A registry that also has the default export of each file. */
-  static async load(files: readonly string[]): Promise<PluginRegistry> {
-    const registry = new PluginRegistry();
+  static async load(files: readonly string[], encoders?: readonly Encoder[]): Promise<PluginRegistry> {
+    const registry = new PluginRegistry([], encoders);
     for (const file of files) {
       try {
         const module = (await import(pathToFileURL(resolve(file)).href)) as { default: SemanticPlugin };
@@ -77,6 +88,10 @@ export class PluginRegistry {
 
   get(name: string): SemanticPlugin {
     return this.entry(name).plugin;
+  }
+
+  encoder(name: string): Encoder {
+    return chooseEncoder(this.encoders, name);
   }
 
   /** The plugin's own options together with the common ones. */

@@ -9,12 +9,17 @@ import { denseMatrix, rowOf, selectRows, type DenseMatrix, type SparseMatrix } f
 import { permutation, seededRandom } from '../../math/random.js';
 import { pacer } from '../../pacer.js';
 import type { Guidance, SeededRun } from '../contract.js';
+import { withMeanings } from './meanings.js';
 import { Merger } from './merger.js';
 import { rarities, reassign, tfIdf } from './profiles.js';
 import { pinnedDocuments, seededCount } from './seeding.js';
 import { embedDocuments } from './term-vectors.js';
 
-export type ClusteringRun = SeededRun & Pick<Guidance, 'anchors'>;
+export type ClusteringRun = SeededRun &
+  Pick<Guidance, 'anchors'> & {
+    /** What `meaningsOf` makes of an encoder's vectors of the documents. */
+    readonly meanings?: DenseMatrix;
+  };
 
 /** Term vectors are learned from a sample of about this size, which has at least `perPiece` documents for each piece. */
 const EMBEDDED = { documents: 30_000, entries: 400_000, perPiece: 20 };
@@ -102,7 +107,8 @@ async function cutSample(
   const affordable = Math.min(EMBEDDED.documents, (EMBEDDED.entries * weights.rows) / weights.values.length);
   const shuffled = permutation(weights.rows, seededRandom(run.seed));
   const rows = shuffled.subarray(0, Math.max(affordable, EMBEDDED.perPiece * pieces));
-  const points = await embedDocuments(selectRows(weights, rows), dimensions, run);
+  const byWords = await embedDocuments(selectRows(weights, rows), dimensions, run);
+  const points = run.meanings ? withMeanings(byWords, run.meanings, rows) : byWords;
 
   const seeded = seededCount(run.anchors);
   const sums = denseMatrix(seeded + pieces, points.columns);

@@ -2,15 +2,18 @@
 import {
   columnCounts,
   denseMatrix,
+  dot,
   sliceRows,
   sum,
   type DenseMatrix,
   type SparseMatrix,
 } from '../../math/matrix.js';
 import { multiply } from '../../math/products.js';
+import { denseRows } from '../../math/row-blocks.js';
 import { pacer } from '../../pacer.js';
 import { termWeights, weigh } from '../../text/weighting.js';
 import type { RunContext } from '../contract.js';
+import { MeaningScorer, meaningSums } from './meanings.js';
 
 /** A term's surplus in a cluster is divided by this power of its weight in all. At 1, rare terms would decide. */
 const DAMPING = 0.65;
@@ -51,6 +54,8 @@ export interface Profiles {
   /** The table is each term's surplus in a cluster over chance, times these two. */
   readonly termScales: Float32Array;
   readonly clusterScales: Float32Array;
+  /** The sum, over all documents, of their scores in their own clusters, less what chance would give. */
+  readonly ownScore: number;
 }
 
 /** Turns `clusterTotals` into profiles, in place. `meanWeight` is that of one term in one document. */
@@ -75,7 +80,7 @@ export function toProfiles(table: DenseMatrix, meanWeight: number): Profiles {
   const clusterScales = Float32Array.from(squares, (square) => (square || 1) ** (-LEVELLING / 2));
   for (let i = 0; i < values.length; i += columns)
     for (let k = 0; k < columns; k++) values[i + k] *= clusterScales[k];
-  return { table, termScales, clusterScales };
+  return { table, termScales, clusterScales, ownScore: dot(squares, clusterScales) };
 }
 
 export const meanWeightOf = ({ values }: SparseMatrix): number => sum(values) / values.length;
@@ -89,17 +94,19 @@ export async function reassign(
   labels: Int32Array,
   count: number,
   pinned: Int32Array,
-  { threads, signal }: RunContext,
+  { threads, signal, meanings }: RunContext & { readonly meanings?: DenseMatrix },
 ): Promise<Int32Array> {
   const { offsets, indices, values } = weights;
   const totals = clusterTotals(weights, labels, count);
-  const { table, termScales, clusterScales } = toProfiles(totals, meanWeightOf(weights));
+  const { table, termScales, clusterScales, ownScore } = toProfiles(totals, meanWeightOf(weights));
+  const scorer = meanings && new MeaningScorer(meaningSums(meanings, labels, count), ownScore);
   const next = labels.slice();
   const pace = pacer(signal);
-  const batch = Math.ceil(BATCH_SCORES / count);
+  const batch = Math.ceil(BATCH_SCORES / Math.max(count, meanings?.columns ?? 0));
   for (let from = 0; from < weights.rows; from += batch) {
     const to = Math.min(weights.rows, from + batch);
     const scores = (await multiply(sliceRows(weights, from, to), table, threads)).values;
+    await scorer?.addTo(scores, denseRows(meanings!, from, to), threads, labels.subarray(from, to));
     for (let row = from, at = 0; row < to; row++, at += count) {
       let own = 0;
       for (let i = offsets[row]; i < offsets[row + 1]; i++) own += values[i] ** 2 * termScales[indices[i]];

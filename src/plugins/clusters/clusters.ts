@@ -1,7 +1,11 @@
 import {
+  centreOf,
   clusterTotals,
   definePlugin,
   denseMatrix,
+  MeaningScorer,
+  meaningsOf,
+  meaningSums,
   meanWeightOf,
   multiply,
   perplexity,
@@ -28,6 +32,8 @@ export interface ClustersState extends Factors {
   readonly totals: DenseMatrix;
   readonly rarities: Float64Array;
   readonly meanWeight: number;
+  /** With an encoder: the mean of the documents' vectors, and topics × dimensions, the sums of their meanings. */
+  readonly encoded?: { readonly centre: Float32Array; readonly sums: DenseMatrix };
 }
 
 /** The clusters have settled once a round moves no more than this share of the documents. */
@@ -39,13 +45,21 @@ const SHARPNESS = 3;
 /** Every term counts this much in every topic, so that none is impossible there. */
 const SMOOTHING = 0.01;
 
-const profileTables = new WeakMap<ClustersState, DenseMatrix>();
+/** What scores a document's words, and what scores its meaning. */
+interface Scorers {
+  readonly table: DenseMatrix;
+  readonly byMeaning?: MeaningScorer;
+}
 
-function profileTable(state: ClustersState): DenseMatrix {
-  const { totals, meanWeight } = state;
-  if (!profileTables.has(state))
-    profileTables.set(state, toProfiles({ ...totals, values: totals.values.slice() }, meanWeight).table);
-  return profileTables.get(state)!;
+const scorers = new WeakMap<ClustersState, Scorers>();
+
+function scorersOf(state: ClustersState): Scorers {
+  const { totals, meanWeight, encoded } = state;
+  if (!scorers.has(state)) {
+    const { table, ownScore } = toProfiles({ ...totals, values: totals.values.slice() }, meanWeight);
+    scorers.set(state, { table, byMeaning: encoded && new MeaningScorer(encoded.sums, ownScore) });
+  }
+  return scorers.get(state)!;
 }
 
 export const clusters = definePlugin({
@@ -54,16 +68,18 @@ export const clusters = definePlugin({
     'Clusters of documents, for texts that are about one thing each, such as answers, tickets and headlines.',
   options: z.object({}),
   defaultWeighting: 'nnn',
-  capabilities: { probabilistic: true, guided: true },
+  capabilities: { probabilistic: true, guided: true, usesEncoder: true },
 
   async fit(matrix, { topics, seed }, context): Promise<ClustersState> {
     const idf = rarities(matrix);
     const weights = tfIdf(matrix, idf);
     const pinned = pinnedDocuments(weights, context.anchors);
+    const centre = matrix.vectors && centreOf(matrix.vectors);
+    const meanings = matrix.vectors && meaningsOf(matrix.vectors, centre);
     let labels = await firstLabels(weights, topics, seed, context);
     for (let round = 0, residual = 1; round < MOST_ROUNDS && residual > SETTLED; round++) {
       const before = labels;
-      labels = await reassign(weights, before, topics, pinned, context);
+      labels = await reassign(weights, before, topics, pinned, { ...context, meanings });
       residual = labels.filter((label, row) => label !== before[row]).length / matrix.rows;
       await context.report({ residual });
     }
@@ -74,11 +90,15 @@ export const clusters = definePlugin({
       totals: clusterTotals(weights, labels, topics),
       rarities: idf,
       meanWeight: meanWeightOf(weights),
+      ...(centre && { encoded: { centre, sums: meaningSums(meanings!, labels, topics) } }),
     };
   },
 
   async transform(state, matrix, { threads }) {
-    const mixtures = await multiply(tfIdf(matrix, state.rarities), profileTable(state), threads);
+    const { table, byMeaning } = scorersOf(state);
+    const mixtures = await multiply(tfIdf(matrix, state.rarities), table, threads);
+    if (matrix.vectors)
+      await byMeaning?.addTo(mixtures.values, meaningsOf(matrix.vectors, state.encoded!.centre), threads);
     for (let row = 0; row < mixtures.rows; row++) {
       const mixture = rowOf(mixtures, row);
       for (let k = 0; k < mixture.length; k++) mixture[k] = mixture[k] > 0 ? mixture[k] ** SHARPNESS : 0;
@@ -106,11 +126,24 @@ export const clusters = definePlugin({
         heirs.forEach((heir, i) => (totals.values[at + heir] += (weight * claims[i]) / (sum(claims) || 1)));
       }
     }
-    return { ...older, ...factors, totals };
+    const encoded = older.encoded && { ...older.encoded, sums: inheritedSums(older.encoded.sums, origins) };
+    return { ...older, ...factors, totals, encoded };
   },
 
   memory: ({ documents, terms, entries }, { topics }) => 24 * entries + 32 * documents + 16 * terms * topics,
 });
+
+/** The parts of a split topic all keep its meaning, so their words tell them apart. */
+function inheritedSums(older: DenseMatrix, origins: DenseMatrix): DenseMatrix {
+  const sums = denseMatrix(origins.columns, older.columns);
+  for (let topic = 0; topic < origins.rows; topic++) {
+    rowOf(origins, topic).forEach((share, heir) => {
+      if (share > 0)
+        rowOf(older, topic).forEach((value, k) => (sums.values[heir * sums.columns + k] += share * value));
+    });
+  }
+  return sums;
+}
 
 async function firstLabels(
   weights: SparseMatrix,
