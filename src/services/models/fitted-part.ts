@@ -9,15 +9,13 @@ import { needsTexts } from '../../model/extras.js';
 import { storedMixtures } from '../../model/mixtures.js';
 import { prepareCorpus, type PreparedCorpus } from '../../model/preparation.js';
 import { leadingTopics, type TopicModel } from '../../model/topic-model.js';
-import type { SemanticPlugin } from '../../plugins/contract.js';
 import type { TaskContext } from '../../runtime/task.js';
 import { readDerived, writeDerived } from '../../storage/derived.js';
 import { documentFilter } from '../../storage/document-filter.js';
-import { documentPages } from '../../storage/document-reader.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import type { Snapshot } from '../../storage/snapshot.js';
-import { sql, type Sql } from '../../storage/sql.js';
 import { VERSION } from '../../version.js';
+import { modelPages, type ModelReader } from '../encoders/stored-vectors.js';
 import { loadOlder, type StoredMixtures } from './stored-model.js';
 
 /** Text is read several times for a fit. Up to this much is kept meanwhile, and more is fetched again. */
@@ -85,19 +83,9 @@ export async function* foldInPositions(
 ): AsyncGenerator<DenseMatrix> {
   const { threads } = context;
   for (let from = 0; from < positions.length; from += FOLDED_DOCUMENTS) {
-    const pages = pagesAt(context, snapshot, positions.subarray(from, from + FOLDED_DOCUMENTS), model.plugin);
+    const pages = modelPages(context, snapshot, model, positions.subarray(from, from + FOLDED_DOCUMENTS));
     yield* model.project((await model.read(pages, { threads })).input, { threads });
   }
-}
-
-export function pagesAt(
-  { connection }: Pick<TaskContext, 'connection'>,
-  snapshot: Snapshot,
-  only: Int32Array | Sql,
-  plugin?: SemanticPlugin,
-) {
-  const columns = plugin?.needs?.includes('metadata') ? sql`title, text, metadata` : sql`title, text`;
-  return documentPages<Exclude<ModelDocument, string>>(connection, snapshot, columns, only);
 }
 
 /** Gives the documents at `positions` as often as it is called. */
@@ -105,14 +93,15 @@ export function documentReader(
   context: TaskContext,
   snapshot: Snapshot,
   positions: Int32Array,
-  plugin?: SemanticPlugin,
+  plugin?: ModelReader['plugin'],
+  encoder?: ModelReader['encoder'],
 ): () => AsyncGenerator<readonly ModelDocument[]> {
   let kept: (readonly ModelDocument[])[] | undefined;
   return async function* () {
     if (kept) return yield* kept;
     const pages: (readonly ModelDocument[])[] = [];
     let characters = 0;
-    for await (const page of pagesAt(context, snapshot, positions, plugin)) {
+    for await (const page of modelPages(context, snapshot, { plugin, encoder }, positions)) {
       for (const document of page) characters += textOf(document).length;
       if (characters <= KEPT_CHARACTERS) pages.push(page);
       else pages.length = 0;
@@ -127,7 +116,7 @@ export async function preparedCorpus(
   context: TaskContext,
   snapshot: Snapshot,
   settings: Parameters<typeof prepareCorpus>[1],
-  { positions, plugin }: { positions?: Int32Array; plugin?: SemanticPlugin } = {},
+  { positions, plugin, encoder }: ModelReader & { positions?: Int32Array } = {},
 ): Promise<PreparedCorpus> {
   const part = positions ?? (await selectPositions(context, snapshot));
   const { pipeline, passageWords, keepCopies = false, keepBoilerplate = false } = settings;
@@ -137,11 +126,12 @@ export async function preparedCorpus(
     keepCopies,
     keepBoilerplate,
     plugin?.needs,
+    encoder && [encoder.name, encoder.revision],
   ]);
   const key = `${snapshot.corpusId} prepared ${hash('sha256', reading)} ${hash('sha256', part)}`;
-  const hold = plugin && needsTexts(plugin);
+  const hold = plugin && needsTexts(plugin, encoder);
   const prepare = () =>
-    prepareCorpus(documentReader(context, snapshot, part, plugin), settings, {
+    prepareCorpus(documentReader(context, snapshot, part, plugin, encoder), settings, {
       threads: context.threads,
       hold,
     });

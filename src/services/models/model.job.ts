@@ -8,9 +8,11 @@ import type { TaskContext } from '../../runtime/task.js';
 import { writeArtifact } from '../../storage/artifacts.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import type { Counts } from '../../text/counter.js';
+import { afterEncoding } from '../encoders/after-encoding.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 import { defineJob } from '../job-kind.js';
 import { inheritLabels } from './inherited-labels.js';
-import { fittedPositions, foldInCorpus, pagesAt, preparedCorpus } from './fitted-part.js';
+import { fittedPositions, foldInCorpus, preparedCorpus } from './fitted-part.js';
 import { editParent } from './stored-edit.js';
 import {
   loadOlder,
@@ -27,7 +29,7 @@ interface Made {
 }
 
 /** From stored text to a stored model, by a fit or an edit. */
-export default defineJob<Model>('model', import.meta.url, async (job, context) => {
+const modelJob = defineJob<Model>('model', import.meta.url, async (job, context) => {
   const { connection, progress } = context;
   const { model, mixtures } = await (job.settings.edits ? edit : fit)(job, context);
   progress(0.9);
@@ -39,16 +41,24 @@ export default defineJob<Model>('model', import.meta.url, async (job, context) =
   return resultOf(model.withWarnings(await inheritLabels(job, model, context)));
 });
 
+export default afterEncoding(modelJob, ({ settings }) => (settings.edits ? undefined : settings.encoder));
+
 async function fit(job: Model, context: TaskContext): Promise<Made> {
   const { registry, threads, progress } = context;
   const { warmStart: older, parent, filter, ofTopic, ...settings } = job.settings;
   const warmStart = older && (await loadOlder(context, older, 'warmStart'));
   const plugin = registry.get(settings.plugin);
+  const encoder = settings.encoder === undefined ? undefined : registry.encoder(settings.encoder);
   const positions = await fittedPositions(context, job, job.settings);
-  const corpus = await preparedCorpus(context, job, settings, { positions, plugin });
+  const corpus = await preparedCorpus(context, job, settings, { positions, plugin, encoder });
   progress(0.1);
   const onStep = (step: TraceStep) => progress(0.1 + 0.8 * estimatedShare(step, settings), step);
-  const { model, input } = await fitCorpus(corpus, settings, plugin, { threads, onStep, warmStart });
+  const { model, input } = await fitCorpus(corpus, settings, plugin, {
+    threads,
+    onStep,
+    warmStart,
+    encoders: registry.encoders,
+  });
   const whole = positions.length === (await selectPositions(context, job)).length;
   // A model of a part speaks of the whole corpus. An experiment's many runs leave the rest until it is asked for.
   if (!whole && !job.parentId) return { model, mixtures: () => foldInCorpus(context, job, model) };
@@ -64,10 +74,10 @@ async function edit(job: Model, context: TaskContext): Promise<Made> {
   const { sampleSize, filter, ofTopic } = job.settings;
   const model = await editParent(job, context);
   // The counts of all the documents are held only if the fit could hold them.
-  if (sampleSize || filter || ofTopic || needsTexts(model.plugin))
+  if (sampleSize || filter || ofTopic || needsTexts(model.plugin, model.encoder))
     return { model, mixtures: () => foldInCorpus(context, job, model) };
   const positions = await selectPositions(context, job);
-  const read = async () => (await model.read(pagesAt(context, job, positions), { threads })).counts;
+  const read = async () => (await model.read(modelPages(context, job, model, positions), { threads })).counts;
   const input = await model.inputOf(await countsAsRead(context, job, model, read));
   return {
     model,

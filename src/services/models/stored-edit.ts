@@ -37,6 +37,7 @@ export async function editParent(job: Model, context: TaskContext): Promise<Topi
           job,
           Int32Array.from(rows, (row) => positions[row]),
           older.plugin,
+          older.encoder,
         )(),
       );
     return { mixtures, documents };

@@ -1,0 +1,107 @@
+/** Reads a corpus's documents with an encoder's vectors. Those that are not stored yet are made and stored on the way. */
+import type { Pool } from 'pg';
+import type { EncodeOptions, Encoder, EncoderIdentity } from '../../encoders/contract.js';
+import { denseMatrix, type DenseMatrix } from '../../math/matrix.js';
+import type { ModelDocument } from '../../model/documents.js';
+import { ENCODED_TOGETHER, encodeDocuments } from '../../model/encoding.js';
+import type { SemanticPlugin } from '../../plugins/contract.js';
+import { documentPages } from '../../storage/document-reader.js';
+import { encodedBy, ofDocuments, writeVectors } from '../../storage/encoder-vectors.js';
+import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
+import { joinSql, query, sql, type Sql } from '../../storage/sql.js';
+
+export type StoredDocument = Exclude<ModelDocument, string> & { readonly position: number };
+
+interface Reading {
+  readonly connection: Pool;
+  readonly threads?: number;
+}
+
+/** A model, or what a fit has of it so far. */
+export interface ModelReader {
+  readonly plugin?: SemanticPlugin;
+  readonly encoder?: Encoder;
+}
+
+/** A document's bytes are its number of dimensions as a 32-bit integer, and then its passages' vectors as floats. */
+const HEADER = 4;
+
+const keyOf = ({ name, revision }: EncoderIdentity): string => `${name} ${revision}`;
+
+function toBytes({ columns, values }: DenseMatrix): Buffer {
+  return Buffer.concat([Int32Array.of(columns), values].map(({ buffer }) => new Uint8Array(buffer)));
+}
+
+function fromBytes(bytes: Buffer): DenseMatrix {
+  const columns = bytes.readInt32LE();
+  const matrix = denseMatrix(columns && (bytes.length - HEADER) / 4 / columns, columns);
+  bytes.copy(new Uint8Array(matrix.values.buffer), 0, HEADER);
+  return matrix;
+}
+
+/** The condition on `documents` that an encoder has not seen them. */
+export const unseenBy = (encoder: EncoderIdentity): Sql => sql`NOT EXISTS ${encodedBy(keyOf(encoder))}`;
+
+/** The length of an encoder's vectors in a snapshot, if it has any there. All later ones must have it too. */
+export async function storedDimensions(
+  connection: Pool,
+  snapshot: Snapshot,
+  encoder: EncoderIdentity,
+): Promise<number | undefined> {
+  const [found] = await query<{ bytes: Buffer }>(
+    connection,
+    sql`SELECT bytes FROM encoder_vectors
+        WHERE corpus_id = ${snapshot.corpusId} AND encoder = ${keyOf(encoder)} AND octet_length(bytes) > ${HEADER}
+          AND ${ofDocuments(visibleIn(snapshot))} LIMIT 1`,
+  );
+  return found && fromBytes(found.bytes).columns;
+}
+
+/** The documents that meet `only`, with all that a model reads of them, and with any `more` columns. */
+export async function* modelPages<More = unknown>(
+  { connection, threads = 1 }: Reading,
+  snapshot: Snapshot,
+  { plugin, encoder }: ModelReader,
+  only?: Sql | Int32Array,
+  more: Sql[] = [],
+): AsyncGenerator<(StoredDocument & More)[]> {
+  const needsMetadata = plugin?.needs?.includes('metadata') || (encoder && 'field' in encoder);
+  const columns = [sql`title, text`, ...(needsMetadata ? [sql`metadata`] : []), ...more];
+  const pages = <Row>(...extra: Sql[]) =>
+    documentPages<StoredDocument & More & Row>(
+      connection,
+      snapshot,
+      joinSql([...columns, ...extra], ','),
+      only,
+    );
+  if (!encoder) return yield* pages();
+
+  for await (const page of pages<VersionRow>(sql`hash, ${encodedBy(keyOf(encoder))} AS bytes`)) {
+    for (let from = 0; from < page.length; from += ENCODED_TOGETHER) {
+      const part = page.slice(from, from + ENCODED_TOGETHER);
+      await fillIn(connection, snapshot, encoder, part, { threads });
+      yield part.map((row) => ({ ...row, bytes: undefined, passageVectors: fromBytes(row.bytes!) }));
+    }
+  }
+}
+
+interface VersionRow {
+  readonly hash: string;
+  bytes: Buffer | null;
+}
+
+/** Gives their bytes to the documents that have none, and stores them: those of all, or if any is faulty of none. */
+async function fillIn(
+  connection: Pool,
+  snapshot: Snapshot,
+  encoder: Encoder,
+  documents: readonly (StoredDocument & VersionRow)[],
+  options: EncodeOptions,
+): Promise<void> {
+  const unseen = documents.filter(({ bytes }) => bytes === null);
+  if (unseen.length === 0) return;
+  const dimensions = await storedDimensions(connection, snapshot, encoder);
+  const vectors = await encodeDocuments(encoder, unseen, { ...options, dimensions });
+  const encoded = unseen.map((document, row) => Object.assign(document, { bytes: toBytes(vectors[row]) }));
+  await writeVectors(connection, { corpusId: snapshot.corpusId, encoder: keyOf(encoder) }, encoded);
+}
