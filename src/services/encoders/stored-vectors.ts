@@ -1,5 +1,4 @@
 /** Reads a corpus's documents with an encoder's vectors. Those that are not stored yet are made and stored on the way. */
-import type { Pool } from 'pg';
 import type { EncodeOptions, Encoder, EncoderIdentity } from '../../encoders/contract.js';
 import { denseMatrix, type DenseMatrix } from '../../math/matrix.js';
 import type { ModelDocument } from '../../model/documents.js';
@@ -8,12 +7,12 @@ import type { SemanticPlugin } from '../../plugins/contract.js';
 import { documentPages } from '../../storage/document-reader.js';
 import { encodedBy, ofDocuments, writeVectors } from '../../storage/encoder-vectors.js';
 import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
-import { joinSql, query, sql, type Sql } from '../../storage/sql.js';
+import { joinSql, query, sql, type Connection, type Sql } from '../../storage/sql.js';
 
 export type StoredDocument = Exclude<ModelDocument, string> & { readonly position: number };
 
 interface Reading {
-  readonly connection: Pool;
+  readonly connection: Connection;
   readonly threads?: number;
 }
 
@@ -44,7 +43,7 @@ export const unseenBy = (encoder: EncoderIdentity): Sql => sql`NOT EXISTS ${enco
 
 /** The length of an encoder's vectors in a snapshot, if it has any there. All later ones must have it too. */
 export async function storedDimensions(
-  connection: Pool,
+  connection: Connection,
   snapshot: Snapshot,
   encoder: EncoderIdentity,
 ): Promise<number | undefined> {
@@ -92,7 +91,7 @@ interface VersionRow {
 
 /** Gives their bytes to the documents that have none, and stores them: those of all, or if any is faulty of none. */
 async function fillIn(
-  connection: Pool,
+  connection: Connection,
   snapshot: Snapshot,
   encoder: Encoder,
   documents: readonly (StoredDocument & VersionRow)[],
