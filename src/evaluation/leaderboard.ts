@@ -4,8 +4,9 @@ import { direction, type EvaluationScore, type Metric } from './metrics.js';
 
 export interface ScoredRun {
   readonly candidate: number;
-  /** The same for runs that saw the same matrix: the same pipeline and size of sample. */
-  readonly data?: string;
+  readonly pipeline?: unknown;
+  /** Missing for the whole corpus. */
+  readonly sampleSize?: number;
   readonly scores: readonly EvaluationScore[];
 }
 
@@ -56,26 +57,28 @@ function spreads(runs: readonly ScoredRun[]): Spread[] {
 }
 
 /**
- * Ranks the candidates by their mean criterion, so that no lucky seed wins. Ties go to the earlier one. By a measure of
- * the matrix itself, those that saw different matrices are ranked apart: a smaller vocabulary is easier to predict.
+ * Ranks the candidates by their mean criterion, so that no lucky seed wins. Ties go to the earlier one. Scores grow with
+ * the sample, so each size is ranked apart, the largest first. So is each pipeline under a measure of the matrix
+ * itself: a smaller vocabulary is easier to predict.
  */
 export function leaderboard<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric): Standing<Run>[] {
   const ofTheMatrix = criterion === 'PERPLEXITY' || criterion === 'EXPLAINED_VARIANCE';
-  return groupBy(runs, ({ data }) => ofTheMatrix && data).flatMap((comparable) =>
-    ranked(comparable, criterion),
-  );
+  const sizeOf = ([{ sampleSize = Number.MAX_VALUE }]: Run[]) => sampleSize;
+  return groupBy(runs, ({ pipeline, sampleSize }) => JSON.stringify([sampleSize, ofTheMatrix && pipeline]))
+    .sort((a, b) => sizeOf(b) - sizeOf(a))
+    .flatMap((comparable) => ranked(comparable, criterion));
 }
 
-/** The best run of the leading candidate, if there is one. */
+/** The best run of the candidate that leads on the largest sample, if there is one. */
 export function bestRun<Run>(
-  standings: readonly Pick<Standing<Run>, 'rank' | 'runs'>[],
+  standings: readonly (Pick<Standing<Run>, 'rank' | 'runs'> & Pick<ScoredRun, 'sampleSize'>)[],
   criterion: Metric,
 ): Run | undefined {
-  const leaders = standings.filter(({ rank }) => rank === 1);
-  if (leaders.length <= 1) return leaders[0]?.runs[0];
+  const [leader, ...others] = standings.filter(({ rank }) => rank === 1);
+  if (!others.some(({ sampleSize }) => sampleSize === leader.sampleSize)) return leader?.runs[0];
   throw new LatentError(
     'NOT_APPLICABLE',
-    `No run is the best, as ${criterion} cannot be compared across pipelines or sample sizes. The leaderboard ranks each apart. To compare them, use a criterion such as SEPARATION or NPMI.`,
+    `No run is the best, as ${criterion} cannot be compared across pipelines. The leaderboard ranks each apart. To compare them, use a criterion such as SEPARATION or NPMI.`,
   );
 }
 

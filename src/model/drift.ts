@@ -15,8 +15,11 @@ import type { Remark } from './report.js';
 
 /** People judge a topic by about this many of its terms. */
 const JUDGED_TERMS = 10;
-/** A term keeps the seed words' company if it is so many times as frequent in their documents as in the others. */
-const LEAST_LIFT = 2;
+/**
+ * A term keeps the seed words' company if it is so many times as frequent in their documents as in the others. The bar
+ * is low, as many of those others are on a large subject too.
+ */
+const LEAST_LIFT = 1.3;
 
 /**
  * A warning for each seeded topic of which under half the weight of the leading terms keeps its seed words' company.

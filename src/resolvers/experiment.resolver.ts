@@ -72,7 +72,7 @@ export class ExperimentResolver extends Service {
   }
 
   @FieldResolver(() => [Candidate], {
-    description: 'The candidates by their mean criterion so far, best first.',
+    description: 'The candidates by their mean criterion so far, best first. Those that cannot be compared, as on samples of different sizes, are ranked apart.',
   })
   async leaderboard(@Root() experiment: Experiment, @Ctx() context: Context) {
     return standingsOf(experiment, await this.runs(experiment, context));
@@ -81,7 +81,7 @@ export class ExperimentResolver extends Service {
   @FieldResolver(() => Evaluation, {
     nullable: true,
     description:
-      'The best run of the leading candidate. Null while no run has a value for the criterion, and an error if the criterion cannot compare the runs.',
+      'The best run of the candidate that leads on the largest sample. Null while no run has a value for the criterion, and an error if the criterion cannot compare the runs.',
   })
   async best(@Root() experiment: Experiment, @Ctx() context: Context) {
     return bestRun(await this.leaderboard(experiment, context), experiment.settings.criterion);

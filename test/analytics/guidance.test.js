@@ -8,7 +8,7 @@ const planted = (model) => model.topics.map(({ index }) => plantedTopicOf(model.
 const seedsFor = (topics) =>
   topics.map((topic) => ({ words: [20, 21].map((rank) => plantedWord(topic, rank)) }));
 
-describe.each(['lda', 'plsa'])('%s', (plugin) => {
+describe.each(['lda', 'plsa', 'clusters'])('%s', (plugin) => {
   const fitted = (options, input = {}, { on = texts, ...run } = {}) =>
     fit(on, { algorithm: { [plugin]: options }, ...input }, { threads: 1, ...run });
 

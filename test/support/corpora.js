@@ -36,3 +36,14 @@ export function plantedTexts({
     return Array.from({ length }, word).join(' ');
   });
 }
+
+/** Answers of four to seven words. Each is about one subject, but for a `filler` share of words that all use. */
+export function plantedAnswers({ shares, documents = 1500, words = 30, filler = 0.2, seed = 1 }) {
+  const random = seededRandom(seed);
+  const subjects = shares.flatMap((share, subject) => Array(Math.round(share * documents)).fill(subject));
+  const word = (subject) => plantedWord(random() < filler ? 99 : subject, Math.floor(words * random() ** 2));
+  const texts = subjects.map((subject) =>
+    Array.from({ length: 4 + Math.floor(4 * random()) }, () => word(subject)).join(' '),
+  );
+  return { texts, subjects };
+}

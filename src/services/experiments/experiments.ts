@@ -67,8 +67,8 @@ export class Experiments extends Service {
 export function standingsOf({ settings }: Experiment, runs: readonly Run[]) {
   const scored = runs.map((run) => {
     const { candidate, model } = run.settings.options;
-    const data = JSON.stringify([model.settings.pipeline, model.settings.sampleSize]);
-    return { run, candidate, data, scores: run.result?.scores ?? [] };
+    const { pipeline, sampleSize } = model.settings;
+    return { run, candidate, pipeline, sampleSize, scores: run.result?.scores ?? [] };
   });
   return leaderboard(scored, settings.criterion).map((standing) => {
     const own = standing.runs.map(({ run }) => run);
