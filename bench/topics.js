@@ -22,11 +22,18 @@ async function mixtures(texts, plugin, options) {
 }
 
 const leading = (vectors) => vectors.map((vector) => vector.indexOf(Math.max(...vector)));
-const nmi = (topics, labels) => agreement(topics, labels.map((label) => [label])).nmi;
+const nmi = (topics, labels) =>
+  agreement(
+    topics,
+    labels.map((label) => [label]),
+  ).nmi;
 
 /** The NMI above that of the same topics dealt out at random. */
 function adjusted(topics, labels) {
-  const chance = nmi(Array.from(permutation(topics.length, seededRandom(1)), (i) => topics[i]), labels);
+  const chance = nmi(
+    Array.from(permutation(topics.length, seededRandom(1)), (i) => topics[i]),
+    labels,
+  );
   return (nmi(topics, labels) - chance) / (1 - chance);
 }
 
@@ -53,14 +60,17 @@ if (wanted('subjects')) {
     await bySet('NMI of the leading topic with the label', sets, plugins, async (texts, labels, topics) => {
       const row = {};
       for (const plugin of plugins)
-        row[plugin] = await overSeeds(async (seed) => nmi(leading(await mixtures(texts, plugin, { topics, seed })), labels));
+        row[plugin] = await overSeeds(async (seed) =>
+          nmi(leading(await mixtures(texts, plugin, { topics, seed })), labels),
+        );
       return row;
     });
   }
 }
 
 if (wanted('count')) {
-  const title = 'Adjusted mutual information of LDA with the automatic count, as a share of that with the true one';
+  const title =
+    'Adjusted mutual information of LDA with the automatic count, as a share of that with the true one';
   await bySet(title, [...TUNING_SETS, ...CONFIRMING_SETS], ['share'], async (texts, labels, topics) => {
     const automatic = await mixtures(texts, 'lda', {});
     const best = adjusted(leading(await mixtures(texts, 'lda', { topics })), labels);
@@ -83,7 +93,10 @@ if (wanted('shares')) {
 if (wanted('terms')) {
   const rows = [];
   for (const set of ['20news', 'questions-en']) {
-    const part = (split) => readRecords(set).filter((record) => record.split === split).map(textOf);
+    const part = (split) =>
+      readRecords(set)
+        .filter((record) => record.split === split)
+        .map(textOf);
     for (const plugin of ['lsa', ...plugins]) {
       const model = await fit(part('train'), { algorithm: { [plugin]: {} } });
       const { counts } = await model.vectorizer.count(part('test'));
@@ -97,7 +110,9 @@ if (wanted('terms')) {
           for (const similar of await model.similarTerms(model.data.vocabulary.words[term], 10, measure)) {
             const other = holders(model.columnsOf(similar.term)[0]);
             const shared = other.filter((document) => own.has(document)).length;
-            values.push(shared && pairNpmi(...[shared, own.size, other.length].map((count) => count / counts.rows)));
+            values.push(
+              shared && pairNpmi(...[shared, own.size, other.length].map((count) => count / counts.rows)),
+            );
           }
         }
         row[measure] = mean(values);

@@ -71,7 +71,7 @@ async function study(label, sampleSizes, baselines) {
   const input = {
     corpus,
     name: `blog-study-${plugin}-${weighting}`,
-    algorithms: [{ [plugin]: {} }],
+    algorithms: [{ [plugin]: plugin === 'plsa' ? { start: 'RANDOM' } : {} }],
     topics: TOPICS,
     sampleSizes,
     seeds: Array.from({ length: Number(flags.seeds) }, (_, i) => i + 1),

@@ -72,7 +72,8 @@ export class ExperimentResolver extends Service {
   }
 
   @FieldResolver(() => [Candidate], {
-    description: 'The candidates by their mean criterion so far, best first. Those that cannot be compared, as on samples of different sizes, are ranked apart.',
+    description:
+      'The candidates by their mean criterion so far, best first. Those that cannot be compared, as on samples of different sizes, are ranked apart.',
   })
   async leaderboard(@Root() experiment: Experiment, @Ctx() context: Context) {
     return standingsOf(experiment, await this.runs(experiment, context));

@@ -116,14 +116,29 @@ test('a leaderboard ranks by the mean over seeds, in the direction of the criter
 test('runs that cannot be compared are ranked apart, and none of them is called the best', () => {
   const standings = (criterion, runs) =>
     leaderboard(
-      runs.map(({ value, ...run }, candidate) => ({ ...run, candidate, scores: [{ metric: criterion, value }] })),
+      runs.map(({ value, ...run }, candidate) => ({
+        ...run,
+        candidate,
+        scores: [{ metric: criterion, value }],
+      })),
       criterion,
     ).map((standing) => ({ ...standing, sampleSize: standing.runs[0].sampleSize }));
-  const sizes = standings('NPMI', [{ sampleSize: 100, value: 9 }, { sampleSize: 900, value: 1 }, { sampleSize: 900, value: 2 }]);
-  expect(sizes.map(({ rank, value }) => [rank, value])).toEqual([[1, 2], [2, 1], [1, 9]]);
+  const sizes = standings('NPMI', [
+    { sampleSize: 100, value: 9 },
+    { sampleSize: 900, value: 1 },
+    { sampleSize: 900, value: 2 },
+  ]);
+  expect(sizes.map(({ rank, value }) => [rank, value])).toEqual([
+    [1, 2],
+    [2, 1],
+    [1, 9],
+  ]);
   expect(bestRun(sizes, 'NPMI').candidate).toBe(2);
 
-  const pipelines = [{ pipeline: { maxTerms: 10 }, value: 8 }, { pipeline: {}, value: 500 }];
+  const pipelines = [
+    { pipeline: { maxTerms: 10 }, value: 8 },
+    { pipeline: {}, value: 500 },
+  ];
   expect(bestRun(standings('NPMI', pipelines), 'NPMI').candidate).toBe(1);
   expect(() => bestRun(standings('PERPLEXITY', pipelines), 'PERPLEXITY')).toThrow('across pipelines');
 });

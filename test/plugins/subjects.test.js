@@ -12,12 +12,16 @@ const { texts } = plantedAnswers({ shares });
 
 async function prevalence(model, on) {
   const totals = Array(model.topicCount).fill(0);
-  for (const { vector } of await model.transform(on, one)) vector.forEach((weight, k) => (totals[k] += weight));
+  for (const { vector } of await model.transform(on, one))
+    vector.forEach((weight, k) => (totals[k] += weight));
   return totals.map((total) => total / on.length);
 }
 
 const subjectOf = (model, topic) =>
-  model.terms(topic, 10).map(({ term }) => plantedTopicOf(term)).find((subject) => subject !== 99);
+  model
+    .terms(topic, 10)
+    .map(({ term }) => plantedTopicOf(term))
+    .find((subject) => subject !== 99);
 
 describe.each(['lda', 'clusters'])('%s', (plugin) => {
   test.each([1, 2])('finds subjects of 50% to 4%, each with its share, from the seed %i', async (seed) => {
@@ -34,7 +38,10 @@ describe.each(['lda', 'clusters'])('%s', (plugin) => {
   });
 
   test('keeps seeded topics of any size on their subjects, beside free ones', async () => {
-    const seedTopics = [4, 0].map((subject) => ({ words: [plantedWord(subject, 3)], label: `About ${subject}` }));
+    const seedTopics = [4, 0].map((subject) => ({
+      words: [plantedWord(subject, 3)],
+      label: `About ${subject}`,
+    }));
     const model = await fit(texts, { algorithm: { [plugin]: {} }, seedTopics }, one);
     const [small, large] = await prevalence(model, texts);
     expect(model.topics.slice(0, 2).map(({ label }) => label)).toEqual(['About 4', 'About 0']);
@@ -45,7 +52,10 @@ describe.each(['lda', 'clusters'])('%s', (plugin) => {
 });
 
 test('a seeded topic that has to take in other subjects loses its label, with a warning', async () => {
-  const seedTopics = [3, 4].map((subject) => ({ words: [plantedWord(subject, 0)], label: `About ${subject}` }));
+  const seedTopics = [3, 4].map((subject) => ({
+    words: [plantedWord(subject, 0)],
+    label: `About ${subject}`,
+  }));
   const model = await fit(texts, { algorithm: { lda: { topics: 2 } }, seedTopics }, one);
   const drifted = model.report.warnings.filter(({ code }) => code === 'SEEDS_DRIFTED');
   expect(drifted).not.toEqual([]);
@@ -73,18 +83,29 @@ test('clusters give a text about two subjects to both', async () => {
   const even = plantedAnswers({ shares: [0.25, 0.25, 0.25, 0.25] }).texts;
   const model = await fit(even, { algorithm: { clusters: { topics: 4 } } }, one);
   const [{ vector }] = await model.transform([`${plantedWord(1, 0)} ${plantedWord(2, 0)}`], one);
-  const subjects = model.topics.filter(({ index }) => vector[index] > 0.15).map(({ index }) => subjectOf(model, index));
+  const subjects = model.topics
+    .filter(({ index }) => vector[index] > 0.15)
+    .map(({ index }) => subjectOf(model, index));
   expect(subjects.sort()).toEqual([1, 2]);
 });
 
 test('any few texts give every guided plugin a model whose mixtures sum to 1', async () => {
   const text = fc.array(fc.integer({ min: 0, max: 7 }), { minLength: 1, maxLength: 5 });
-  const corpus = fc.array(text.map((ranks) => ranks.map((rank) => plantedWord(0, rank)).join(' ')), { minLength: 1, maxLength: 20 });
-  const property = fc.asyncProperty(corpus, fc.constantFrom('lda', 'plsa', 'clusters'), fc.nat(8), async (few, plugin, wanted) => {
-    const topics = Math.min(wanted, new Set(few.join(' ').split(' ')).size) || undefined;
-    const model = await fit(few, { algorithm: { [plugin]: { topics } } }, one);
-    for (const { vector } of await model.transform(few, one)) expect(vector.reduce((a, b) => a + b)).toBeCloseTo(1, 3);
-  });
+  const corpus = fc.array(
+    text.map((ranks) => ranks.map((rank) => plantedWord(0, rank)).join(' ')),
+    { minLength: 1, maxLength: 20 },
+  );
+  const property = fc.asyncProperty(
+    corpus,
+    fc.constantFrom('lda', 'plsa', 'clusters'),
+    fc.nat(8),
+    async (few, plugin, wanted) => {
+      const topics = Math.min(wanted, new Set(few.join(' ').split(' ')).size) || undefined;
+      const model = await fit(few, { algorithm: { [plugin]: { topics } } }, one);
+      for (const { vector } of await model.transform(few, one))
+        expect(vector.reduce((a, b) => a + b)).toBeCloseTo(1, 3);
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
@@ -110,7 +131,9 @@ describe.each(['lsa', 'plsa', 'lda', 'clusters'])('similar terms under %s', (plu
 
   test('lead with the term that keeps its company, by the NPMI that the corpus gives', async () => {
     const [first, ...others] = await TopicModel.load(model.save()).similarTerms('tea', 5);
-    const [{ score: cosine }] = (await model.similarTerms('tea', 500, 'COSINE')).filter(({ term }) => term === 'kettle');
+    const [{ score: cosine }] = (await model.similarTerms('tea', 500, 'COSINE')).filter(
+      ({ term }) => term === 'kettle',
+    );
     const trust = 75 / (75 + 8);
     expect(first.term).toBe('kettle');
     expect(first.score).toBeCloseTo(0.9 * trust + 0.1 * trust * cosine, 4);
