@@ -86,11 +86,6 @@ export class Collection {
     });
   }
 
-  /** All rows in a fixed random order. */
-  shuffled(): Promise<Int32Array> {
-    return this.answers.kept('shuffled', async () => permutation(this.mixtures.rows, seededRandom(1)));
-  }
-
   /** Visits a fixed random sample of up to `count` documents that have topics. */
   async sample(
     count: number,
@@ -101,7 +96,10 @@ export class Collection {
       visit(row, shares);
       count--;
     };
-    await this.forEach(await this.shuffled(), take, (row) => count > 0 && accept?.(row) !== false);
+    const shuffled = await this.answers.kept('shuffled', async () =>
+      permutation(this.mixtures.rows, seededRandom(1)),
+    );
+    await this.forEach(shuffled, take, (row) => count > 0 && accept?.(row) !== false);
   }
 
   /** A vector for each document of such a sample. */

@@ -119,14 +119,8 @@ export class DocumentAnalytics {
   }
 
   /** The subjects that no topic covers, in the rows from `firstNew` on. Those before are the documents of the fit. */
-  async emergingTopics(firstNew: number): Promise<EmergingTopic[]> {
-    const lengths = await this.collection.source.lengths();
-    const rows = [...range(lengths.length)].filter((row) => lengths[row] > 0);
-    return findEmerging(
-      this.collection,
-      rows.filter((row) => row < firstNew),
-      rows.filter((row) => row >= firstNew),
-    );
+  emergingTopics(firstNew: number): Promise<EmergingTopic[]> {
+    return findEmerging(this.collection.model, this.collection.source, firstNew);
   }
 
   /** The topics that most often share a document with this one, by Pearson's r between their shares. */

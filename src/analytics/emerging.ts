@@ -4,14 +4,15 @@
  * predicts start a subject, which then gathers the documents that it explains better than their topics do.
  */
 import { LatentError } from '../errors.js';
-import { sum } from '../math/matrix.js';
+import { rowOf, sum } from '../math/matrix.js';
+import { sampleOf } from '../math/random.js';
 import { topIndices } from '../math/ranking.js';
-import { inRowBlocks } from '../math/row-blocks.js';
-import type { ScoredTerm } from '../model/topic-model.js';
-import type { Collection } from './collection.js';
+import { inRowBlocks, range } from '../math/row-blocks.js';
+import type { ScoredTerm, TopicModel } from '../model/topic-model.js';
+import type { RowSource } from './collection.js';
 import type { ScoredRow } from './document-ranking.js';
 import { withoutCopies } from './examples.js';
-import { indexOfLargest } from './shares.js';
+import { indexOfLargest, Shares } from './shares.js';
 import { TermRates, type Bag } from './term-rates.js';
 
 export interface EmergingTopic {
@@ -26,7 +27,7 @@ export interface EmergingTopic {
 /** Of more documents than this, on either side, a fixed random sample is read. */
 const SAMPLE = 20_000;
 /** Older documents beyond this many add little, unless the newer ones are more still. */
-const ENOUGH_OLDER = 5000;
+const ENOUGH_OLDER = 3000;
 const KEPT_TERMS = 50;
 const KEPT_EXAMPLES = 20;
 const ROUNDS = 8;
@@ -50,11 +51,16 @@ const MOST_PRECEDENTS = 0.25;
 const WITNESSES = 500;
 const STRAYS = 0.02;
 
+/** The rows of `source` before `firstNew` are the documents that the model was fitted on. */
 export async function findEmerging(
-  collection: Collection,
-  older: readonly number[],
-  newer: readonly number[],
+  model: TopicModel,
+  source: RowSource,
+  firstNew: number,
 ): Promise<EmergingTopic[]> {
+  const lengths = await source.lengths();
+  const rows = range(lengths.length).filter((row) => lengths[row] > 0);
+  const older = rows.filter((row) => row < firstNew);
+  const newer = rows.subarray(older.length);
   if (newer.length < FEWEST) return [];
   if (older.length === 0) {
     throw new LatentError(
@@ -62,7 +68,7 @@ export async function findEmerging(
       'New subjects are found by comparison with the documents that were there at the fit, and none of those is here. Fit a new model, and compare the two.',
     );
   }
-  const { words, olderBags, newerBags } = await readBags(collection, older, newer);
+  const { words, olderBags, newerBags } = await readBags(model, source, older, newer);
   const rates = await TermRates.of(olderBags, words.length);
   const surges = await rates.surges(newerBags);
   // A new subject crowds into one topic, which weakens the evidence there. All documents as one group show it in full.
@@ -98,7 +104,7 @@ export async function findEmerging(
       (await precedentsOf(members, profile[0].term, olderBags, rates)) * (older.length / olderBags.length);
     const documentCount = Math.round((members.length * newer.length) / newerBags.length);
     if (precedents > MOST_PRECEDENTS * documentCount) continue;
-    const examples = await withoutCopies(collection.source, ranked, KEPT_EXAMPLES);
+    const examples = await withoutCopies(source, ranked, KEPT_EXAMPLES);
     if (examples.length < FEWEST) continue;
     found.push({
       documentCount,
@@ -112,24 +118,24 @@ export async function findEmerging(
 }
 
 /** Both sides are counted together and with no pruning, since a new subject's words are not in the vocabulary. */
-async function readBags(collection: Collection, older: readonly number[], newer: readonly number[]) {
-  const shuffled = await collection.shuffled();
-  const sampleOf = (rows: readonly number[], count: number) => {
-    const wanted = new Set(rows);
-    const drawn = shuffled.filter((row) => wanted.has(row));
-    return [...drawn.slice(0, Math.min(SAMPLE, count)).sort()];
-  };
-  const olderRows = sampleOf(older, Math.max(ENOUGH_OLDER, newer.length));
-  const rows = [...olderRows, ...sampleOf(newer, newer.length)];
-  const { matrix, words } = (
-    await collection.model.read(await collection.source.documents(rows), { threads: 1 })
-  ).counts;
+async function readBags(model: TopicModel, source: RowSource, older: Int32Array, newer: Int32Array) {
+  const draw = (rows: Int32Array, count: number) =>
+    Array.from(sampleOf(rows.length, Math.min(SAMPLE, count), 1), (place) => rows[place]);
+  const olderRows = draw(older, Math.max(ENOUGH_OLDER, newer.length));
+  const rows = [...olderRows, ...draw(newer, newer.length)];
+  const { counts, mixtures } = await model.foldIn(await source.documents(rows), { threads: 1 });
+  const { matrix, words } = counts;
+  const shares = await Shares.of(model);
+  const own = new Float32Array(model.topicCount);
   const bags: Bag[] = [];
-  await inRowBlocks({ rows: rows.length, columns: 128 + collection.model.topicCount }, (from, to) => {
+  await inRowBlocks({ rows: rows.length, columns: 128 + model.topicCount }, (from, to) => {
     for (let i = from; i < to; i++) {
-      const shares = collection.sharesOf(rows[i]);
-      const terms = matrix.indices.subarray(matrix.offsets[i], matrix.offsets[i + 1]);
-      bags.push({ row: rows[i], topic: shares ? indexOfLargest(shares) : -1, terms });
+      const topic = shares.ofDocument(rowOf(mixtures, i), own) ? indexOfLargest(own) : -1;
+      bags.push({
+        row: rows[i],
+        topic,
+        terms: matrix.indices.subarray(matrix.offsets[i], matrix.offsets[i + 1]),
+      });
     }
   });
   return { words, olderBags: bags.slice(0, olderRows.length), newerBags: bags.slice(olderRows.length) };

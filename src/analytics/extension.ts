@@ -2,13 +2,12 @@
 import type { RefitChanges } from '../model/refit.js';
 import { refit, type LibraryOptions } from '../model/fit.js';
 import type { TopicModel } from '../model/topic-model.js';
-import type { AnalyzedDocument } from './collection.js';
-import { DocumentAnalytics } from './document-analytics.js';
-import type { EmergingTopic } from './emerging.js';
+import { asDocument, listSource, type AnalyzedDocument } from './collection.js';
+import { findEmerging, type EmergingTopic } from './emerging.js';
 
-const SEED_WORDS = 20;
-/** The start is nearly right. On 20 Newsgroups, running to convergence gave the new topic the same leading terms. */
-const ITERATIONS = 10;
+/** On 20 Newsgroups, more seed words brought common words into the new topic, and more iterations changed little. */
+const SEED_WORDS = 10;
+const ITERATIONS = 20;
 
 export const extensionBy = (subjects: readonly EmergingTopic[]) =>
   ({
@@ -25,6 +24,6 @@ export async function extendModel(
   options: Omit<LibraryOptions, 'warmStart'> = {},
 ): Promise<TopicModel> {
   const documents = [...older, ...newer];
-  const subjects = await (await DocumentAnalytics.of(model, documents, options)).emergingTopics(older.length);
+  const subjects = await findEmerging(model, listSource(documents.map(asDocument)), older.length);
   return refit(model, documents, extensionBy(subjects), options);
 }
