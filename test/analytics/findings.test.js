@@ -1,4 +1,5 @@
 import { DocumentAnalytics, fit, htmlReport, reconstructedTerms } from 'latentql';
+import nmf from '../../examples/nmf-plugin.js';
 import { nineTitles, plantedTexts, plantedTopicOf, pretokenized } from '../support/corpora.js';
 import { expectClose } from '../support/plugins.js';
 
@@ -20,6 +21,16 @@ test("the nine titles are rebuilt at rank 2 as in Deerwester et al.'s example", 
     1e-3,
   );
   expect(rebuilt[8][1]).toBeCloseTo(0.6637, 3);
+});
+
+test('amounts that are not probabilities become shares by scaling, not by squaring', async () => {
+  const plugin = { ...nmf, capabilities: { probabilistic: false, nonNegative: true } };
+  const texts = plantedTexts({ topics: 2, documents: 60, purity: 1 });
+  const input = { algorithm: { nmf: { topics: 2 } }, pipeline: pretokenized };
+  const model = await fit(texts, input, { plugins: [plugin], threads: 1 });
+  const mixed = [0, 2, 4, 6, 8, 10, 1, 3].map((row) => texts[row]).join(' ');
+  const { shares } = await (await DocumentAnalytics.of(model, [mixed])).overall();
+  expect(shares[topicOf(model, 0)]).toBeCloseTo(0.75, 1);
 });
 
 describe('planted topics', () => {

@@ -6,7 +6,7 @@ import { adjustedForMany } from '../uncertainty.js';
 import type { Inference, Responses } from './regression.js';
 import { distinctValues, isMissing, parseTerm, variableOf, type Variable } from './variables.js';
 
-const term = z.string().min(1);
+const term = z.string('expected the name of a field').min(1);
 
 export const effectOptions = z.strictObject({
   of: term.describe(
