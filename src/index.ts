@@ -27,11 +27,17 @@ export { Vectorizer, type Vocabulary } from './text/vectorizer.js';
 
 // Search and tags.
 export { Hit } from './search/hit.js';
+export type { IgnoredPart } from './search/ignored.js';
 export type { SearchMethod } from './search/ranker.js';
 export { rerank, type RerankCandidate, type RerankOptions, type Reranked } from './search/rerank.js';
-export { SearchIndex, type SearchDocument, type SearchOptions } from './search/search-index.js';
+export {
+  SearchIndex,
+  type SearchDocument,
+  type SearchOptions,
+  type SearchSummary,
+} from './search/search-index.js';
 export { findSenses, type Sense, type Senses } from './search/senses.js';
-export type { Snippet } from './search/snippet.js';
+export type { Highlight, Snippet } from './search/snippet.js';
 export type { TaggedDocument, Question } from './tagging/documents.js';
 export { fitTagger } from './tagging/fit.js';
 export type { TaggerInput, SuggestOptions, TagMethod } from './tagging/options.js';
