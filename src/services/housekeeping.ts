@@ -1,3 +1,4 @@
+import { announce } from '../runtime/events.js';
 import { unfinished } from '../runtime/queue.js';
 import { purgeDerived } from '../storage/derived.js';
 import { documentBytes, erased } from '../storage/snapshot.js';
@@ -46,10 +47,14 @@ export class Housekeeping extends Service {
       const where = sql`corpus_id = ${id}`;
       await inBatches(connection, { table: sql`encoder_vectors`, where });
       await inBatches(connection, { table: sql`documents`, where, bytes: documentBytes });
-      await query(connection, sql`DELETE FROM corpora WHERE id = ${id}`);
+      // Caches must forget it, since a restore may bring back its id with another history.
+      await query(connection, sql`DELETE FROM corpora WHERE id = ${id} RETURNING ${announce('deleted')}`);
     });
     await purgeDerived(this.app.database.pool);
-    await reclaimSpace(this.app.database);
+    // The corpus is gone even if the server's `statement_timeout` leaves no time to vacuum.
+    await reclaimSpace(this.app.database).catch((err: unknown) =>
+      this.app.log.warn({ err }, 'space was not reclaimed'),
+    );
   }
 
   async sweep(): Promise<void> {

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { dateInput, metadataInput } from '../ingest/document.js';
 import { optionGroup } from '../options.js';
 import { NUMBER, numberIn, textIn, valueIn } from './metadata.js';
-import { allOf, sql, Sql } from './sql.js';
+import { sql, Sql } from './sql.js';
 
-/** Each condition is tested on every document, within one short statement. */
+/** All of a filter goes into each of its statements, which must stay short. */
 const MAX_CONDITIONS = 50;
 const MAX_VALUES = 10_000;
+/** No document has more. */
+const MAX_TAGS = 1000;
 
 const set = <Item extends z.ZodType>(item: Item) =>
   z.array(item).max(MAX_VALUES, `the limit is ${MAX_VALUES} values`).optional();
@@ -38,7 +40,7 @@ export const documentFilter = optionGroup(
     keys: z.array(z.string()).optional().describe('Has one of these keys.'),
     tag: z.string().optional().describe('Has this tag.'),
     anyTags: set(z.string()).describe('Has at least one of these tags.'),
-    allTags: z.array(z.string()).max(1000).optional().describe('Has all of these tags.'),
+    allTags: z.array(z.string()).max(MAX_TAGS).optional().describe('Has all of these tags.'),
     withoutTags: set(z.string()).describe('Has none of these tags.'),
     from: dateInput.optional().describe('Is dated at or after this ISO 8601 date or time.'),
     before: dateInput.optional().describe('Is dated before this ISO 8601 date or time.'),
@@ -50,6 +52,11 @@ export const documentFilter = optionGroup(
     fields: z
       .array(fieldFilter)
       .max(MAX_CONDITIONS, tooMany)
+      .refine(
+        (fields) =>
+          fields.flatMap((field) => [field.in ?? [], field.notIn ?? []].flat()).length <= MAX_VALUES,
+        `the limit is ${MAX_VALUES} values in all`,
+      )
       .optional()
       .describe('Has metadata in these ranges and sets.'),
   },
@@ -90,12 +97,12 @@ export function valueConditions({ from, before, metadata = {}, fields = [] }: Do
         ? sql`metadata @> ${JSON.stringify({ [name]: value })}`
         : isAmong(name, [value as Scalar]),
     ),
-    ...fields.map(meets),
+    ...fields.flatMap(conditionsOn),
   ];
 }
 
-function meets({ name, in: among, notIn, exists, ...bounds }: FieldFilter): Sql {
-  return allOf(
+function conditionsOn({ name, in: among, notIn, exists, ...bounds }: FieldFilter): Sql[] {
+  return [
     among && isAmong(name, among),
     notIn && sql`${isAmong(name, notIn)} IS NOT TRUE`,
     exists !== undefined && sql`(${textIn(name)} IS NOT NULL) = ${exists}`,
@@ -103,7 +110,7 @@ function meets({ name, in: among, notIn, exists, ...bounds }: FieldFilter): Sql 
     compared(name, '<=', bounds.atMost),
     compared(name, '>', bounds.above),
     compared(name, '<', bounds.below),
-  );
+  ].filter((condition) => condition instanceof Sql);
 }
 
 const isNumber = (value: Scalar) => typeof value === 'number' || NUMBER.test(String(value));

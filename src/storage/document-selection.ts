@@ -12,6 +12,8 @@ import { scanText } from './text-scan.js';
 export { requireFields };
 
 const KEYS_PER_STEP = 1000;
+/** Testing a condition on a row costs about as much as reading so many bytes, so more conditions make shorter steps. */
+const CONDITION_BYTES = 128;
 
 /** The positions of the documents that meet a filter, in ascending order. Callers share the array, and must not change it. */
 export function selectPositions(
@@ -26,10 +28,9 @@ export function selectPositions(
     await requireFields(source, snapshot, fieldsNamedIn(filter), signal);
     const conditions = [...valueConditions(filter), ...(await onTags(source, snapshot, filter, signal))];
     let only = filter.keys && (await withKeys(connection, snapshot, filter.keys, signal));
-    if (conditions.length > 0)
-      only = await meeting(connection, snapshot, allOf(...conditions), { only, signal });
+    if (conditions.length > 0) only = await meeting(connection, snapshot, conditions, { only, signal });
     if (filter.text) only = await scanText(source, snapshot, filter.text, { only, signal });
-    return only ?? meeting(connection, snapshot, sql`TRUE`, { signal });
+    return only ?? meeting(connection, snapshot, [], { signal });
   });
 }
 
@@ -66,14 +67,15 @@ async function withKeys(
 async function meeting(
   connection: Connection,
   snapshot: Snapshot,
-  condition: Sql,
+  conditions: readonly Sql[],
   options: StepOptions,
 ): Promise<Int32Array> {
   const found: number[] = [];
-  for await (const { rows } of documentSteps(connection, snapshot, { ...options, bytes: labelBytes })) {
+  const bytes = sql`(${labelBytes} + ${CONDITION_BYTES}::bigint) * ${conditions.length}::integer`;
+  for await (const { rows } of documentSteps(connection, snapshot, { ...options, bytes })) {
     const [{ positions }] = await query<{ positions: number[] | null }>(
       connection,
-      sql`SELECT json_agg(position ORDER BY position) AS positions ${rows} AND ${condition}`,
+      sql`SELECT json_agg(position ORDER BY position) AS positions ${rows} AND ${allOf(...conditions)}`,
       options.signal,
     );
     found.push(...(positions ?? []));

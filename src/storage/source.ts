@@ -21,3 +21,9 @@ export function openSource(
   source.catch(() => {});
   return source;
 }
+
+/** Gives up a source that was never used. An embedded one would keep its directory locked, and the process alive. */
+export async function closeSource(opening: Promise<DatabaseSource>): Promise<void> {
+  const source = await opening.catch(() => undefined);
+  if (source instanceof EmbeddedDatabase) await source.close();
+}

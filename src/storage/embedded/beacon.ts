@@ -32,6 +32,18 @@ export function callBeacon(path: string): Promise<Socket> {
   });
 }
 
+/**
+ * Not by `rmSync`, which first takes the socket's `stat`. After that, Node's `realpathSync` stops following links
+ * until the next one, and modules that are installed by a link then load twice.
+ */
+export function removeBeacon(path: string): void {
+  try {
+    fs.unlinkSync(path);
+  } catch {
+    // It has gone already, and one that stays does no harm without its claim.
+  }
+}
+
 /** Commands that use the owner's server are its guests, and stay connected for as long as they do. */
 export class Beacon {
   private readonly waiting = new Set<Socket>();
@@ -73,7 +85,7 @@ export class Beacon {
   close(): void {
     this.server.close();
     for (const caller of [...this.waiting, ...this.guests]) caller.destroy();
-    fs.rmSync(this.path, { force: true });
+    removeBeacon(this.path);
   }
 
   private receive(caller: Socket): void {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../failures.js';
-import { callBeacon } from './beacon.js';
+import { callBeacon, removeBeacon } from './beacon.js';
 
 /** How other commands reach a server. Only who may read the claim learns the key. */
 export interface Contact {
@@ -50,9 +50,10 @@ export async function livingClaims(directory: string): Promise<Claim[]> {
   const living: Claim[] = [];
   for (const name of fs.readdirSync(directory).filter((name) => /^[0-9a-f-]{36}\.lock$/.test(name))) {
     const claim = readClaim(join(directory, name));
-    if (!(await hasDied(claim, directory))) {
-      if (fs.existsSync(claim.file)) living.push(claim);
-    } else for (const file of [claim.file, beaconOf(claim.file)]) fs.rmSync(file, { force: true });
+    if (await hasDied(claim, directory)) {
+      fs.rmSync(claim.file, { force: true });
+      removeBeacon(beaconOf(claim.file));
+    } else if (fs.existsSync(claim.file)) living.push(claim);
   }
   return living;
 }
