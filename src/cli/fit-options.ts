@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { encoderName } from '../encoders/names.js';
 import { integer, json, type ClientFlags } from './options.js';
 
 /** The flags that `fit` and `refit` share. */
@@ -69,5 +70,7 @@ export function fitInputOf(flags: FitFlags): object {
     keepCopies,
     keepBoilerplate,
   };
-  return { ...same, seedTopics: flags.seedTopic, sampleSize: flags.sample };
+  // The flag that loads an encoder also chooses it.
+  const encoder = flags.encoder && encoderName(flags.encoder.at(-1)!);
+  return { ...same, encoder, seedTopics: flags.seedTopic, sampleSize: flags.sample };
 }

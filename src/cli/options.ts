@@ -30,24 +30,33 @@ export function json(text: string): Record<string, unknown> {
   throw new InvalidArgumentError('It must be a JSON object.');
 }
 
-export interface AppFlags extends Omit<AppOptions, 'plugins'> {
+export interface AppFlags extends Omit<AppOptions, 'plugins' | 'encoders'> {
   readonly dataDir: string;
   readonly plugin?: string[];
+  readonly encoder?: string[];
 }
 
-export const appOptionsOf = <Flags extends AppFlags>({ plugin, ...flags }: Flags) => ({
+export const appOptionsOf = <Flags extends AppFlags>({ plugin, encoder, ...flags }: Flags) => ({
   ...flags,
   plugins: plugin,
+  encoders: encoder,
 });
 
 /** The options of every command that may open the database. */
 export function withAppOptions(command: Command): Command {
   const files = (text: string, earlier: string[] = []) => [...earlier, ...text.split(delimiter)];
+  const names = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
   return command
     .optionsGroup('Database and workers:')
     .addOption(setting('--data-dir <path>', 'where the embedded database lives').default('.latentql'))
     .addOption(setting('--database-url <url>', 'use this PostgreSQL database instead'))
     .addOption(setting('--plugin <file>', 'load a plugin; may be repeated').argParser(files))
+    .addOption(
+      setting(
+        '--encoder <name>',
+        'load an encoder by its hub name, folder or MODEL@URL; may be repeated',
+      ).argParser(names),
+    )
     .addOption(setting('--threads <count>', 'threads for one job (default: the cores)').argParser(integer))
     .addOption(toggle('--allow-private-addresses', 'let crawls reach loopback and private networks'))
     .optionsGroup('Options:');

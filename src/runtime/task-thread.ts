@@ -2,17 +2,21 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { workerData } from 'node:worker_threads';
+import { encoderFrom } from '../encoders/sources.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import { openPool } from '../storage/address.js';
 import { serve, tell } from '../threads.js';
 import { ByteCache } from './byte-cache.js';
 import type { Progress, Task, TaskContext, ThreadSetup } from './task.js';
 
-const { address, pluginFiles, threads, cacheBytes } = workerData as ThreadSetup;
+const { address, pluginFiles, encoders, threads, cacheBytes } = workerData as ThreadSetup;
 
 const context: TaskContext = {
   connection: openPool(address, { max: 3 }),
-  registry: await PluginRegistry.load(pluginFiles),
+  registry: await PluginRegistry.load(
+    pluginFiles,
+    encoders.map((source) => encoderFrom(source)),
+  ),
   threads,
   cache: new ByteCache(cacheBytes),
   progress: (fraction, step) => tell<Progress>({ fraction, step }),

@@ -1,4 +1,5 @@
 import type { Pool } from 'pg';
+import type { EncoderSource } from '../encoders/sources.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import type { TraceStep } from '../plugins/trace.js';
 import type { DatabaseAddress } from '../storage/address.js';
@@ -31,6 +32,7 @@ export const defineTask = <Input, Output>(
 export interface ThreadSetup {
   readonly address: DatabaseAddress;
   readonly pluginFiles: readonly string[];
+  readonly encoders: readonly EncoderSource[];
   readonly threads: number;
   readonly cacheBytes: number;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import type { EncoderSource } from '../encoders/sources.js';
 import { ByteCache } from '../runtime/byte-cache.js';
 import { JobEvents } from '../runtime/events.js';
 import { openLog } from '../runtime/log.js';
@@ -44,6 +45,7 @@ export class App {
     readonly settings: AppSettings,
     readonly registry: PluginRegistry,
     readonly database: Database,
+    encoders: readonly EncoderSource[],
   ) {
     const cacheBytes = settings.cacheMegabytes * 2 ** 20;
     const pluginFiles = settings.plugins.map((file) => resolve(file));
@@ -55,6 +57,7 @@ export class App {
     this.threads = new TaskRunner(settings.jobs, () => ({
       address: database.share(),
       pluginFiles,
+      encoders,
       threads: settings.threads,
       cacheBytes: cacheBytes / 4,
     }));

@@ -13,6 +13,8 @@ export const appSettings = z.object({
     .optional(),
   /** Modules whose default exports are plugins. */
   plugins: z.array(z.string()).default([]),
+  /** Encoders that a fit may name, each by its hub name, its folder or MODEL@URL. */
+  encoders: z.array(z.string().min(1)).default([]),
   /** The threads that one job may use. */
   threads: z
     .int()

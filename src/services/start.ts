@@ -1,5 +1,6 @@
 /** Opens an app, and starts what runs in it unasked: the keys' listener, the worker and housekeeping. */
 import { importAll } from '../discovery.js';
+import { encoderFrom, findEncoders } from '../encoders/sources.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Job, type JobClass } from '../entities/job.js';
 import { LatentError } from '../errors.js';
@@ -26,10 +27,19 @@ export async function startApp<Result>(
   let app: App | undefined;
   try {
     const settings = parseOptions(appSettings, options, 'settings');
-    const registry = await PluginRegistry.load(settings.plugins);
+    const encoders = await findEncoders(settings.encoders);
+    const registry = await PluginRegistry.load(
+      settings.plugins,
+      encoders.map((source) => encoderFrom(source)),
+    );
     const entities = await jobEntities();
     const kinds = await importAll<{ default: JobKind }>(new URL('./', import.meta.url), '.job.js');
-    app = new App(settings, registry, new Database(await (opening ??= openSource(settings)), entities));
+    app = new App(
+      settings,
+      registry,
+      new Database(await (opening ??= openSource(settings)), entities),
+      encoders,
+    );
     await connect(
       app,
       kinds.map((module) => module.default),
