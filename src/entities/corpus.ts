@@ -1,4 +1,4 @@
-import { GraphQLDateTime } from 'graphql-scalars';
+import { GraphQLDateTime, GraphQLJSON } from 'graphql-scalars';
 import { Field, Int, ObjectType } from 'type-graphql';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Node } from './node.js';
@@ -17,6 +17,10 @@ export class Corpus implements Node {
   @Column('text', { nullable: true })
   @Field(() => String, { nullable: true, description: 'Your own note on the corpus.' })
   description!: string | null;
+
+  @Column('jsonb', { nullable: true })
+  @Field(() => GraphQLJSON, { nullable: true, description: 'What your programs keep with the corpus.' })
+  metadata!: object | null;
 
   @Column('integer')
   @Field(() => Int, { description: 'Grows with each change to the documents.' })

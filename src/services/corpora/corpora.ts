@@ -3,6 +3,7 @@ import { In, IsNull, Not } from 'typeorm';
 import { z } from 'zod';
 import { Corpus } from '../../entities/corpus.js';
 import { LatentError, quote } from '../../errors.js';
+import { metadataInput } from '../../ingest/document.js';
 import { optionGroup } from '../../options.js';
 import { codeOf, UNIQUE_VIOLATION } from '../../storage/failures.js';
 import type { Listing } from '../../storage/paging.js';
@@ -10,6 +11,9 @@ import { sql } from '../../storage/sql.js';
 import { Housekeeping } from '../housekeeping.js';
 import { entityName, isUuid } from '../names.js';
 import { Service } from '../service.js';
+
+/** The row of a corpus is read for most requests, so it must stay small. */
+const MAX_METADATA_LENGTH = 100_000;
 
 const description = z.string().max(10_000).nullable().optional().describe('Your own note on the corpus.');
 
@@ -24,6 +28,14 @@ export const updateCorpusInput = optionGroup(
   {
     name: entityName.optional().describe('Its new name.'),
     description,
+    metadata: metadataInput
+      .refine(
+        (value) => JSON.stringify(value).length <= MAX_METADATA_LENGTH,
+        `the limit is ${MAX_METADATA_LENGTH} characters of JSON`,
+      )
+      .nullable()
+      .optional()
+      .describe('A JSON object that your programs keep with the corpus. It replaces the older one whole.'),
   },
 );
 

@@ -19,6 +19,8 @@ export class Format2 implements MigrationInterface {
       CREATE INDEX documents_of_format_1 ON documents (corpus_id, octet_length(text), left(text, 32))
         WHERE file IS NULL AND key ~ '^[0-9a-f]{24}(-[0-9]+)?$';
 
+      ALTER TABLE corpora ADD metadata jsonb;
+
       -- Whether the user wants the job kept once it is replaced. Null for one made when all were kept.
       ALTER TABLE jobs ADD kept boolean;
       ALTER TABLE jobs ALTER kept SET DEFAULT false;
@@ -62,6 +64,7 @@ export class Format2 implements MigrationInterface {
     await runner.query(`
       DROP TABLE encoder_vectors, derived_chunks, derived;
       ALTER TABLE jobs DROP kept;
+      ALTER TABLE corpora DROP metadata;
       ALTER TABLE documents DROP file, DROP row_hash;
     `);
   }
