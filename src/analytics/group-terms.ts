@@ -97,7 +97,9 @@ export async function termsByGroup(
  * A document counts once however often it says a word, so that no single text can make a term a group's.
  */
 async function countsWithin({ model, mixtures, source }: Collection, topic: number, rows: readonly number[]) {
-  const { offsets, indices } = (await model.read(await source.documents(rows), { threads: 1 })).input;
+  const { offsets, indices } = (
+    await model.read(await source.documents(rows), { threads: 1, wordsOnly: true })
+  ).input;
   const scales = model.similarityScales;
   const counts = new Map<number, number>();
   await inRowBlocks({ rows: rows.length, columns: 128 * model.topicCount }, (from, to) => {

@@ -40,6 +40,7 @@ export class Analytics extends Service {
     const source = new StoredSource(
       { connection: this.app.database.pool, cache: this.cache },
       snapshot,
+      fitted,
       mixtures.rows,
     );
     return new CorpusAnalytics(new Collection(fitted, shares, mixtures, source, answers), source);

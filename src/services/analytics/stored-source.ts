@@ -1,30 +1,29 @@
 import type { RowSource, SourceDocument } from '../../analytics/collection.js';
+import type { TopicModel } from '../../model/topic-model.js';
 import { fieldsOf, tagsOf } from '../../storage/catalog.js';
 import type { DocumentFilter } from '../../storage/document-filter.js';
-import { documentPages } from '../../storage/document-reader.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import { documentSteps } from '../../storage/document-steps.js';
 import { labelBytes, valueIn } from '../../storage/metadata.js';
 import type { DocumentSource, Snapshot } from '../../storage/snapshot.js';
 import { query, sql, type Sql } from '../../storage/sql.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 
 /** The documents of a snapshot, as analytics read them. The row of a document is its position. */
 export class StoredSource implements RowSource {
   constructor(
     private readonly store: DocumentSource,
     readonly snapshot: Snapshot,
+    private readonly model: TopicModel,
     private readonly rows: number,
   ) {}
 
   async documents(rows: readonly number[]): Promise<SourceDocument[]> {
     const found = new Map<number, SourceDocument>();
     const positions = Int32Array.from(rows).sort();
-    for await (const page of documentPages<SourceDocument>(
-      this.store.connection,
-      this.snapshot,
-      sql`key, title, text, metadata`,
-      positions,
-    ))
+    for await (const page of modelPages<SourceDocument>(this.store, this.snapshot, this.model, positions, [
+      sql`key`,
+    ]))
       for (const document of page) found.set(document.position, document);
     // A document is missing only if its corpus has just been deleted.
     return rows.map((row) => found.get(row) ?? { text: '' });

@@ -11,14 +11,9 @@ export default defineTask(
   import.meta.url,
   async (order: { model: ArtifactOwner; snapshot: Snapshot }, context): Promise<SparseMatrix> => {
     const model = await loadModel(context, order.model);
-    const read = documentReader(
-      context,
-      order.snapshot,
-      await selectPositions(context, order.snapshot),
-      model.plugin,
-    );
+    const read = documentReader(context, order.snapshot, await selectPositions(context, order.snapshot));
     const { rows, columns, offsets, indices, values } = (
-      await model.read(read(), { threads: context.threads })
+      await model.read(read(), { threads: context.threads, wordsOnly: true })
     ).input;
     return { rows, columns, offsets, indices, values };
   },

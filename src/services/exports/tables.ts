@@ -13,6 +13,7 @@ import { documentPages } from '../../storage/document-reader.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Listing } from '../../storage/paging.js';
 import { sql, type Connection } from '../../storage/sql.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 
 export function topicsTable(
   { labels }: Model,
@@ -50,7 +51,7 @@ export function tidyTable(
 ): Promise<TidyTable> {
   const metadata = documentPages<Pick<SourceDocument, 'metadata'>>(connection, snapshot, sql`metadata`);
   const documents = () =>
-    documentPages<SourceDocument>(connection, snapshot, sql`key, title, text, date, tags, metadata`);
+    modelPages<SourceDocument>({ connection }, snapshot, fitted, undefined, [sql`key, date, tags, metadata`]);
   return documentsTable(fitted, { metadata, documents }, options);
 }
 
@@ -59,11 +60,9 @@ export function mixturesTable(connection: Connection, snapshot: Snapshot, fitted
   const length = fitted.topicCount;
   async function* pages() {
     const step = Math.ceil(PAGE_CELLS / length);
-    for await (const page of documentPages<SourceDocument>(
-      connection,
-      snapshot,
-      sql`key, title, text, metadata`,
-    )) {
+    for await (const page of modelPages<SourceDocument>({ connection }, snapshot, fitted, undefined, [
+      sql`key`,
+    ])) {
       const mixtures = await fitted.transform(page, { threads: 1 });
       for (let from = 0; from < page.length; from += step) {
         const rows = page.slice(from, from + step);
