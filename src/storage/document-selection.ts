@@ -9,8 +9,6 @@ import { visibleIn, type DocumentSource, type Snapshot } from './snapshot.js';
 import { allOf, query, sql, type Connection, type Sql } from './sql.js';
 import { scanText } from './text-scan.js';
 
-export { requireFields };
-
 const KEYS_PER_STEP = 1000;
 /** Testing a condition on a row costs about as much as reading so many bytes, so more conditions make shorter steps. */
 const CONDITION_BYTES = 128;

@@ -14,7 +14,7 @@ const stored = (data) =>
 
 describe.each(readdirSync(fixtures).filter((name) => name.startsWith('format-')))('%s', (format) => {
   const file = (name) => new URL(`${format}/${name}`, fixtures);
-  const { query, data } = JSON.parse(readFileSync(file('answers.json')));
+  const { query, data, more = [], vectors = [] } = JSON.parse(readFileSync(file('answers.json')));
   const api = clientOf(() => server.url);
   let dataDir, server;
 
@@ -30,14 +30,19 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith('format-'))
     rmSync(dataDir, { recursive: true });
   });
 
-  test('its data directory gives the answers it gave', async () => {
-    expect(stored(await api.query(query))).toEqual(stored(data));
-  });
+  async function expectItsAnswers() {
+    for (const answer of [{ query, data }, ...more])
+      expect(stored(await api.query(answer.query))).toEqual(stored(answer.data));
+    const encoded = `SELECT position, encoder, encode(bytes, 'hex') AS bytes FROM encoder_vectors`;
+    expect((await server.app.database.pool.query(encoded)).rows).toEqual(vectors);
+  }
+
+  test('its data directory gives the answers it gave', expectItsAnswers);
 
   test('so does its backup', async () => {
     await api.query('mutation { deleteCorpus(name: "notes") }');
     await server.app.use(Restore).read(createReadStream(file('backup.gz')));
-    expect(stored(await api.query(query))).toEqual(stored(data));
+    await expectItsAnswers();
   });
 
   test('its model file gives the mixture it gave', async () => {
