@@ -2,6 +2,7 @@
 import type { ApolloServerPlugin } from '@apollo/server';
 import { GraphQLError, type DocumentNode, type GraphQLSchema, type OperationDefinitionNode } from 'graphql';
 import { LatentError } from '../errors.js';
+import { turn } from '../pacer.js';
 import { Context } from '../schema/context.js';
 import { requireRole, type Caller } from '../services/access/roles.js';
 import type { App } from '../services/app.js';
@@ -48,7 +49,11 @@ export function stoppedAnswer({ reason }: AbortSignal) {
 }
 
 export const guards: ApolloServerPlugin<GuardedContext> = {
-  requestDidStart: async () => ({
+  requestDidStart: async ({ contextValue: { signal } }) => ({
+    // None of these phases can pause, so others get their turns between them.
+    parsingDidStart: () => turn(signal),
+    validationDidStart: () => turn(signal),
+    executionDidStart: () => turn(signal),
     async didResolveOperation({ schema, document, operation, contextValue, request }) {
       try {
         if (operation) admit({ schema, document, operation }, contextValue.caller, request.variables);
@@ -58,7 +63,7 @@ export const guards: ApolloServerPlugin<GuardedContext> = {
         throw new GraphQLError(error.message, { originalError: error, extensions: { http } });
       }
     },
-    async willSendResponse({ contextValue: { signal }, response }) {
+    async willSendResponse({ response }) {
       if (signal.aborted) response.body = { kind: 'single', singleResult: stoppedAnswer(signal) };
     },
   }),

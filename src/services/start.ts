@@ -8,7 +8,7 @@ import { parseOptions } from '../options.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import { JobWorker, type JobHandler } from '../runtime/worker.js';
 import { Database } from '../storage/database.js';
-import { openSource, type DatabaseSource } from '../storage/source.js';
+import { closeSource, openSource, type DatabaseSource } from '../storage/source.js';
 import { Keys } from './access/keys.js';
 import { App } from './app.js';
 import { Housekeeping } from './housekeeping.js';
@@ -47,11 +47,7 @@ export async function startApp<Result>(
     return await setUp(app);
   } catch (error) {
     if (app) await app.close();
-    else
-      await opening?.then(
-        (source) => (typeof source === 'string' ? undefined : source.close()),
-        () => {},
-      );
+    else if (opening) await closeSource(opening);
     throw error;
   }
 }
