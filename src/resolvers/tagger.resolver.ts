@@ -11,6 +11,7 @@ import { Input } from '../schema/option-types.js';
 import { Jobs, waitOption } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { fitTaggerInput, Taggers, updateTaggerInput } from '../services/taggers/taggers.js';
+import { taggerAsInput } from '../tagging/options.js';
 
 const TaggerConnection = connectionOf(Tagger);
 
@@ -59,10 +60,10 @@ export class TaggerResolver extends Service {
 
   @FieldResolver(() => GraphQLJSON, {
     name: 'settings',
-    description: 'Its options, with all defaults settled.',
+    description: 'Its options with the defaults settled, as `fitTagger` takes them.',
   })
   taggerSettings(@Root() tagger: Tagger) {
-    return tagger.settings;
+    return taggerAsInput(tagger.settings);
   }
 
   @Mutation(() => Tagger, { description: 'Fits a tagger, and the topic model that it needs, as a job.' })

@@ -67,8 +67,10 @@ export class CandidateFinder {
     const titleProducts = this.titleProducts.multiply(examples.vectorOf(reading.title), weights);
     const cosines = this.cosines.multiply(vector, profiles.centroids);
     const topics = this.topics.load(reading.topics, profiles.topics.columns);
-    const [votes, sharpVotes] = [vote(voters), vote(voters, 8)];
-    const [names, titleNames] = [matchNames(reading, examples), matchNames(reading.title, examples)];
+    const votes = vote(voters);
+    const sharpVotes = vote(voters, 8);
+    const names = matchNames(reading, examples);
+    const titleNames = matchNames(reading.title, examples);
     const nearest = nearestByTag(voters);
     const late = voters.filter((voter) => voter.late);
 
@@ -92,7 +94,8 @@ export class CandidateFinder {
       signals[Signal.titleCover] = titleNames.get(tag)?.cover ?? 0;
       signals[Signal.nameWeight] = 3 * (names.get(tag)?.weight ?? 0);
       if (signals[Signal.nameCover] > WHOLE) {
-        const [hits, trials] = fitted ? [profiles.namedAndTagged[tag], profiles.named[tag]] : [0, 0];
+        const hits = fitted ? profiles.namedAndTagged[tag] : 0;
+        const trials = fitted ? profiles.named[tag] : 0;
         signals[Signal.nameReliability] = Math.sqrt((hits + 0.5) / (trials + 2));
         signals[Signal.nameRarity] = Math.log1p(examples.tags.rarities[tag]) / 2;
       }

@@ -30,12 +30,15 @@ class CharacterCounter {
   /** Adds them to the counts of the same texts' words, which stay first in each row. */
   join(counted: Counts): Counts {
     if (this.columns.size === 0) return counted;
-    const [terms, words] = [[...counted.terms], [...counted.words]];
+    const terms = [...counted.terms];
+    const words = [...counted.words];
     const known = new Map(terms.map((term, column) => [term, column]));
     const targets = Int32Array.from(this.columns.keys(), (term) => {
       return known.get(term) ?? (words.push(term), terms.push(term) - 1);
     });
-    const [own, other, joined] = [this.builder.build(targets.length), counted.matrix, new SparseBuilder()];
+    const own = this.builder.build(targets.length);
+    const other = counted.matrix;
+    const joined = new SparseBuilder();
     for (let row = 0; row < own.rows; row++) {
       for (let i = other.offsets[row]; i < other.offsets[row + 1]; i++)
         joined.add(other.indices[i], other.values[i]);

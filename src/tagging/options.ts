@@ -3,7 +3,7 @@ import { choice, parseOptions } from '../options.js';
 import { resolveFit, type FitSettings } from '../model/fit.js';
 import { algorithmInput, type PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput } from '../plugins/stopping.js';
-import { pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
+import { pipelineAsInput, pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
 
 export const tagMethod = choice('TagMethod', 'How tags are ranked for a text.', {
   LEARNED: 'A learned ranker over the other methods, per-tag linear scores, the title and co-occurrence.',
@@ -58,13 +58,22 @@ const TOPIC_TERMS = 50_000;
 
 export function resolveTagger(input: TaggerInput, registry: PluginRegistry): TaggerSettings {
   const { algorithm, pipeline: given, stopping, ...options } = parseOptions(taggerInput, input, 'input');
-  // What a topic model drops as noise often names a tag: "R", "2008", a word that was seen once.
-  const wide = { minTokenLength: 1, keepNumbers: true, minDocuments: 1, maxDocumentShare: 1 };
+  // What a topic model drops as noise often names a tag: "R", "2008", a word that was seen once, "@Override".
+  // And "python-3" has to count for "python".
+  const wide = {
+    minTokenLength: 1,
+    keepNumbers: true,
+    minDocuments: 1,
+    maxDocumentShare: 1,
+    removeHandles: false,
+    keepNames: false,
+  };
   const chosen = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
   const pipeline = resolvePipeline({ ...wide, maxTerms: 500_000, ...Object.fromEntries(chosen) }, 'ltc');
+  // The other defaults were chosen with this plain LDA.
   const topics = resolveFit(
     {
-      algorithm: algorithm ?? { lda: { seed: options.seed } },
+      algorithm: algorithm ?? { lda: { seed: options.seed, start: 'RANDOM', optimizePriors: false } },
       pipeline: { ...wide, maxTerms: TOPIC_TERMS },
       stopping: stopping ?? { maxIterations: TOPIC_ITERATIONS },
     },
@@ -73,6 +82,12 @@ export function resolveTagger(input: TaggerInput, registry: PluginRegistry): Tag
   // Similarities are cosines, so vectors have unit length whatever the scheme says.
   const weighting = `${pipeline.weighting.slice(0, 2)}c`;
   return { ...options, pipeline: { ...pipeline, weighting }, topics };
+}
+
+/** The input that resolves to `settings`. */
+export function taggerAsInput({ pipeline, topics, ...options }: TaggerSettings): TaggerInput {
+  const algorithm = { [topics.plugin]: topics.options };
+  return { ...options, algorithm, pipeline: pipelineAsInput(pipeline), stopping: topics.stopping };
 }
 
 export const suggestOptions = z.strictObject({

@@ -49,7 +49,9 @@ export async function fitRanker(
 ): Promise<Float64Array> {
   const weights = untrainedRanker();
   for (let i = 0; i < DIRECT; i++) if (i % STRIDE !== STRIDE - 1) weights[i] = random() - 0.5;
-  const [gradient, mean, square] = [untrainedRanker(), untrainedRanker(), untrainedRanker()];
+  const gradient = new Float64Array(SIZE);
+  const mean = new Float64Array(SIZE);
+  const square = new Float64Array(SIZE);
   const hidden = new Float64Array(HIDDEN);
 
   // Most candidates are plainly wrong. Each epoch sees a sample of those, weighted to stand for all.

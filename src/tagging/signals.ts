@@ -35,7 +35,11 @@ export const Signal = Object.freeze({
 
 export const SIGNALS = Object.keys(Signal).length;
 
-/** Rough log-odds that need no training. They choose the candidates, and the ranker learns what they miss. */
+/**
+ * Rough log-odds that need no training. They choose the candidates, and the ranker learns what they miss. The round
+ * coefficients were chosen with the other defaults, on cuts of the training splits of `bench/tagging.js`. Stored
+ * rankers are corrections to this very rule, so it must not change.
+ */
 export const ruleOfThumb = (signals: readonly number[]): number =>
   -2.5 +
   2.5 * signals[Signal.margin] +

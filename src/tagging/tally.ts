@@ -7,7 +7,8 @@ export type Row = Pick<SparseMatrix, 'indices' | 'values'>;
 
 /** One row, sharing its entries with `matrix`. */
 export function rowVector({ offsets, indices, values }: SparseMatrix, row: number): Row {
-  const [start, end] = [offsets[row], offsets[row + 1]];
+  const start = offsets[row];
+  const end = offsets[row + 1];
   return { indices: indices.subarray(start, end), values: values.subarray(start, end) };
 }
 
@@ -96,7 +97,8 @@ export async function prunedProduct(
   { kept, unit }: { kept: number; unit?: boolean },
   pace: () => Promise<void>,
 ): Promise<SparseMatrix> {
-  const [builder, tally] = [new SparseBuilder(), new Tally()];
+  const builder = new SparseBuilder();
+  const tally = new Tally();
   for (let row = 0; row < left.rows; row++) {
     const columns = tally.multiply(rowVector(left, row), right).top(kept);
     const length = (unit && Math.hypot(...columns.map((column) => tally.get(column)))) || 1;

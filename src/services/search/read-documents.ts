@@ -12,6 +12,7 @@ import { query, sql } from '../../storage/sql.js';
 import type { MixtureFields } from '../../vectors/mixture-index.js';
 import { PointReader } from '../../vectors/points.js';
 import type { Rows, Sequences } from '../../vectors/rows.js';
+import { VERSION } from '../../version.js';
 import { readTexts } from '../corpora/corpus-counts.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
 import { upToDate } from './kept-rows.js';
@@ -72,7 +73,7 @@ export async function readMixtures(
   if (since !== undefined) return foldIn(since);
   return upToDate(
     reading.connection,
-    { corpusId: model.corpusId, jobId: model.id, key: 'mixtures 1' },
+    { corpusId: model.corpusId, jobId: model.id, key: `mixtures ${VERSION}` },
     snapshot,
     foldIn,
     ofTheFit,
@@ -92,7 +93,7 @@ async function readKeywords(reading: Reading, { model, snapshot, since }: ReadOr
   }
 
   if (since !== undefined) return read(since);
-  const key = `keywords 1 ${hash('sha256', JSON.stringify(readingRules(analysis)))}`;
+  const key = `keywords ${VERSION} ${hash('sha256', JSON.stringify(readingRules(analysis)))}`;
   return upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read);
 }
 
