@@ -41,9 +41,9 @@ export function termWeight({ weights }: LinearScores, term: number, tag: number)
 export interface LinearProblem {
   /** Documents × terms. */
   readonly vectors: SparseMatrix;
-  /** Tags × documents: who has each tag, and who looks as if they might to the trial and to the final profiles. */
+  /** Tags × documents: who has each tag, and who looks as if they might. */
   readonly members: SparseMatrix;
-  readonly lookalikes: Record<'trial' | 'final', SparseMatrix>;
+  readonly lookalikes: SparseMatrix;
   /** The documents that the trial scores must not see. */
   readonly left: ReadonlySet<number>;
 }
@@ -60,7 +60,7 @@ export function fitLinearScores(
   { seed, threads, onTag }: LinearRun,
 ): Promise<Record<'trial' | 'final', LinearScores>> {
   const { vectors, members, lookalikes } = problem;
-  const work = (VISITS * lookalikes.final.values.length * vectors.values.length) / vectors.rows;
+  const work = (VISITS * lookalikes.values.length * vectors.values.length) / vectors.rows;
   return kernel.borrow(threadsFor(work, threads), async (space) => {
     const squares = space.floats(vectors.rows);
     for (let row = 0; row < vectors.rows; row++) {
@@ -137,25 +137,24 @@ class Machine {
     const random = seededRandom(seed + tag);
     const later: number[] = [];
     let size = 0;
-    const take = (row: number, hasTag: boolean, inTrial = !left.has(row)) => {
+    const take = (row: number, hasTag: boolean) => {
       if (takenBy[row] === tag) return;
       takenBy[row] = tag;
-      if (inTrial) examples[size++] = hasTag ? row : ~row;
-      else later.push(hasTag ? row : ~row);
+      if (left.has(row)) later.push(hasTag ? row : ~row);
+      else examples[size++] = hasTag ? row : ~row;
     };
     const positives = rowVector(members, tag).indices;
     for (const row of positives) take(row, true);
-    const hasTrial = size > 0;
-    for (const row of rowVector(lookalikes.trial, tag).indices) take(row, false);
+    const inTrial = size > 0;
+    for (const row of rowVector(lookalikes, tag).indices) take(row, false);
     for (let draws = 2 * positives.length + 50; draws > 0; draws--)
       take(Math.floor(random() * takenBy.length), false);
-    for (const row of rowVector(lookalikes.final, tag).indices) take(row, false, false);
     examples.set(later, size);
     this.exampleCount = size + later.length;
     this.alphas.fill(0, 0, this.exampleCount);
     for (let i = 0; i < this.record[MOVED_COUNT]; i++) weights[moved[i]] = isMoved[moved[i]] = 0;
     this.record[MOVED_COUNT] = 0;
-    this.record[SIZE] = hasTrial ? size : 0;
+    this.record[SIZE] = inTrial ? size : 0;
     this.record[STATE] = (random() * 2 ** 32) | 1;
     this.recordAsFloats[BIAS] = UNKNOWN_MARGIN;
   }

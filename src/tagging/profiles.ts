@@ -72,11 +72,7 @@ export async function fitProfiles(
     MAX_LOOKALIKES,
     Math.max(MIN_LOOKALIKES, Math.round(LOOKALIKE_ENTRIES / vectors.values.length)),
   );
-  // By the final centroids, the neighbours of a document in the cut would be negatives of its own tags in the trial.
-  const lookalikesBy = async ({ centroids }: typeof trial) =>
-    transpose(await prunedProduct(vectors, centroids, { kept }, pace));
-  const inTrial = await lookalikesBy(trial);
-  const lookalikes = { trial: inTrial, final: final === trial ? inTrial : await lookalikesBy(final) };
+  const lookalikes = transpose(await prunedProduct(vectors, final.centroids, { kept }, pace));
   const onTag = (tag: number) => {
     onShare((tag + 1) / tags.columns);
     return pace();

@@ -20,11 +20,10 @@ test('coordinate descent reaches the support vector machine, without the cut and
   const random = seededRandom(3);
   const rows = Array.from({ length: 80 }, () => Array.from({ length: 12 }, () => (random() < 0.3 ? 0.5 : 0)));
   const signs = rows.map((row) => (row[0] + row[1] - row[2] + 0.3 * random() > 0.6 ? 1 : -1));
-  const everyone = sparseMatrix([signs.map(() => 1)]);
   const problem = {
     vectors: sparseMatrix(rows),
     members: sparseMatrix([signs.map((sign) => Number(sign > 0))]),
-    lookalikes: { trial: everyone, final: everyone },
+    lookalikes: sparseMatrix([signs.map(() => 1)]),
     left: new Set([...signs.keys()].slice(60)),
   };
   const { trial, final } = await fitLinearScores(problem, { seed: 1, threads: 1, onTag: async () => {} });
