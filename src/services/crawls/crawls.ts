@@ -4,6 +4,7 @@ import { LatentError } from '../../errors.js';
 import { crawlOptions } from '../../ingest/crawl/options.js';
 import type { JobContext } from '../../runtime/worker.js';
 import { optionGroup } from '../../options.js';
+import { withProvenance } from '../../storage/document-content.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Documents } from '../corpora/documents.js';
 import { entityName } from '../names.js';
@@ -38,7 +39,8 @@ export class Crawls extends Service {
     const [corpus] = await this.corpora.byIds([corpusId]);
     if (!corpus) throw new LatentError('NOT_FOUND', 'The corpus was deleted during the crawl.');
     const { added, updated, unchanged } = await this.documents.write(corpus, async (writer) => {
-      await writer.put(documents);
+      // As rows of a file, they leave alone what the user has set since an earlier crawl.
+      await writer.put(withProvenance(documents, settings.urls[0]));
       signal.throwIfAborted();
     });
     return {
