@@ -58,8 +58,8 @@ export class Member {
     state[BINDINGS]++;
   }
 
-  /** Runs `name(task, ...args)` for each task below `tasks`, and returns when all are done. */
-  lead(name: string, tasks: number, args: number[], pages: number): void {
+  /** Offers the helpers `name(task, ...args)` for each task below `tasks`. */
+  post(name: string, tasks: number, args: number[], pages: number): void {
     const { state, values } = this.setup.board;
     values.set(args);
     state[ARGUMENTS] = args.length;
@@ -68,6 +68,11 @@ export class Member {
     state[TASKS] = state[UNFINISHED] = tasks;
     Atomics.store(state, UNCLAIMED, tasks);
     if (tasks > 1) Atomics.notify(state, UNCLAIMED);
+  }
+
+  /** Does the tasks of the posted call that no helper has claimed, and returns when all are done. */
+  finish(name: string): void {
+    const { state } = this.setup.board;
     this.work();
     for (let left; (left = Atomics.load(state, UNFINISHED)) > 0;) this.waitWhile(UNFINISHED, left);
     if (state[FAILED]) throw new Error(`The kernel function ${name} trapped.`);

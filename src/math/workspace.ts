@@ -152,7 +152,13 @@ export class Workspace<Name extends string> {
 
   /** Calls `name(task, ...args)` for each task below `tasks`, spread over the threads. */
   run(name: Name, tasks: number, ...args: Argument[]): void {
-    this.leader.lead(name, tasks, args.map(addressOf), this.pages);
+    this.begin(name, tasks, ...args)();
+  }
+
+  /** `run` in two steps: the helpers set to work, and this thread is free until it calls the function that comes back. */
+  begin(name: Name, tasks: number, ...args: Argument[]): () => void {
+    this.leader.post(name, tasks, args.map(addressOf), this.pages);
+    return () => this.leader.finish(name);
   }
 
   /** Gives up all arrays. */
