@@ -47,10 +47,18 @@ function classify(unit: number): number {
   return (codes[unit] = isLetter ? ((lookUp(unspaced) ?? 0) << 16) | folded : (lookUp(others) ?? MARK));
 }
 
-function codeAt(text: string, at: number): number {
-  if (at === text.length) return BLANK;
-  const unit = text.charCodeAt(at);
-  return codes[unit] || classify(unit);
+const codeOf = (unit: number): number => codes[unit] || classify(unit);
+
+/** Room for all but the longest texts, which all readers share. */
+const shared = new Uint16Array(2 ** 16);
+const sharedBytes = Buffer.from(shared.buffer);
+
+/** The UTF-16 units of a text, and a space after them. An array reads twice as fast as a string. */
+function unitsOf(text: string): Uint16Array {
+  const units = withRoom(shared, text.length + 1);
+  (units === shared ? sharedBytes : Buffer.from(units.buffer)).write(text, 'utf16le');
+  units[text.length] = 0x20;
+  return units;
 }
 
 const FNV_PRIME = 0x01000193;
@@ -72,26 +80,28 @@ export class RoughWords {
 
   /** Reads `text`, in place of the text before. */
   read(text: string): this {
+    const units = unitsOf(text);
+    const end = text.length;
     let count = 0;
     let at = 0;
-    let code = codeAt(text, at);
-    while (code < 0 && at < text.length) code = codeAt(text, ++at);
-    while (at < text.length) {
+    let code = codeOf(units[at]);
+    while (code < 0 && at < end) code = codeOf(units[++at]);
+    while (at < end) {
       if (count === this.starts.length) this.grow();
       this.starts[count] = at;
       let hash = 1;
-      for (let width = 0; code > 0 && width < WORD_WIDTH; code = codeAt(text, ++at)) {
+      for (let width = 0; code > 0 && width < WORD_WIDTH; code = codeOf(units[++at])) {
         hash = Math.imul(hash ^ code, FNV_PRIME);
         width += code >> 16;
       }
       let gap = Gap.SPACE;
-      for (let afterPoint = false; code < 0 && at < text.length; code = codeAt(text, ++at)) {
+      for (let afterPoint = false; code < 0 && at < end; code = codeOf(units[++at])) {
         if (code === POINT) afterPoint = true;
         else if (code === FULL_STOP || (afterPoint && code !== MARK)) gap = Gap.SENTENCE;
         else if (code === NEWLINE) gap ||= Gap.LINE;
       }
       this.hashes[count] = hash;
-      this.gaps[count++] = at < text.length ? gap : Gap.SENTENCE;
+      this.gaps[count++] = at < end ? gap : Gap.SENTENCE;
     }
     this.length = count;
     return this;

@@ -17,6 +17,8 @@ function forEachSentence({ length, gaps }: RoughWords, visit: (from: number, to:
   }
 }
 
+const reader = new RoughWords();
+
 /**
  * `text` without the sentences that have these `hashes`, each of which is shown to `onFound`. A text that holds
  * nothing else stays as it is.
@@ -26,7 +28,7 @@ export function withoutSentences(
   hashes: ReadonlySet<number>,
   onFound?: (hash: number, sentence: string) => void,
 ): string {
-  const words = new RoughWords().read(text);
+  const words = reader.read(text);
   const startOf = (word: number) => (word === 0 ? 0 : word < words.length ? words.starts[word] : text.length);
   let kept = '';
   forEachSentence(words, (from, to) => {
@@ -83,22 +85,28 @@ export class Sentences {
 
   /** The sentences that occur at least so often, and how often. */
   occurringOften(least: number): Map<number, number> {
-    const sorted = this.hashes.slice(0, this.offsets.at(-1)).sort();
+    const hashes = this.hashes.subarray(0, this.offsets.at(-1));
+    // Few sentences share a bucket, so one that is rarely hit rules its own out, and the map stays small.
+    const buckets = new Int32Array(2 ** Math.ceil(Math.log2(1 + (4 * hashes.length) / least)));
+    const mask = buckets.length - 1;
+    for (let i = 0; i < hashes.length; i++) buckets[hashes[i] & mask]++;
     const occurrences = new Map<number, number>();
-    for (let from = 0, to = 0; from < sorted.length; from = to) {
-      while (sorted[to] === sorted[from]) to++;
-      if (to - from >= least) occurrences.set(sorted[from], to - from);
-    }
-    return occurrences;
+    for (let i = 0; i < hashes.length; i++)
+      if (buckets[hashes[i] & mask] >= least)
+        occurrences.set(hashes[i], (occurrences.get(hashes[i]) ?? 0) + 1);
+    return new Map([...occurrences].filter(([, count]) => count >= least));
   }
 
   /** 1 for each document in which `withoutSentences` may find one of `hashes`, so that the rest need no reading. */
   mayHold(hashes: ReadonlySet<number>): Uint8Array {
-    const { offsets } = this;
-    const all = this.tails.subarray(0, offsets.at(-1));
-    const tails = new Set(all.filter((_, sentence) => hashes.has(this.hashes[sentence])));
-    return new Uint8Array(this.documentCount).map((_, document) =>
-      Number(all.subarray(offsets[document], offsets[document + 1]).some((tail) => tails.has(tail))),
-    );
+    const { offsets, tails } = this;
+    const holds = new Uint8Array(this.documentCount);
+    const sought = new Set<number>();
+    for (let i = 0; i < offsets[holds.length]; i++) if (hashes.has(this.hashes[i])) sought.add(tails[i]);
+    for (let document = 0; document < holds.length; document++) {
+      for (let i = offsets[document]; i < offsets[document + 1]; i++)
+        if (sought.has(tails[i])) holds[document] = 1;
+    }
+    return holds;
   }
 }

@@ -22,7 +22,7 @@ const localWeights: Record<string, (count: number, largest: number) => number> =
   m: (count, largest) => count / largest,
   a: (count, largest) => 0.5 + (0.5 * count) / largest,
   l: (count) => (count === 1 ? 1 : 1 + Math.log(count)),
-  g: (count) => Math.log(1 + count),
+  g: (count) => (count === 1 ? Math.LN2 : Math.log(1 + count)),
 };
 
 const globalWeights: Record<string, (containing: number, documents: number, entropy: number) => number> = {

@@ -99,9 +99,10 @@ export class WordRules {
     const whole = this.normalize(written);
     let word = this.trim(whole);
     const isAcronym = this.isAcronym(written, word);
-    const isStopWord =
-      !isAcronym && (this.isStopWord(word, spoken) || (whole !== word && this.isStopWord(whole, spoken)));
-    if ((isStopWord || !this.passes(word)) && !this.alwaysKept.has(word)) return lexicon.add(word, null);
+    const isDropped =
+      !this.passes(word) ||
+      (!isAcronym && (this.isStopWord(word, spoken) || (whole !== word && this.isStopWord(whole, spoken))));
+    if (isDropped && !this.isAlwaysKept(word)) return lexicon.add(word, null);
 
     let term = this.stem(word);
     if (this.isStopTerm(term)) return lexicon.add(word, null);
@@ -120,7 +121,11 @@ export class WordRules {
     return isListed || this.languages.isStopWord(word, spoken);
   }
 
-  /** Even an empty set would hash the term. */
+  /** Even an empty set would hash the word, here and below. */
+  private isAlwaysKept(word: string): boolean {
+    return this.alwaysKept.size > 0 && this.alwaysKept.has(word);
+  }
+
   private isStopTerm(term: string): boolean {
     return this.stopTerms.size > 0 && this.stopTerms.has(term);
   }
