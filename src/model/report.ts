@@ -136,9 +136,11 @@ export function notesOn({ asked, corpus, report, factors, warm }: Outcome): Rema
       `The number of topics, ${topics}, was chosen for this corpus. Set \`topics\` for another.`,
     );
   if (asked.pipeline.analysis.languages === null && languages?.length) {
+    const names = new Intl.DisplayNames('en', { type: 'language' });
+    const named = languages.map((code) => `${names.of(code)} (${code})`);
     note(
       'LANGUAGES_DETECTED',
-      `The texts were read as ${languages.join(', ')}. Set pipeline.languages if that is wrong.`,
+      `The texts were read as ${named.join(', ')}. Set pipeline.languages if that is wrong.`,
     );
   }
   if (asked.passageWords === undefined && passageWords > 0) {
