@@ -1,10 +1,9 @@
 import 'graphiql/setup-workers/vite';
 import 'graphiql/style.css';
 import './playground.css';
-import { createTransport } from '@graphiql/toolkit';
 import { GraphiQL } from 'graphiql';
 import { createRoot } from 'react-dom/client';
-import { authorization, openSocket } from './api/transport';
+import { transport } from './api/playground-transport';
 
 const WELCOME = `# Ctrl+Enter runs this; Ctrl+Space suggests.
 # It reads the first corpus and its models.
@@ -36,15 +35,6 @@ const WELCOME = `# Ctrl+Enter runs this; Ctrl+Space suggests.
   }
 }
 `;
-
-const transport = createTransport({
-  url: `${location.origin}/graphql`,
-  headers: authorization(),
-  subscriptionClient: openSocket(),
-  enableIncrementalDelivery: false,
-  method: 'POST',
-  supportedMethods: ['POST'],
-});
 
 // The explorer links here with a view's query after the #.
 const linked = new URLSearchParams(location.hash.slice(1));

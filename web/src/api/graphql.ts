@@ -1,8 +1,6 @@
-/** Queries whose result and variable types come from schema.graphql, through gql.tada. */
-import { initGraphQLTada, type TadaDocumentNode } from 'gql.tada';
-import { print } from 'graphql';
+/** Operations whose result and variable types come from schema.graphql, through gql.tada. */
+import { initGraphQLTada } from 'gql.tada';
 import type { introspection } from './schema';
-import { openSocket, orThrow, post, type Answer } from './transport';
 
 export const graphql = initGraphQLTada<{
   introspection: introspection;
@@ -10,28 +8,9 @@ export const graphql = initGraphQLTada<{
   disableMasking: true;
 }>();
 
-export type { ResultOf, VariablesOf } from 'gql.tada';
-export type Operation<Result, Variables> = TadaDocumentNode<Result, Variables>;
+export type { ResultOf, TadaDocumentNode as Operation, VariablesOf } from 'gql.tada';
 
-export async function request<Result, Variables>(
-  operation: Operation<Result, Variables>,
-  variables: Variables,
-  signal?: AbortSignal,
-): Promise<Result> {
-  return orThrow(await post({ query: print(operation), variables }, signal)).data as Result;
-}
-
-export async function* subscribe<Result, Variables extends Record<string, unknown>>(
-  operation: Operation<Result, Variables>,
-  variables: Variables,
-): AsyncGenerator<Result> {
-  for await (const answer of openSocket().iterate({ query: print(operation), variables }))
-    yield orThrow(answer as Answer<Result>).data!;
-}
-
-export function playgroundLink<Result, Variables>(
-  operation: Operation<Result, Variables>,
-  variables: Variables,
-): string {
-  return `/graphql#${new URLSearchParams({ query: print(operation), variables: JSON.stringify(variables, null, 2) })}`;
-}
+/** An enum or an input type of the schema, by its name. */
+export type SchemaType<Name extends Parameters<typeof graphql.scalar>[0]> = ReturnType<
+  typeof graphql.scalar<Name>
+>;

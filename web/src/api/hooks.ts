@@ -1,112 +1,67 @@
-import { useEffect, useState, useSyncExternalStore } from 'react';
-import { graphql, playgroundLink, request, subscribe, type Operation, type ResultOf } from './graphql';
+import { useQuery, type QueryHookOptions } from '@apollo/client';
+import { print } from 'graphql';
+import { useRef, useState } from 'react';
+import { refresh } from './client';
+import type { Operation } from './graphql';
+import { problemOf, type Problem } from './problems';
 
-let version = 0;
-const changes = new EventTarget();
-
-/** Makes every query on the page load again, as is needed after a mutation. */
-export function refresh(): void {
-  version++;
-  changes.dispatchEvent(new Event('change'));
-}
-
-function onChange(listener: () => void) {
-  changes.addEventListener('change', listener);
-  return () => changes.removeEventListener('change', listener);
-}
-
-export interface Query<Result> {
-  /** The last answer, which stays while the next one loads. */
+export interface Answer<Result> {
+  /** The last result, which stays while the next one loads. */
   data?: Result;
-  error?: Error;
+  problem?: Problem;
   loading: boolean;
+  reload(): void;
+  /** The address that opens the same request in the playground. */
   playground: string;
 }
 
-/** `delay` lets typing come to rest before a request is sent. */
-export function useQuery<Result, Variables>(
-  operation: Operation<Result, Variables>,
+export function useAnswer<Result, Variables extends object>(
+  query: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  { skip = false, delay = 0 } = {},
-): Query<Result> {
-  const key = JSON.stringify([variables, skip, useSyncExternalStore(onChange, () => version)]);
-  const [state, setState] = useState<{ key?: string; data?: Result; error?: Error }>({});
-  useEffect(() => {
-    if (skip) return setState({ key });
-    const controller = new AbortController();
-    const settle = (outcome: object) => controller.signal.aborted || setState({ key, ...outcome });
-    const load = () =>
-      request(operation, variables, controller.signal).then(
-        (data) => settle({ data }),
-        (error: Error) => settle({ error }),
-      );
-    const timer = setTimeout(load, delay);
-    return () => {
-      clearTimeout(timer);
-      controller.abort();
-    };
-  }, [operation, key]);
-  return { ...state, loading: state.key !== key, playground: playgroundLink(operation, variables) };
-}
-
-/** Runs something that the user asked for, keeps its error to show, and refreshes the page once it is done. */
-export function useAction() {
-  const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  const run = (action: () => Promise<unknown>) => {
-    setState({ busy: true });
-    action().then(
-      () => {
-        setState({ busy: false });
-        refresh();
-      },
-      (error: Error) => setState({ busy: false, error }),
-    );
+  options: Pick<QueryHookOptions, 'skip' | 'pollInterval' | 'skipPollAttempt'> = {},
+): Answer<Result> {
+  const { data, previousData, error, loading, refetch } = useQuery(query, { variables, ...options });
+  const request = new URLSearchParams({ query: print(query), variables: JSON.stringify(variables, null, 2) });
+  return {
+    data: options.skip ? undefined : (data ?? previousData),
+    problem: error && problemOf(error),
+    loading,
+    reload: () => void refetch().catch(() => {}),
+    playground: `/graphql#${request}`,
   };
-  return { ...state, run };
 }
 
-const JobUpdates = graphql(`
-  subscription JobUpdates($id: ID!) {
-    jobUpdates(id: $id) {
-      job {
-        status
-        progress
-      }
-      steps {
-        iteration
-        logLikelihood
-        cost
-        allowance
-        residual
-      }
+export interface Work<Outcome> {
+  run(): Promise<Outcome>;
+  /** Called once the page shows what `run` has changed. */
+  onDone?(outcome: Outcome): void;
+  /** Set for work that changes nothing on the server. */
+  readOnly?: boolean;
+}
+
+/** Carries out what the user asked for, once however often they press, and keeps its problem to show. */
+export function useAction() {
+  const underWay = useRef(false);
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<Problem>();
+
+  async function start<Outcome>({ run, onDone, readOnly }: Work<Outcome>) {
+    if (underWay.current) return;
+    underWay.current = true;
+    setBusy(true);
+    setProblem(undefined);
+    try {
+      const outcome = await run();
+      if (!readOnly) await refresh();
+      onDone?.(outcome);
+    } catch (error) {
+      setProblem(problemOf(error));
+      // A write whose answer was lost may have been carried out.
+      void refresh();
+    } finally {
+      underWay.current = false;
+      setBusy(false);
     }
   }
-`);
-
-export type Step = ResultOf<typeof JobUpdates>['jobUpdates']['steps'][number];
-export const isRunning = (job?: { status: string } | null) =>
-  job?.status === 'QUEUED' || job?.status === 'RUNNING';
-
-/** Follows a job while it runs, and refreshes the page when it ends. */
-export function useJob(job?: { id: string; status: string } | null): { progress: number; steps: Step[] } {
-  const id = isRunning(job) ? job!.id : undefined;
-  const [state, setState] = useState({ progress: 0, steps: [] as Step[] });
-  useEffect(() => {
-    if (!id) return;
-    let following = true;
-    const follow = async () => {
-      let steps: Step[] = [];
-      setState({ progress: 0, steps });
-      for await (const { jobUpdates } of subscribe(JobUpdates, { id })) {
-        if (!following) return;
-        steps = [...steps, ...jobUpdates.steps];
-        setState({ progress: jobUpdates.job.progress, steps });
-      }
-    };
-    // Whatever ended the stream, the page's own queries will show it.
-    const end = () => following && refresh();
-    follow().then(end, end);
-    return () => void (following = false);
-  }, [id]);
-  return state;
+  return { busy, problem, start };
 }

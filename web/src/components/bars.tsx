@@ -1,39 +1,44 @@
 import type { ReactNode } from 'react';
-import { colourOf } from './chart';
+import { decimal } from '../words/format';
+import { BLUE } from './colours';
 
 export interface Bar {
   label: ReactNode;
   value: number;
-  /** Drawn faintly behind the bar, for comparison. */
-  behind?: number;
   colour?: string;
+  /** Shown after the number. */
+  action?: ReactNode;
 }
 
-export const percent = (share: number) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
-
-export function Bars({
-  bars,
-  format = (value) => value.toFixed(2),
-  max,
-}: {
+interface Props {
   bars: Bar[];
   format?(value: number): string;
   max?: number;
-}) {
-  const longest = max ?? Math.max(...bars.map(({ value, behind = 0 }) => Math.max(Math.abs(value), behind)));
-  const width = (value: number) => `${(100 * Math.abs(value)) / (longest || 1)}%`;
+}
+
+/** A list of labelled bars. If any is negative, zero is in the middle, and those run left and are hatched. */
+export function Bars({ bars, format = decimal, max }: Props) {
+  const longest = max ?? Math.max(...bars.map(({ value }) => Math.abs(value)));
+  const zero = bars.some(({ value }) => value < 0) ? 50 : 0;
   return (
     <ol className="bars">
-      {bars.map(({ label, value, behind = 0, colour = colourOf(0) }, i) => (
-        <li key={i}>
-          <span className="label">{label}</span>
-          <span className="track">
-            <span style={{ width: width(behind) }} />
-            <span style={{ width: width(value), background: colour }} />
-          </span>
-          <span className="number">{format(value)}</span>
-        </li>
-      ))}
+      {bars.map(({ label, value, colour = BLUE, action }, i) => {
+        const width = ((100 - zero) * Math.abs(value)) / (longest || 1);
+        const left = value < 0 ? zero - width : zero;
+        return (
+          <li key={i}>
+            <span className="label">{label}</span>
+            <span className="track">
+              <span
+                className={value < 0 ? 'negative' : undefined}
+                style={{ left: `${left}%`, width: `${width}%`, color: colour }}
+              />
+            </span>
+            <span className="number">{format(value)}</span>
+            <span>{action}</span>
+          </li>
+        );
+      })}
     </ol>
   );
 }

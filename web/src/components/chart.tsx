@@ -1,52 +1,64 @@
+/** Figures are single SVG elements with their labels inside, so that a saved one is just what was on the screen. */
 import * as Plot from '@observablehq/plot';
 import { useEffect, useRef, useState } from 'react';
+import { save } from '../api/files';
 
-const HUES = [
-  '#4269d0',
-  '#e0a010',
-  '#ff725c',
-  '#3fb3a0',
-  '#3ca951',
-  '#f078ab',
-  '#a463f2',
-  '#6fa8ec',
-  '#9c6b4e',
-  '#858a94',
-];
+export const plot = (options: Plot.PlotOptions) =>
+  Plot.plot({
+    height: 220,
+    marginLeft: 48,
+    marginBottom: 34,
+    marginTop: 26,
+    style: { fontSize: '12px', fontFamily: 'inherit' },
+    ...options,
+  });
 
-export const colourOf = (index: number) => HUES[index % HUES.length];
+export function SaveFigure({ name, figure }: { name: string; figure(): Element }) {
+  const saveIt = () => {
+    const copy = figure().cloneNode(true) as SVGElement;
+    Object.assign(copy.style, {
+      background: 'white',
+      color: 'black',
+      fontFamily: getComputedStyle(document.body).fontFamily,
+    });
+    copy.removeAttribute('aria-hidden');
+    save(`${name}.svg`, new Blob([new XMLSerializer().serializeToString(copy)], { type: 'image/svg+xml' }));
+  };
+  return (
+    <button className="link note" onClick={saveIt}>
+      Save figure
+    </button>
+  );
+}
 
-/** A plot as wide as its place. `onPick` gets the datum under the pointer at a click. */
-export function Chart<Datum>({
-  label,
-  options,
-  onPick,
-}: {
-  label: string;
-  options: Plot.PlotOptions;
-  onPick?(datum: Datum): void;
-}) {
+/** A ref for an element, and the element's width once it is known. */
+export function useWidth() {
   const place = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
+    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(Math.floor(contentRect.width)));
     observer.observe(place.current!);
     return () => observer.disconnect();
   }, []);
+  return { place, width };
+}
+
+/** A plot as wide as its place. */
+export function Chart({ label, options }: { label: string; options: Plot.PlotOptions }) {
+  const { place, width } = useWidth();
   useEffect(() => {
     if (width === 0) return;
-    const plot = Plot.plot({
-      width,
-      height: 240,
-      marginLeft: 52,
-      marginBottom: 36,
-      ariaLabel: label,
-      style: { fontSize: '12px' },
-      ...options,
-    });
-    // On the way down, before the plot takes the click to pin its tip.
-    plot.addEventListener('pointerdown', () => plot.value && onPick?.(plot.value), { capture: true });
-    place.current!.replaceChildren(plot);
+    const figure = plot({ width, ...options });
+    figure.ariaHidden = 'true';
+    place.current!.replaceChildren(figure);
   }, [width, options]);
-  return <div className="chart" ref={place} />;
+  return (
+    <figure>
+      <div ref={place} role="img" aria-label={label} />
+      <figcaption>
+        <span className="note">{label}</span>
+        <SaveFigure name={label} figure={() => place.current!.firstElementChild!} />
+      </figcaption>
+    </figure>
+  );
 }

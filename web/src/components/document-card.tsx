@@ -1,8 +1,12 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useAddress } from '../address';
 import { graphql, type ResultOf } from '../api/graphql';
+import { utcDate } from '../words/format';
 
 export const DocumentFields = graphql(`
   fragment DocumentFields on Document {
+    id
     key
     title
     text
@@ -11,40 +15,47 @@ export const DocumentFields = graphql(`
   }
 `);
 
-const SHOWN = 260;
+export const EXCERPT_LENGTH = 260;
 
-/** `excerpt` stands in for the start of the text, and `children` go below it. */
-export function DocumentCard({
-  document,
-  excerpt,
-  children,
-}: {
+/** The start of a text, cut between words where it has spaces. */
+export function shortened(text: string): string {
+  const characters = [...text.slice(0, 2 * EXCERPT_LENGTH + 1)];
+  return characters.length > EXCERPT_LENGTH
+    ? `${characters
+        .slice(0, EXCERPT_LENGTH)
+        .join('')
+        .replace(/\s+\S{0,20}$/, '')}…`
+    : text;
+}
+
+export const Chips = ({ items }: { items: readonly string[] }) =>
+  items.map((item, i) => (
+    <span className="chip" key={i}>
+      {item}
+    </span>
+  ));
+
+interface Props {
   document: ResultOf<typeof DocumentFields>;
+  /** Shown in place of the start of the text. */
   excerpt?: ReactNode;
+  /** Shown in the line below, before the date and tags. */
   children?: ReactNode;
-}) {
-  const { key, title, text, tags, date } = document;
-  const [open, setOpen] = useState(false);
+}
+
+/** A document in a list. One without a title has no heading, since its key may be only a hash. */
+export function DocumentCard({ document: { key, title, text, tags, date }, excerpt, children }: Props) {
+  const { to } = useAddress();
   return (
     <article className="document">
-      <h3>{title ?? key}</h3>
-      <p className="note">
-        {date?.slice(0, 10)}{' '}
-        {tags.map((tag) => (
-          <span className="chip" key={tag}>
-            {tag}
-          </span>
-        ))}
-      </p>
-      <p className={open ? 'whole' : undefined}>
-        {open ? text : (excerpt ?? text.slice(0, SHOWN))}{' '}
-        {text.length > SHOWN && (
-          <button className="link" aria-expanded={open} onClick={() => setOpen(!open)}>
-            {open ? 'less' : '… more'}
-          </button>
-        )}
-      </p>
-      {children}
+      {title && <h3>{title}</h3>}
+      <p>{excerpt ?? shortened(text)}</p>
+      <footer>
+        {children}
+        {date && <time dateTime={date}>{utcDate(date)}</time>}
+        <Chips items={tags} />
+        <Link to={to('document', { key })}>Open</Link>
+      </footer>
     </article>
   );
 }

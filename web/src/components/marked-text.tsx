@@ -1,25 +1,21 @@
-import { Fragment } from 'react';
+import { Fragment, type ComponentProps } from 'react';
 
-export interface Mark {
+export interface Mark extends Pick<ComponentProps<'mark'>, 'className' | 'style' | 'title'> {
   start: number;
   end: number;
-  colour?: string;
-  title?: string;
 }
 
 /** A text with stretches of it highlighted. Marks are in order; one that overlaps the last is passed over. */
 export function MarkedText({ text, marks }: { text: string; marks: readonly Mark[] }) {
   let written = 0;
-  const pieces = marks.map(({ start, end, colour, title }, i) => {
+  const pieces = marks.map(({ start, end, ...look }) => {
     if (start < written) return null;
     const before = text.slice(written, start);
     written = end;
     return (
-      <Fragment key={i}>
+      <Fragment key={start}>
         {before}
-        <mark title={title} style={colour ? { background: `${colour}44`, borderColor: colour } : undefined}>
-          {text.slice(start, end)}
-        </mark>
+        <mark {...look}>{text.slice(start, end)}</mark>
       </Fragment>
     );
   });

@@ -1,5 +1,8 @@
+/** Paging both ways through any connection. The address holds the cursor at the end of each earlier page. */
+import { Link } from 'react-router';
+import { useAddress } from '../address';
 import { graphql, type ResultOf } from '../api/graphql';
-import { linkTo, setParameters, useRoute } from '../route';
+import { whole } from '../words/format';
 
 export const PageFields = graphql(`
   fragment PageFields on PageInfo {
@@ -8,28 +11,34 @@ export const PageFields = graphql(`
   }
 `);
 
-/** Pages by the parameter `after`. The browser's Back button gives the previous page. */
-export function Pager({
-  page,
-  total,
-  noun,
-}: {
-  page: ResultOf<typeof PageFields>;
-  total: number;
-  noun: string;
-}) {
-  const { view, parameters } = useRoute();
+/** The variables that ask for the page which the address names. */
+export const usePage = (size: number) => ({ first: size, after: useAddress().all('after').at(-1) });
+
+interface Props {
+  size: number;
+  list: { totalCount: number; nodes: unknown[]; pageInfo: ResultOf<typeof PageFields> };
+}
+
+export function Pager({ size, list: { totalCount, nodes, pageInfo } }: Props) {
+  const { all, here } = useAddress();
+  const cursors = all('after');
+  const skipped = cursors.length * size;
+  const turn = (words: string, after: string[]) => (
+    <Link
+      className="button quiet"
+      to={here({ after })}
+      onClick={({ currentTarget }) => currentTarget.closest('section')?.scrollIntoView()}
+    >
+      {words}
+    </Link>
+  );
   return (
-    <p className="pager">
-      <span className="note">
-        {total.toLocaleString()} {noun}
+    <div className="buttons pager">
+      <span className="note" role="status">
+        {nodes.length > 0 && `${whole(skipped + 1)}–${whole(skipped + nodes.length)} of ${whole(totalCount)}`}
       </span>
-      {parameters.after && (
-        <button className="link" onClick={() => setParameters({ after: undefined })}>
-          First page
-        </button>
-      )}
-      {page.hasNextPage && <a href={linkTo(view, { ...parameters, after: page.endCursor! })}>Next page</a>}
-    </p>
+      {cursors.length > 0 && turn('Previous', cursors.slice(0, -1))}
+      {pageInfo.hasNextPage && turn('Next', [...new Set([...cursors, pageInfo.endCursor!])])}
+    </div>
   );
 }

@@ -1,18 +1,31 @@
-import type { ReactNode } from 'react';
-import type { Query } from '../api/hooks';
+import { useId, type ReactNode } from 'react';
+import type { Answer } from '../api/hooks';
+import { Empty, Failure } from './notices';
 
-export const Empty = ({ children }: { children: ReactNode }) => <p className="empty">{children}</p>;
-
-export const Failure = ({ error }: { error?: Error | string | null }) =>
-  error && (
-    <p className="failure" role="alert">
-      {typeof error === 'string' ? error : error.message}
-    </p>
-  );
-
-interface Props<Result> {
+interface BoxProps {
   title: ReactNode;
-  query: Query<Result>;
+  /** Shown at the end of the title's line. */
+  aside?: ReactNode;
+  busy?: boolean;
+  children: ReactNode;
+}
+
+export function Box({ title, aside, busy, children }: BoxProps) {
+  const id = useId();
+  return (
+    <section className="panel" aria-labelledby={id} aria-busy={busy}>
+      <header>
+        <h2 id={id}>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+interface PanelProps<Result> {
+  title: ReactNode;
+  answer: Answer<Result>;
   /** Shown in every state, above the result. */
   controls?: ReactNode;
   /** Shown while the query is skipped. */
@@ -20,25 +33,31 @@ interface Props<Result> {
   children(data: Result): ReactNode;
 }
 
-/** One query's box: its loading, error and empty states, and a link that opens it in the playground. */
-export function Panel<Result>({ title, query, controls, hint, children }: Props<Result>) {
-  const { data, error, loading, playground } = query;
+/** One query's box: its loading, failed and idle states, and a link that opens it in the playground. */
+export function Panel<Result>({ title, answer, controls, hint, children }: PanelProps<Result>) {
+  const { data, problem, loading, reload, playground } = answer;
+  const result = () => {
+    if (!problem) return data ? children(data) : <Empty>{loading ? 'Loading…' : hint}</Empty>;
+    return (
+      <Failure problem={problem}>
+        <button className="link" onClick={reload}>
+          Try again
+        </button>
+      </Failure>
+    );
+  };
   return (
-    <section className="panel" aria-busy={loading}>
-      <header>
-        <h2>{title}</h2>
-        <a href={playground}>Open query</a>
-      </header>
-      {controls && <div className="controls">{controls}</div>}
-      <div className="result">
-        {error ? (
-          <Failure error={error} />
-        ) : data ? (
-          children(data)
-        ) : (
-          <Empty>{loading ? 'Loading…' : hint}</Empty>
-        )}
-      </div>
-    </section>
+    <Box
+      title={title}
+      busy={loading}
+      aside={
+        <a className="note" href={playground}>
+          Open query
+        </a>
+      }
+    >
+      {controls}
+      <div className="result">{result()}</div>
+    </Box>
   );
 }
