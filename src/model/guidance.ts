@@ -115,13 +115,16 @@ export function startingPoint(
   }
   const start = denseMatrix(matrix.columns, topics);
   start.values.fill(1 / topics);
-  if (older) inherit(start, older, vectorizer);
+  if (older) inherit(start, older, vectorizer, seeds.length);
   if (seeds.length > 0) sow(start, seeds, older?.topicCount ?? 0, matrix);
   return start;
 }
 
-/** A known term starts as p(z|w) has it in the older model. Added topics keep their even share. */
-function inherit(start: DenseMatrix, older: OlderTopics, vectorizer: Vectorizer): void {
+/**
+ * A known term starts as p(z|w) has it in the older model. Added topics keep their even share, but for the
+ * `seeded` ones: with a part of every common word, a small new subject would become the corpus's background.
+ */
+function inherit(start: DenseMatrix, older: OlderTopics, vectorizer: Vectorizer, seeded: number): void {
   const { terms, strengths } = older.factors;
   const [columns, olderColumns] = sharedTerms(vectorizer, older.vectorizer);
   if (columns.length === 0) {
@@ -132,8 +135,11 @@ function inherit(start: DenseMatrix, older: OlderTopics, vectorizer: Vectorizer)
   }
   columns.forEach((column, i) => {
     const joint = rowOf(terms, olderColumns[i]).map((probability, k) => probability * strengths[k]);
-    const scale = older.topicCount / start.columns / sum(joint);
-    if (scale < Infinity) rowOf(start, column).set(joint.map((value) => value * scale));
+    const scale = (older.topicCount + seeded) / start.columns / sum(joint);
+    if (scale < Infinity)
+      rowOf(start, column)
+        .fill(0, 0, older.topicCount + seeded)
+        .set(joint.map((value) => value * scale));
   });
 }
 
