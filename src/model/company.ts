@@ -20,10 +20,15 @@ const HALF_TRUSTED = 8;
 export const trustIn = (times: number): number => times / (times + HALF_TRUSTED);
 
 /**
- * Terms × terms: each term's closest companions, by the NPMI of their meetings times the trust in that. One meeting
- * counts for nothing, so the table tells nothing of any one document.
+ * Adds a `company` to the result of `work`. It is terms × terms: each term's closest companions, by the NPMI of their
+ * meetings times the trust in that. One meeting counts for nothing, so the table tells nothing of any one document.
+ * Helper threads find it during `work`, since a fit leaves them idle while it prepares its start.
  */
-export function findCompany(counts: SparseMatrix, threads: number): Promise<SparseMatrix> {
+export function withCompany<Result extends object>(
+  counts: SparseMatrix,
+  threads: number,
+  work: () => Promise<Result>,
+): Promise<Result & { company: SparseMatrix }> {
   const runs = inRuns(sampled(counts));
   const { offsets, indices } = transpose(runs);
   const terms = runs.columns;
@@ -35,7 +40,7 @@ export function findCompany(counts: SparseMatrix, threads: number): Promise<Spar
     (_, term) => logShares[offsets[term + 1] - offsets[term]],
   );
   // A meeting takes about as long as four multiply-adds.
-  return kernel.borrow(threadsFor((4 * indices.length ** 2) / (runs.rows || 1), threads), (space) => {
+  return kernel.borrow(threadsFor((4 * indices.length ** 2) / (runs.rows || 1), threads), async (space) => {
     const companions = space.ints(terms * COMPANIONS);
     const scores = space.floats(terms * COMPANIONS);
     space.bind({
@@ -53,14 +58,16 @@ export function findCompany(counts: SparseMatrix, threads: number): Promise<Spar
       scratch: space.ints(2 * space.threads * (terms + 1)),
     });
     const shards = shardCount(indices.length);
-    space.run('findCompanions', shards, space.copy(shardRows(offsets, shards)));
+    const finish = space.begin('findCompanions', shards, space.copy(shardRows(offsets, shards)));
+    const result = await work();
+    finish();
 
     const company = new SparseBuilder();
     for (let i = 0; i < scores.length; i++) {
       if (scores[i] > 0) company.add(companions[i], scores[i]);
       if ((i + 1) % COMPANIONS === 0) company.endRow();
     }
-    return company.build(terms);
+    return { ...result, company: company.build(terms) };
   });
 }
 

@@ -14,7 +14,7 @@ import type { TraceStep } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
 import { Vectorizer } from '../text/vectorizer.js';
 import { VERSION } from '../version.js';
-import { findCompany } from './company.js';
+import { withCompany } from './company.js';
 import {
   documentList,
   flatMapped,
@@ -48,15 +48,19 @@ export interface RunOptions {
   onStep?(step: TraceStep): void;
 }
 
-/**
- * Fits a model to counted texts as they are. It also returns the weighted matrix that the plugin saw. A plugin that
- * needs more than counts gets it from `texts`, which has what each row was counted from.
- */
+interface CountsOptions extends RunOptions {
+  /** What each row was counted from, for a plugin that needs more than counts. */
+  readonly texts?: readonly ModelDocument[];
+  /** Whether to find the company that terms keep, which only similar terms need. */
+  readonly findsCompany?: boolean;
+}
+
+/** Fits a model to counted texts as they are. It also returns the weighted matrix that the plugin saw. */
 export async function fitCounts(
   counted: Counts,
   settings: FitSettings,
   plugin: SemanticPlugin,
-  { warmStart, texts, encoders = [], ...run }: RunOptions & { texts?: readonly ModelDocument[] } = {},
+  { warmStart, texts, findsCompany, encoders = [], ...run }: CountsOptions = {},
 ): Promise<{ model: TopicModel; matrix: PluginInput }> {
   const { stopping, seedTopics = [] } = settings;
   const context = withThreads(run);
@@ -80,14 +84,9 @@ export async function fitCounts(
     );
   const options = { ...settings.options, topics };
   const start = startingPoint(seeds, warmStart, vectorizer, matrix, options);
-  const { state, trace } = await fitPlugin(plugin, matrix, options, {
-    ...run,
-    ...context,
-    stopping,
-    start,
-    anchors,
-  });
-  const { terms } = await checkedFactors(plugin, state, matrix, topics);
+  const work = () => fitPlugin(plugin, matrix, options, { ...run, ...context, stopping, start, anchors });
+  const fitted = await (findsCompany ? withCompany(matrix, context.threads, work) : work());
+  const { terms } = await checkedFactors(plugin, fitted.state, matrix, topics);
   const drifted = driftedSeeds(seedTopics, seeds, inherited, matrix, terms);
 
   const report = completeReport({
@@ -106,7 +105,7 @@ export async function fitCounts(
   );
   return {
     model: new TopicModel(
-      { ...settings, options, pipeline, vocabulary, state, trace, report, labels, encoding },
+      { ...settings, ...fitted, options, pipeline, vocabulary, report, labels, encoding },
       plugin,
       encoders,
     ),
@@ -122,20 +121,19 @@ export async function fitCorpus(
   run: RunOptions = {},
 ): Promise<{ model: TopicModel; input: PluginInput }> {
   const { documents, training, held, copies, passageWords, boilerplate } = corpus;
-  const { model, matrix } = await fitCounts(training, asked, plugin, { ...run, texts: held?.training }).catch(
-    (error: unknown) => {
-      if (
-        !(error instanceof LatentError && error.code === 'TOO_MANY_TOPICS') ||
-        copies === 0 ||
-        asked.keepCopies
-      )
-        throw error;
-      throw new LatentError(
-        error.code,
-        `${error.message} Copies, ${copies} in all, count only with keepCopies.`,
-      );
-    },
-  );
+  const options = { ...run, texts: held?.training, findsCompany: true };
+  const { model, matrix } = await fitCounts(training, asked, plugin, options).catch((error: unknown) => {
+    if (
+      !(error instanceof LatentError && error.code === 'TOO_MANY_TOPICS') ||
+      copies === 0 ||
+      asked.keepCopies
+    )
+      throw error;
+    throw new LatentError(
+      error.code,
+      `${error.message} Copies, ${copies} in all, count only with keepCopies.`,
+    );
+  });
   const input = training === documents ? matrix : await model.inputOf(documents, held?.documents, run.signal);
   const emptyDocuments = range(input.rows).filter((row) => isBlank(plugin, input, row)).length;
   const report = { ...model.data.report, documents: input.rows, emptyDocuments };
@@ -146,7 +144,6 @@ export async function fitCorpus(
     // A later fit from the start must not inherit the few iterations of an update.
     asked: isUpdate(outcome) ? { ...asked, stopping: run.warmStart!.asked.stopping } : asked,
     version: VERSION,
-    company: await findCompany(matrix, withThreads(run).threads),
     passageWords,
     keepCopies: asked.keepCopies ?? false,
     keepBoilerplate: asked.keepBoilerplate ?? false,
@@ -231,7 +228,7 @@ async function fitSource(
     parseOptions(documentList, source, 'texts');
   const plugin = registry.get(settings.plugin);
   const context = withThreads(run);
-  const encoder = settings.encoder === undefined ? undefined : registry.encoder(settings.encoder);
+  const encoder = registry.encoder(settings.encoder);
   const sample = await sampled(await rereadable(source), settings);
   const read = encoder ? await rereadable(withVectors(sample(), encoder, context)) : sample;
   const corpus = await prepareCorpus(read, settings, { ...context, hold: needsTexts(plugin, encoder) });

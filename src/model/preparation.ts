@@ -1,6 +1,6 @@
 /** From documents to the texts that shape a fit: without boilerplate and copies, and in passages if they are long. */
 import { z } from 'zod';
-import { offsetsOf, sum, type SparseMatrix } from '../math/matrix.js';
+import { selectRows, sum } from '../math/matrix.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
 import { settleLanguages } from '../text/languages/usage.js';
@@ -117,15 +117,4 @@ export function passagesOf(document: ModelDocument, words: number): ModelDocumen
   return cutPassages(text, words).map(({ start, end }, part, { length }) =>
     withText(document, text.slice(start, end), vectors && vectorsOfPart(vectors, part, length)),
   );
-}
-
-function selectRows(matrix: SparseMatrix, rows: Int32Array): SparseMatrix {
-  const offsets = offsetsOf(rows.map((row) => matrix.offsets[row + 1] - matrix.offsets[row]));
-  const indices = new Int32Array(offsets[rows.length]);
-  const values = new Float32Array(indices.length);
-  rows.forEach((row, place) => {
-    indices.set(matrix.indices.subarray(matrix.offsets[row], matrix.offsets[row + 1]), offsets[place]);
-    values.set(matrix.values.subarray(matrix.offsets[row], matrix.offsets[row + 1]), offsets[place]);
-  });
-  return { rows: rows.length, columns: matrix.columns, offsets, indices, values };
 }

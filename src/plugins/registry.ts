@@ -90,8 +90,9 @@ export class PluginRegistry {
     return this.entry(name).plugin;
   }
 
-  encoder(name: string): Encoder {
-    return chooseEncoder(this.encoders, name);
+  /** The encoder that a fit names, if it names one. */
+  encoder(name?: string): Encoder | undefined {
+    return name === undefined ? undefined : chooseEncoder(this.encoders, name);
   }
 
   /** The plugin's own options together with the common ones. */

@@ -40,11 +40,13 @@ export const tfIdf = (matrix: SparseMatrix, rarities: Float64Array): SparseMatri
 export function clusterTotals(matrix: SparseMatrix, labels: Int32Array, count: number): DenseMatrix {
   const { offsets, indices, values } = matrix;
   const totals = denseMatrix(matrix.columns, count);
-  labels.forEach((label, row) => {
-    if (label < 0) return;
-    for (let i = offsets[row]; i < offsets[row + 1]; i++)
-      totals.values[indices[i] * count + label] += values[i];
-  });
+  const cells = totals.values;
+  for (let row = 0; row < labels.length; row++) {
+    const label = labels[row];
+    if (label < 0) continue;
+    for (let i = offsets[row], end = offsets[row + 1]; i < end; i++)
+      cells[indices[i] * count + label] += values[i];
+  }
   return totals;
 }
 
@@ -109,7 +111,8 @@ export async function reassign(
     await scorer?.addTo(scores, denseRows(meanings!, from, to), threads, labels.subarray(from, to));
     for (let row = from, at = 0; row < to; row++, at += count) {
       let own = 0;
-      for (let i = offsets[row]; i < offsets[row + 1]; i++) own += values[i] ** 2 * termScales[indices[i]];
+      for (let i = offsets[row], end = offsets[row + 1]; i < end; i++)
+        own += values[i] * values[i] * termScales[indices[i]];
       if (labels[row] >= 0) scores[at + labels[row]] -= own * clusterScales[labels[row]];
       for (let k = 0, best = 0; k < count; k++)
         if (scores[at + k] > best) best = scores[at + (next[row] = k)];
