@@ -4,8 +4,13 @@ import type { EncoderIdentity } from '../encoders/contract.js';
 import { Job } from './job.js';
 import { Node } from './node.js';
 
-export interface EncodingSettings {
+/** What a job needs encoded. */
+export interface EncodingNeed {
   readonly encoder: EncoderIdentity;
+  readonly taggedOnly?: boolean;
+}
+
+export interface EncodingSettings extends EncodingNeed {
   /** The positions of its documents lie from `first` to `last`. */
   readonly first: number;
   readonly last: number;

@@ -3,7 +3,9 @@ import type { EncodeOptions, Encoder, EncoderIdentity, TextEncoder } from '../en
 import { LatentError, quote } from '../errors.js';
 import { denseMatrix, rowOf, type DenseMatrix } from '../math/matrix.js';
 import { toUnitRows } from '../math/k-means.js';
+import { sampleOf } from '../math/random.js';
 import { denseRows } from '../math/row-blocks.js';
+import { centreOf } from '../plugins/clustering/meanings.js';
 import {
   metadataOf,
   pagesOf,
@@ -20,13 +22,20 @@ import { cutPassages } from './passages.js';
  */
 const PIECES = /[^]{1,2000}/gu;
 /** The largest encoders in use have 4,096. */
-export const MOST_DIMENSIONS = 16_384;
+const MOST_DIMENSIONS = 16_384;
+/** The mean of this many vectors stands for the mean of all. */
+const CENTRE_SAMPLE = 4096;
 /** So many documents go to an encoder together, which keeps all its cores or connections busy. */
 export const ENCODED_TOGETHER = 1024;
+
+/** A document that has this goes to no encoder, and counts as having no vector. */
+export const UNENCODED = { passageVectors: denseMatrix(0, 0) };
 
 /** The encoder that a model was fitted with. */
 export interface EncoderRecord extends EncoderIdentity {
   readonly dimensions: number;
+  /** The mean vector of the documents of the fit. */
+  readonly centre: Float32Array;
 }
 
 export interface EncodingOptions extends EncodeOptions {
@@ -137,10 +146,17 @@ export async function* withVectors(
   }
 }
 
+/** The length of the vectors that these documents have, if any has one. */
+export const dimensionsOf = (documents: readonly ModelDocument[]): number | undefined =>
+  documents.map(passageVectorsOf).find((vectors) => vectors?.rows)?.columns;
+
 /** What a model records of the encoder whose vectors these documents have. */
 export function recordOf({ name, revision }: Encoder, documents: readonly ModelDocument[]): EncoderRecord {
-  const dimensions = documents.map(passageVectorsOf).find((vectors) => vectors?.rows)?.columns;
-  if (dimensions) return { name, revision, dimensions };
+  const dimensions = dimensionsOf(documents);
+  if (dimensions) {
+    const sample = sampleOf(documents.length, CENTRE_SAMPLE, 1).map((row) => documents[row]);
+    return { name, revision, dimensions, centre: centreOf(documentVectors(sample, { name, dimensions })) };
+  }
   throw new LatentError(
     'BAD_INPUT',
     `No document has a vector from ${quote(name)}. Check the name of the field, and that it was imported as metadata.`,
@@ -150,7 +166,7 @@ export function recordOf({ name, revision }: Encoder, documents: readonly ModelD
 /** Documents × dimensions: the mean direction of each one's passages, or zeros if it has none. */
 export function documentVectors(
   documents: readonly ModelDocument[],
-  { name, dimensions }: EncoderRecord,
+  { name, dimensions }: Pick<EncoderRecord, 'name' | 'dimensions'>,
 ): DenseMatrix {
   const vectors = denseMatrix(documents.length, dimensions);
   documents.forEach((document, row) => {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { decodeArtifact } from '../artifact.js';
 import { LatentError, messageOf } from '../errors.js';
-import { denseMatrix } from '../math/matrix.js';
 import { parseOptions } from '../options.js';
 import { checkedFactors } from '../plugins/host.js';
 import type { PluginRegistry } from '../plugins/registry.js';
@@ -11,7 +10,7 @@ import { selectionOptions } from '../text/selection.js';
 import { weightingScheme } from '../text/weighting.js';
 import { remark } from './report.js';
 import { fitInput } from './settings.js';
-import { MOST_DIMENSIONS } from './encoding.js';
+import { UNENCODED } from './encoding.js';
 import { TopicModel } from './topic-model.js';
 
 const count = z.int32().min(0);
@@ -57,7 +56,16 @@ const modelData = settings.extend({
   options: z.looseObject({ topics: count }),
   asked: settings.optional(),
   encoding: z
-    .object({ name: z.string(), revision: z.string(), dimensions: z.int().min(1).max(MOST_DIMENSIONS) })
+    .object({
+      name: z.string(),
+      revision: z.string(),
+      dimensions: count,
+      centre: z.custom<Float32Array>(ArrayBuffer.isView),
+    })
+    .refine(
+      ({ dimensions, centre }) => dimensions > 0 && centre.length === dimensions,
+      'expected a centre of its dimensions',
+    )
     .optional(),
   vocabulary,
   trace: z.object({
@@ -89,9 +97,8 @@ export async function openModelFile(bytes: Uint8Array, registry: PluginRegistry)
     const model = TopicModel.load(bytes, registry);
     const shape = { rows: model.report.texts, columns: vocabulary.terms.length };
     await checkedFactors(model.plugin, model.data.state, shape, options.topics);
-    // The text has no vector, so that the check calls no encoder.
     const text = vocabulary.words.slice(0, 100).join(' ');
-    await model.transform([{ text, passageVectors: denseMatrix(0, 0) }], { threads: 1 });
+    await model.transform([{ text, ...UNENCODED }], { threads: 1 });
     return model.withLabels(model.data.labels ?? {});
   } catch (cause) {
     if (cause instanceof LatentError && ['UNKNOWN_PLUGIN', 'UNSUPPORTED_VERSION'].includes(cause.code))

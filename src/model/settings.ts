@@ -58,7 +58,8 @@ export function resolveFit(input: FitInput, registry: PluginRegistry, older?: Fi
   const { algorithm, pipeline, stopping, seedTopics = [], ...rest } = parseOptions(fitInput, input, 'input');
   const { plugin, options } = registry.choose(algorithm);
   checkGuidance(plugin, options.topics, seedTopics);
-  if (rest.encoder !== undefined) registry.encoder(rest.encoder);
+  // An encoder that is not loaded is refused now, and not only when the job runs.
+  registry.encoder(rest.encoder);
   return {
     plugin: plugin.name,
     options,

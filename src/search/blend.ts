@@ -23,14 +23,21 @@ export const noSums = (): ScoreSums => ({ b: 0, bb: 0, known: 0, knownB: 0, t: 0
 /** A smaller deviation is rounding error: the documents score alike. */
 const FLAT = 1e-4;
 
+const deviationOf = (squares: number, documents: number) =>
+  Math.max(FLAT, Math.sqrt(Math.max(0, squares) / documents));
+
+/** The mean and the deviation of the scores t. */
+export function spreadOf({ known, t, tt }: ScoreSums, documents: number) {
+  const mean = known > 0 ? t / known : 0;
+  return { mean, deviation: deviationOf(tt - mean * t, documents) };
+}
+
 /** `best` is the highest keyword score. A document with no topics counts as having the mean topic score. */
 export function chooseBlend(sums: ScoreSums, documents: number, best: number): Blend {
-  const deviation = (squares: number) => Math.max(FLAT, Math.sqrt(Math.max(0, squares) / documents));
-  const mean = sums.known > 0 ? sums.t / sums.known : 0;
-  const topicDeviation = deviation(sums.tt - mean * sums.t);
+  const { mean, deviation: topicDeviation } = spreadOf(sums, documents);
   if (best === 0) return { linear: 0, cubic: 0, own: 1 / topicDeviation, mean };
 
-  const keywordDeviation = deviation(sums.bb - sums.b ** 2 / documents);
+  const keywordDeviation = deviationOf(sums.bb - sums.b ** 2 / documents, documents);
   const correlation = (sums.bt - mean * sums.knownB) / documents / keywordDeviation / topicDeviation;
   const share = Math.min(MOST_SHARE, Math.max(LEAST_SHARE, correlation));
   const scale = (1 - share) / keywordDeviation;

@@ -19,7 +19,7 @@ export interface IgnoredPart {
 
 /** The parts of a query that have no effect on a search by `method`, each once. */
 export function ignoredParts(
-  { text, terms, words, phrases, point }: Query,
+  { text, terms, words, phrases, point, meaning }: Query,
   method: SearchMethod,
   { vectorizer }: TopicModel,
   inCorpus: (term: string) => boolean,
@@ -35,7 +35,8 @@ export function ignoredParts(
   const parts = new Map<string, IgnoredPart>();
   const note = ({ start, end }: Span, reason: IgnoredPart['reason']) =>
     parts.set(text.slice(start, end), { text: text.slice(start, end), reason });
-  for (const word of words) {
+  // An encoder reads every word.
+  for (const word of method === 'BLEND' && meaning?.some(Boolean) ? [] : words) {
     if (quoted.has(word) || inModel[word.start]) continue;
     if (word.kind === 'STOP_WORD' || !weighed.has(word.term)) note(word, 'STOP_WORD');
     else if (!inCorpus(word.term)) note(word, 'NOT_IN_CORPUS');

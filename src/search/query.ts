@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
+import { gathered, type ModelDocument } from '../model/documents.js';
+import { documentVectors, UNENCODED } from '../model/encoding.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import type { Span } from '../text/tokens.js';
@@ -30,6 +32,8 @@ export interface Query {
   readonly phrases: readonly (readonly Keyword[])[];
   /** All zeros if the model knows none of the terms. */
   readonly point: Float32Array;
+  /** The encoder's unit vector, if the model has an encoder. All zeros if that gave none. */
+  readonly meaning?: Float32Array;
 }
 
 /** A query, or a text like one. `name` is what an error calls it. */
@@ -42,8 +46,15 @@ export function checkedQuery(text: string, name: string): string {
 export const quotationsIn = (text: string): Span[] =>
   Array.from(text.matchAll(QUOTATION), ({ 0: { length }, index }) => ({ start: index, end: index + length }));
 
-export async function readQuery(text: string, model: TopicModel, reader: PointReader): Promise<Query> {
-  const { mixtures } = await model.foldIn([checkedQuery(text, 'query')], { threads: 1 });
+/** With `wordsOnly`, no encoder is asked. */
+export async function readQuery(
+  text: string,
+  model: TopicModel,
+  reader: PointReader,
+  wordsOnly = false,
+): Promise<Query> {
+  const document = { text: checkedQuery(text, 'query'), ...(wordsOnly && UNENCODED) };
+  const { point, meaning } = await placeOf(document, model, reader);
   const keywords = new KeywordReader(model.data.pipeline.analysis).keywords(text);
   const terms = new Map<string, QueryTerm>();
   const unmarked = text.replace(MARKS, ({ length }) => ' '.repeat(length));
@@ -54,5 +65,20 @@ export async function readQuery(text: string, model: TopicModel, reader: PointRe
   const phrases = (words.length > MAX_WORDS_WITH_PHRASES ? [] : quotationsIn(text))
     .map((quotation) => words.filter(({ start }) => start >= quotation.start && start < quotation.end))
     .filter(({ length }) => length > 0);
-  return { text, terms: [...terms.values()], words, phrases, point: reader.read(mixtures, 0).vector() };
+  return { text, terms: [...terms.values()], words, phrases, point, meaning };
+}
+
+/** Where a document lies among the model's topics and its encoder's vectors. */
+export async function placeOf(
+  document: ModelDocument,
+  model: TopicModel,
+  reader: PointReader,
+): Promise<Pick<Query, 'point' | 'meaning'>> {
+  const { encoding } = model.data;
+  const encoded = await gathered(model.encode([document], { threads: 1 }));
+  const { mixtures } = await model.foldIn(encoded, { threads: 1 });
+  return {
+    point: reader.read(mixtures, 0).vector(),
+    meaning: encoding && documentVectors(encoded, encoding).values,
+  };
 }

@@ -4,15 +4,17 @@ import { topIndices } from '../math/ranking.js';
 import { choice } from '../options.js';
 import type { PointReader } from '../vectors/points.js';
 import { sparseVector, type Key } from '../vectors/rows.js';
-import type { Found, VectorIndex } from '../vectors/vector-index.js';
+import type { Limits, VectorIndex } from '../vectors/vector-index.js';
 import { chooseBlend, noSums } from './blend.js';
 import { saturation, termWeight, type Saturation } from './bm25.js';
 import type { SearchFields } from './documents.js';
+import { blendMeanings, matchesByMeaning, type Leader } from './meaning.js';
 import type { Query, QueryTerm } from './query.js';
 import type { TermNumbers } from './term-numbers.js';
 
 export const searchMethod = choice('SearchMethod', 'How documents are ranked for a query.', {
-  BLEND: 'Keywords and topics together, weighed for each query by how far the two agree.',
+  BLEND:
+    "Keywords and topics together, weighed for each query by how far the two agree, and the model's encoder if it has one.",
   MODEL: 'The cosine between the topics of the query and of the document. A query with no topics gets BLEND.',
   BM25: 'Keywords alone. Only documents with a word of the query are found.',
 });
@@ -58,12 +60,17 @@ export interface Scores {
 
 const BY_KEYWORDS: Scores = { field: 'keywords', floor: 0 };
 const BY_TOPICS: Scores = { field: 'mixtures', floor: -Infinity };
+const BY_MEANINGS: Scores = { field: 'meanings', floor: -Infinity };
+
+type Request = WeightedQuery &
+  Pick<Query, 'point' | 'meaning'> &
+  Pick<Limits<Key>, 'accept'> & { readonly method: SearchMethod };
 
 /** Scores every document. Whatever the method, the keywords' table holds the BM25 scores afterwards. */
 export function scoreDocuments(
   index: VectorIndex<Key, SearchFields>,
   reader: PointReader,
-  { method, point, terms, saturation }: WeightedQuery & { method: SearchMethod; point: Float32Array },
+  { method, point, meaning, accept, terms, saturation }: Request,
 ): Scores {
   const segments = index.segments.map(({ tables }) => tables);
   const weights = { indices: terms.map(({ column }) => column), values: terms.map(({ weight }) => weight) };
@@ -76,27 +83,38 @@ export function scoreDocuments(
     return BY_TOPICS;
   }
 
-  const leaders = index.best('keywords', FEEDBACK.documents, BY_KEYWORDS);
+  const matches = meaning
+    ? matchesByMeaning(index, meaning)
+    : index.best('keywords', FEEDBACK.documents, BY_KEYWORDS);
+  const leaders = matches
+    .slice(0, FEEDBACK.documents)
+    .map((found) => ({ ...found, weight: (found.score / matches[0].score) ** FEEDBACK.steepness }));
+  const byWords = blendTopics(index, reader, point, leaders);
+  return meaning && blendMeanings(index, { ...byWords, accept }, meaning, leaders) ? BY_MEANINGS : byWords;
+}
+
+function blendTopics(
+  index: VectorIndex<Key, SearchFields>,
+  reader: PointReader,
+  point: Float32Array,
+  leaders: readonly Leader[],
+): Scores {
+  const segments = index.segments.map(({ tables }) => tables);
   const { probe, centring } = withFeedback(point, leaders, reader);
   if (!probe.some(Boolean)) return BY_KEYWORDS;
   for (const { mixtures } of segments) mixtures.scoreProducts(sparseVector(probe), centring);
   const sums = noSums();
   for (const { mixtures, keywords } of segments) mixtures.addSums(keywords, sums);
-  const blend = chooseBlend(sums, index.size, leaders[0]?.score ?? 0);
+  const blend = chooseBlend(sums, index.size, index.best('keywords', 1, BY_KEYWORDS)[0]?.score ?? 0);
   for (const { mixtures, keywords } of segments) mixtures.blend(keywords, blend);
   return BY_TOPICS;
 }
 
 /** The query's point, moved towards the leading keyword matches. `centring` is the weight of the points in it. */
-function withFeedback(
-  point: Float32Array,
-  leaders: readonly Found<Key, SearchFields>[],
-  reader: PointReader,
-) {
+function withFeedback(point: Float32Array, leaders: readonly Leader[], reader: PointReader) {
   const centroid = new Float32Array(point.length);
   let mass = 0;
-  for (const { segment, row, score } of leaders) {
-    const weight = (score / leaders[0].score) ** FEEDBACK.steepness;
+  for (const { segment, row, weight } of leaders) {
     reader.read(segment.fields.mixtures, row).addTo(centroid, weight);
     if (reader.size > 0) mass += weight;
   }

@@ -1,8 +1,11 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { compactColumns, rowSums } from '../math/matrix.js';
+import type { ModelDocument } from '../model/documents.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
+import type { Metadata } from '../plugins/contract.js';
+import { meaningLayout } from '../vectors/meanings.js';
 import { PointReader } from '../vectors/points.js';
 import { compareKeys, joinRows, type Key, type Sequences } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
@@ -10,14 +13,17 @@ import { readDocuments, type SearchFields, type SearchRows } from './documents.j
 import { Hit } from './hit.js';
 import { ignoredParts, type IgnoredPart } from './ignored.js';
 import { countKeywords } from './keywords.js';
+import { similarByMeaning } from './meaning.js';
 import { keysOf, rowsWithPhrases } from './phrases.js';
-import { readQuery, type Query } from './query.js';
+import { placeOf, readQuery, type Query } from './query.js';
 import { scoreDocuments, searchMethod, weighQuery, type SearchMethod } from './ranker.js';
 import { TermNumbers } from './term-numbers.js';
 
 export interface SearchDocument<K> {
   readonly key: K;
   readonly text: string;
+  /** For a model whose plugin or encoder reads it. */
+  readonly metadata?: Metadata | null;
 }
 
 export interface SearchOptions<K> {
@@ -74,7 +80,12 @@ export class SearchIndex<K extends Key = string> {
     threads: number,
   ) {
     this.reader = new PointReader(model);
-    const layouts = { mixtures: this.reader.layout(centre), keywords: countsAndLengths };
+    const { encoding } = model.data;
+    const layouts = {
+      mixtures: this.reader.layout(centre),
+      keywords: countsAndLengths,
+      ...(encoding && { meanings: meaningLayout(encoding.centre) }),
+    };
     this.vectors = new VectorIndex<K, SearchFields>(layouts, threads);
   }
 
@@ -153,9 +164,18 @@ export class SearchIndex<K extends Key = string> {
     };
   }
 
+  /** The documents most like a given one, by their topics and, if the model has an encoder, their meaning. */
+  async similar(document: ModelDocument, count = 10): Promise<{ key: K; score: number }[]> {
+    const place = await placeOf(document, this.model, this.reader);
+    return similarByMeaning(this.vectors, place, count).map(({ key, score }) => ({
+      key,
+      score: Math.max(-1, Math.min(1, score)),
+    }));
+  }
+
   /** Reads a query once, for several searches. */
-  read(query: string): Promise<Query> {
-    return readQuery(query, this.model, this.reader);
+  read(query: string, method?: SearchMethod): Promise<Query> {
+    return readQuery(query, this.model, this.reader, method === 'BM25');
   }
 
   /** How many documents have a term. */
@@ -190,7 +210,7 @@ export class SearchIndex<K extends Key = string> {
   /** Does all that may wait, since a scan and the reading of its scores must not. */
   private async prepare(given: string | Query, options: SearchOptions<K>) {
     const { method, first, offset, signal } = parseOptions(searchOptions, options, 'options');
-    const query = typeof given === 'object' && given ? given : await this.read(given);
+    const query = typeof given === 'object' && given ? given : await this.read(given, method);
     const tests = options.among ? [asTest(options.among)] : [];
     if (query.phrases.length > 0)
       tests.push(asTest(keysOf(await rowsWithPhrases(this.vectors, this.terms, query.phrases, signal))));
@@ -200,7 +220,7 @@ export class SearchIndex<K extends Key = string> {
 
   private score({ method, query, accept }: { method: SearchMethod; query: Query; accept?(key: K): boolean }) {
     const keywords = weighQuery(this.vectors, this.terms, query);
-    const scores = scoreDocuments(this.vectors, this.reader, { ...keywords, method, point: query.point });
+    const scores = scoreDocuments(this.vectors, this.reader, { ...query, ...keywords, method, accept });
     // A document with a phrase is found even if nothing scores it, as when the phrase is all stop words.
     const floor = query.phrases.length > 0 ? -Infinity : scores.floor;
     return { ...scores, floor, keywords, accept };

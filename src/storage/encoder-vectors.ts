@@ -46,3 +46,25 @@ export async function deleteVectors(connection: Connection, doomed: Sql): Promis
       AND NOT ${ofDocuments(sql`NOT (${doomed})`)}`,
   });
 }
+
+/** By position, the vectors of any other versions of these documents that have the same title and text. */
+export async function vectorsOfSameText(
+  connection: Connection,
+  { corpusId, encoder }: { corpusId: string; encoder: string },
+  documents: readonly Omit<EncodedDocument, 'bytes'>[],
+): Promise<Map<number, Buffer>> {
+  const positions = documents.map(({ position }) => position);
+  const hashes = documents.map(({ hash }) => hash);
+  const rows = await query<{ position: number; bytes: Buffer }>(
+    connection,
+    sql`SELECT wanted.position, found.bytes FROM unnest(${positions}::integer[], ${hashes}::text[]) AS wanted (position, hash),
+        LATERAL (
+          SELECT bytes FROM encoder_vectors AS stored
+          JOIN documents AS other USING (corpus_id, position, hash)
+          JOIN documents AS own USING (corpus_id, position)
+          WHERE corpus_id = ${corpusId} AND position = wanted.position AND encoder = ${encoder} AND own.hash = wanted.hash
+            AND (own.title, own.text) IS NOT DISTINCT FROM (other.title, other.text)
+          LIMIT 1) AS found`,
+  );
+  return new Map(rows.map(({ position, bytes }) => [position, bytes]));
+}

@@ -1,5 +1,5 @@
 /** Documents as an index takes them in: plain data with a row for each, which can be stored or sent to a thread. */
-import type { Matrix, SparseMatrix } from '../math/matrix.js';
+import type { DenseMatrix, Matrix, SparseMatrix } from '../math/matrix.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 
 export type Key = string | number;
@@ -13,8 +13,13 @@ export interface SparseVector {
 /** A list of whole numbers for each row, such as the words of a text in their order. */
 export type Sequences = Omit<SparseMatrix, 'values'>;
 
+/** Dense rows of whole numbers from −127 to 127. */
+export interface ByteRows extends Omit<DenseMatrix, 'values'> {
+  readonly values: Int8Array;
+}
+
 /** One thing that is known of every document. */
-export type Field = Matrix | Sequences;
+export type Field = Matrix | Sequences | ByteRows;
 export type Fields = Readonly<Record<string, Field>>;
 
 export interface Rows<K extends Key, F extends Fields> {
@@ -85,7 +90,9 @@ async function stack(choices: readonly Choice<Field>[]): Promise<Field> {
     rows,
     columns: Math.max(...choices.map(({ source }) => source.columns)),
     ...('offsets' in first && { offsets, indices: new Int32Array(offsets[rows]) }),
-    ...('values' in first && { values: new Float32Array(offsets[rows]) }),
+    ...('values' in first && {
+      values: new (first.values instanceof Int8Array ? Int8Array : Float32Array)(offsets[rows]),
+    }),
   };
   row = 0;
   for (const { source, chosen } of choices) {

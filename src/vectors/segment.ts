@@ -4,7 +4,7 @@ import { compareKeys, type Fields, type Key, type Rows } from './rows.js';
 import { openWorkspace, Table, type Layout } from './table.js';
 
 /** How each field of an index is scanned. */
-export type Layouts<F extends Fields> = { readonly [Name in keyof F]: Layout<F[Name]> };
+export type Layouts<F extends Fields> = { readonly [Name in keyof F]: Layout<NonNullable<F[Name]>> };
 
 /** Documents in key order, with a table for each field. Rows can be deleted but not added. */
 export class Segment<K extends Key, F extends Fields> implements Rows<K, F> {

@@ -1,5 +1,5 @@
 // Scores the rows of a table, one shard at a time. A row that is deleted or has no vector has an infinite constant,
-// which gives it no score without a branch: 0 from `scoreSaturated`, and NaN or −∞ from the other two scans.
+// which gives it no score without a branch: 0 from `scoreSaturated`, and NaN or −∞ from the other scans.
 import { Doubles, Floats, Ints, Numbers, Sparse } from '../math/assembly/arrays';
 import { addProduct, lanePairSum, laneSum, zero } from '../math/assembly/simd';
 
@@ -28,7 +28,7 @@ function firstAtLeast(postings: Sparse, column: i32, row: i32): i32 {
 }
 
 /** Notes the highest score of each block. NaN counts as −∞. */
-function findMaxima(shard: i32, table: Table): void {
+export function findMaxima(shard: i32, table: Table): void {
   const scores = table.scores;
   for (let block = table.bounds[shard], to = table.bounds[shard + 1]; block < to; block += BLOCK) {
     let best = f32x4.splat(-Infinity);
@@ -112,6 +112,52 @@ export function scoreDense(
   findMaxima(shard, table);
 }
 
+/**
+ * score = amplitude · (least + step · Σ table entries) + alongCentre + base, where the amplitude is the constant. Signs
+ * lie in runs of 16 rows, with the rows' first bytes side by side, then their second. Each half byte has a table of 16.
+ */
+export function scoreSigns(
+  shard: i32,
+  table: Table,
+  signs: Numbers<u8>,
+  tables: Numbers<u8>,
+  width: i32,
+  alongCentre: Floats,
+  step: f32,
+  least: f32,
+  base: f32,
+): void {
+  const lowHalf = i8x16.splat(15);
+  for (let row = table.bounds[shard], to = table.bounds[shard + 1]; row < to; row += 16) {
+    const run = signs.from(row * width);
+    let first = zero();
+    let second = zero();
+    for (let at = 0; at < 16 * width; at += 16) {
+      const bytes = run.vector(at);
+      const entries = i8x16.add(
+        i8x16.swizzle(tables.vector(2 * at), v128.and(bytes, lowHalf)),
+        i8x16.swizzle(tables.vector(2 * at + 16), v128.and(i16x8.shr_u(bytes, 4), lowHalf)),
+      );
+      first = i16x8.add(first, i16x8.extend_low_i8x16_u(entries));
+      second = i16x8.add(second, i16x8.extend_high_i8x16_u(entries));
+    }
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const half = quarter < 2 ? first : second;
+      const sums = quarter & 1 ? i32x4.extend_high_i16x8_u(half) : i32x4.extend_low_i16x8_u(half);
+      const at = row + 4 * quarter;
+      const amplitudes = table.constants.vector(at);
+      // An infinite amplitude less itself is NaN, and any other 0.
+      const rest = f32x4.add(
+        f32x4.add(alongCentre.vector(at), f32x4.splat(base)),
+        f32x4.sub(amplitudes, amplitudes),
+      );
+      const signed = addProduct(f32x4.splat(least), f32x4.splat(step), f32x4.convert_i32x4_s(sums));
+      table.scores.setVector(at, addProduct(rest, amplitudes, signed));
+    }
+  }
+  findMaxima(shard, table);
+}
+
 function twoDoubles(values: Floats, index: i32): v128 {
   return f64x2.promote_low_f32x4(v128.load64_zero(values.address(index)));
 }
@@ -149,7 +195,7 @@ export function sumScores(shard: i32, table: Table, others: Floats, shardSums: D
   sums[6] = lanePairSum(sumBT);
 }
 
-/** t becomes linear·b + cubic·b³ + own·(t − mean), or −∞ for a row that has neither a t nor a positive b. */
+/** t becomes linear·b + cubic·b³ + own·(t − mean), or −∞ for a row that has neither a t nor a positive b. A missing b is 0. */
 export function blend(
   shard: i32,
   table: Table,
@@ -162,7 +208,7 @@ export function blend(
   const scores = table.scores;
   const none = f32x4.splat(-Infinity);
   for (let row = table.bounds[shard], to = table.bounds[shard + 1]; row < to; row += 4) {
-    const b = others.vector(row);
+    const b = v128.and(others.vector(row), f32x4.gt(others.vector(row), none));
     const t = scores.vector(row);
     const isKnown = f32x4.gt(t, none);
     const ownPart = v128.and(f32x4.mul(f32x4.splat(own), f32x4.sub(t, f32x4.splat(mean))), isKnown);

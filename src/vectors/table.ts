@@ -4,8 +4,10 @@ import { inRowBlocks } from '../math/row-blocks.js';
 import { Kernel, type Workspace } from '../math/workspace.js';
 import { pacer } from '../pacer.js';
 import { entriesPerRow, type Field, type SparseVector } from './rows.js';
+import { Signs, type SignRows } from './signs.js';
 
-type Step = 'scoreSparse' | 'scoreSaturated' | 'scoreDense' | 'sumScores' | 'blend';
+type Step =
+  'scoreSparse' | 'scoreSaturated' | 'scoreDense' | 'scoreSigns' | 'findMaxima' | 'sumScores' | 'blend';
 const kernel = new Kernel<Step>(new URL('./table.wasm', import.meta.url));
 
 /** The kernel notes the highest score of every run of this many rows. */
@@ -32,7 +34,7 @@ export type Layout<Stored> = (
   stored: Stored,
   from: number,
   to: number,
-) => { vectors: Matrix; constants?: ArrayLike<number> };
+) => { vectors: Matrix | SignRows; constants?: ArrayLike<number> };
 
 /** The memory and the threads for tables of so many rows. */
 export const openWorkspace = (rows: number, threads: number): Workspace<Step> =>
@@ -54,6 +56,7 @@ export class Table {
   private deletions = false;
   private sparse?: { postings: SparseMatrix; query: SparseMatrix; records: Int32Array[] };
   private dense?: { vectors: Uint16Array; query: Uint16Array };
+  private signs?: Signs;
 
   private constructor(
     private readonly space: Workspace<Step>,
@@ -78,7 +81,9 @@ export class Table {
       const { vectors, constants = [] } = layout(stored, from, to);
       table.constants.set(constants, from);
       for (let row = from; row < to; row++) if (table.has(row)) table.constantSum += table.constants[row];
-      if (isSparse(vectors)) slices.push(vectors);
+      if ('signs' in vectors)
+        (table.signs ??= new Signs(space, table.scores.length, vectors.centre)).store(vectors, from);
+      else if (isSparse(vectors)) slices.push(vectors);
       else table.storeDense(vectors, from);
     });
     if (slices.length > 0) await table.storeSparse(slices, stored.rows);
@@ -158,6 +163,16 @@ export class Table {
     this.run('scoreDense', vectors, direction, direction.length, length / ONE ** 2, discount);
   }
 
+  /** An estimate of query · vector, for a table of signs. A row that does not count scores NaN. */
+  scoreSigns(query: Float32Array): void {
+    this.run('scoreSigns', ...this.signs!.load(query));
+  }
+
+  /** To be called after writing to `scores`. */
+  scoresChanged(): void {
+    this.run('findMaxima');
+  }
+
   /** score = Σ weight · value / (value + base + slope · constant), as in BM25. A row that does not count scores 0. */
   scoreSaturated(query: SparseVector, { base, slope }: { base: number; slope: number }): void {
     this.run('scoreSaturated', ...this.load(query), base, slope);
@@ -203,7 +218,7 @@ export class Table {
 
   private run(
     step: Step,
-    ...args: (number | Int32Array | Uint16Array | Float32Array | Float64Array)[]
+    ...args: (number | Int32Array | Uint8Array | Uint16Array | Float32Array | Float64Array)[]
   ): void {
     this.space.run(step, this.shards, this.record, ...args);
   }

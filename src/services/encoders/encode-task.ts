@@ -3,7 +3,7 @@ import type { EncodingSettings } from '../../entities/encoding.js';
 import { defineTask } from '../../runtime/task.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
-import { modelPages, unseenBy } from './stored-vectors.js';
+import { modelPages, unencoded } from './stored-vectors.js';
 
 /** Encodes and stores a share of a corpus. Run again, it goes on from what is stored. */
 export default defineTask(
@@ -13,7 +13,7 @@ export default defineTask(
     context,
   ) => {
     const encoder = recordedEncoder(context.registry.encoders, share.encoder);
-    const unseen = sql`position BETWEEN ${first} AND ${last} AND ${unseenBy(encoder)}`;
+    const unseen = sql`position BETWEEN ${first} AND ${last} AND ${unencoded(share)}`;
     let done = 0;
     for await (const page of modelPages(context, snapshot, { encoder }, unseen))
       context.progress((done += page.length) / documents);

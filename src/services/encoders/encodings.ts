@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { Encoding, type EncodingSettings } from '../../entities/encoding.js';
+import { Encoding, type EncodingNeed, type EncodingSettings } from '../../entities/encoding.js';
 import { isFinished, JobStatus, type Job } from '../../entities/job.js';
 import { LatentError } from '../../errors.js';
 import { announce } from '../../runtime/events.js';
@@ -11,7 +11,7 @@ import { sql } from '../../storage/sql.js';
 import { startChildren } from '../experiments/children.js';
 import { Service } from '../service.js';
 import encodeTask from './encode-task.js';
-import { storedDimensions, unseenBy } from './stored-vectors.js';
+import { storedDimensions, unencoded } from './stored-vectors.js';
 
 /** A job of this many short texts takes some seconds, which is worth handing to another worker. */
 const LEAST_SHARE = 2000;
@@ -25,7 +25,11 @@ export class Encodings extends Service {
   private readonly inTurn = pLimit(1);
 
   /** Has a job's corpus encoded. It gives what the job's handler is to return meanwhile, and nothing once all is stored. */
-  async prepare(job: Job & Snapshot, name: string): Promise<typeof WAIT_FOR_CHILDREN | undefined> {
+  async prepare(
+    job: Job & Snapshot,
+    name: string,
+    taggedOnly?: boolean,
+  ): Promise<typeof WAIT_FOR_CHILDREN | undefined> {
     const { database, registry } = this.app;
     const children = await database.select(
       Encoding,
@@ -37,8 +41,8 @@ export class Encodings extends Service {
     if (failed)
       throw new LatentError(failed.errorCode ?? 'NOT_READY', failed.error ?? 'Its encoding was cancelled.');
 
-    const { revision } = registry.encoder(name);
-    const shares = await this.sharesOf(job, { name, revision });
+    const { revision } = registry.encoder(name)!;
+    const shares = await this.sharesOf(job, { encoder: { name, revision }, taggedOnly });
     if (shares.length === 0) {
       await this.app.queue.delete(sql`id = ANY(${children.map(({ id }) => id)})`);
       return undefined;
@@ -67,18 +71,15 @@ export class Encodings extends Service {
     }
   }
 
-  private async sharesOf(
-    snapshot: Snapshot,
-    encoder: EncodingSettings['encoder'],
-  ): Promise<EncodingSettings[]> {
+  private async sharesOf(snapshot: Snapshot, need: EncodingNeed): Promise<EncodingSettings[]> {
     const unseen: number[] = [];
-    for await (const page of documentPages(this.app.database.pool, snapshot, sql`hash`, unseenBy(encoder)))
+    for await (const page of documentPages(this.app.database.pool, snapshot, sql`hash`, unencoded(need)))
       for (const { position } of page) unseen.push(position);
     const size = Math.max(LEAST_SHARE, Math.ceil(unseen.length / MOST_JOBS));
     return Array.from({ length: Math.ceil(unseen.length / size) }, (_, share) => {
       const positions = unseen.slice(share * size, (share + 1) * size);
       return {
-        encoder,
+        ...need,
         first: positions[0],
         last: positions.at(-1)!,
         documents: positions.length,

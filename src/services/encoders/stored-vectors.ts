@@ -1,13 +1,15 @@
 /** Reads a corpus's documents with an encoder's vectors. Those that are not stored yet are made and stored on the way. */
 import type { EncodeOptions, Encoder, EncoderIdentity } from '../../encoders/contract.js';
+import type { Document } from '../../entities/document.js';
+import type { EncodingNeed } from '../../entities/encoding.js';
 import { denseMatrix, type DenseMatrix } from '../../math/matrix.js';
-import type { ModelDocument } from '../../model/documents.js';
+import { textOf, withText, type ModelDocument } from '../../model/documents.js';
 import { ENCODED_TOGETHER, encodeDocuments } from '../../model/encoding.js';
 import type { SemanticPlugin } from '../../plugins/contract.js';
 import { documentPages } from '../../storage/document-reader.js';
-import { encodedBy, ofDocuments, writeVectors } from '../../storage/encoder-vectors.js';
+import { encodedBy, ofDocuments, vectorsOfSameText, writeVectors } from '../../storage/encoder-vectors.js';
 import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
-import { joinSql, query, sql, type Connection, type Sql } from '../../storage/sql.js';
+import { allOf, joinSql, query, sql, type Connection, type Sql } from '../../storage/sql.js';
 
 export type StoredDocument = Exclude<ModelDocument, string> & { readonly position: number };
 
@@ -38,8 +40,11 @@ function fromBytes(bytes: Buffer): DenseMatrix {
   return matrix;
 }
 
-/** The condition on `documents` that an encoder has not seen them. */
-export const unseenBy = (encoder: EncoderIdentity): Sql => sql`NOT EXISTS ${encodedBy(keyOf(encoder))}`;
+export const TAGGED = sql`tags <> '{}'`;
+
+/** The condition on `documents` that they have yet to be encoded. */
+export const unencoded = ({ encoder, taggedOnly }: EncodingNeed): Sql =>
+  allOf(taggedOnly && TAGGED, sql`NOT EXISTS ${encodedBy(keyOf(encoder))}`);
 
 /** The length of an encoder's vectors in a snapshot, if it has any there. All later ones must have it too. */
 export async function storedDimensions(
@@ -100,7 +105,37 @@ async function fillIn(
   const unseen = documents.filter(({ bytes }) => bytes === null);
   if (unseen.length === 0) return;
   const dimensions = await storedDimensions(connection, snapshot, encoder);
-  const vectors = await encodeDocuments(encoder, unseen, { ...options, dimensions });
-  const encoded = unseen.map((document, row) => Object.assign(document, { bytes: toBytes(vectors[row]) }));
-  await writeVectors(connection, { corpusId: snapshot.corpusId, encoder: keyOf(encoder) }, encoded);
+  const place = { corpusId: snapshot.corpusId, encoder: keyOf(encoder) };
+  // A change of tags or metadata makes a new version of a document, but leaves its text's vectors right.
+  const known =
+    'field' in encoder ? new Map<number, Buffer>() : await vectorsOfSameText(connection, place, unseen);
+  const fresh = unseen.filter(({ position }) => !known.has(position));
+  const vectors = await encodeDocuments(encoder, fresh, { ...options, dimensions });
+  fresh.forEach(({ position }, row) => known.set(position, toBytes(vectors[row])));
+  const encoded = unseen.map((document) => Object.assign(document, { bytes: known.get(document.position)! }));
+  await writeVectors(connection, place, encoded);
 }
+
+/** Gives their stored vectors to those of `documents` that are rows of a corpus, so that they are not encoded again. */
+export async function withStoredVectors(
+  connection: Connection,
+  { encoder }: ModelReader,
+  documents: readonly ModelDocument[],
+): Promise<readonly ModelDocument[]> {
+  const versions = documents.flatMap((document) => (isVersion(document) ? [document] : []));
+  if (!encoder || versions.length === 0) return documents;
+  const rows = await query<{ position: number; bytes: Buffer | null }>(
+    connection,
+    sql`SELECT position, ${encodedBy(keyOf(encoder))} AS bytes FROM documents
+        WHERE corpus_id = ${versions[0].corpusId} AND (position, added_in) IN (
+          SELECT * FROM unnest(${versions.map(({ position }) => position)}::integer[], ${versions.map(({ addedIn }) => addedIn)}::integer[]))`,
+  );
+  const stored = new Map(rows.map(({ position, bytes }) => [position, bytes]));
+  return documents.map((document) => {
+    const bytes = isVersion(document) && stored.get(document.position);
+    return bytes ? withText(document, textOf(document), fromBytes(bytes)) : document;
+  });
+}
+
+const isVersion = (document: ModelDocument): document is Document =>
+  typeof document !== 'string' && 'addedIn' in document;

@@ -48,7 +48,7 @@ async function fit(job: Model, context: TaskContext): Promise<Made> {
   const { warmStart: older, parent, filter, ofTopic, ...settings } = job.settings;
   const warmStart = older && (await loadOlder(context, older, 'warmStart'));
   const plugin = registry.get(settings.plugin);
-  const encoder = settings.encoder === undefined ? undefined : registry.encoder(settings.encoder);
+  const encoder = registry.encoder(settings.encoder);
   const positions = await fittedPositions(context, job, job.settings);
   const corpus = await preparedCorpus(context, job, settings, { positions, plugin, encoder });
   progress(0.1);

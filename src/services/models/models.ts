@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { JobStatus } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
-import type { Documents } from '../../model/documents.js';
+import type { Documents, ModelDocument } from '../../model/documents.js';
 import { settingsAsInput } from '../../model/settings.js';
 import type { Mixture, TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
@@ -9,6 +9,7 @@ import type { Score } from '../../plugins/contract.js';
 import type { Trace } from '../../plugins/trace.js';
 import { sql } from '../../storage/sql.js';
 import { Corpora } from '../corpora/corpora.js';
+import { withStoredVectors } from '../encoders/stored-vectors.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
@@ -58,8 +59,12 @@ export class Models extends Service {
     return loadModel({ connection: database.pool, registry, cache }, model);
   }
 
-  async transform(model: Model, documents: Documents): Promise<Mixture[]> {
-    return (await this.load(model)).transform(documents, ON_THIS_THREAD);
+  async transform(model: Model, documents: readonly ModelDocument[]): Promise<Mixture[]> {
+    const fitted = await this.load(model);
+    return fitted.transform(
+      await withStoredVectors(this.app.database.pool, fitted, documents),
+      ON_THIS_THREAD,
+    );
   }
 
   async score(model: Model, documents: Documents): Promise<Score[]> {

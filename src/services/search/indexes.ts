@@ -4,6 +4,7 @@ import { SearchIndex } from '../../search/search-index.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { MixtureIndex, type MixtureRows, type ScoredPosition } from '../../vectors/mixture-index.js';
 import { Followers, type Changes } from '../corpora/follower.js';
+import { withStoredVectors } from '../encoders/stored-vectors.js';
 import { requireSuccess } from '../jobs.js';
 import { loadModel } from '../models/stored-model.js';
 import { Service } from '../service.js';
@@ -28,19 +29,31 @@ export class Indexes extends Service {
     return { rows: follower.subject.rows, revision: follower.revision };
   }
 
-  /** The documents whose topics are most like those of a text, or of a document, which is then left out itself. */
+  /** The documents that are most like a text, or a document, which is then left out itself. */
   async similar(
     model: Model,
     revision: number,
     to: ModelDocument & { position?: number },
     first: number,
   ): Promise<ScoredPosition[]> {
+    const found = await this.nearest(model, revision, to, first + 1);
+    return found.filter(({ position }) => position !== to.position).slice(0, first);
+  }
+
+  /** An encoder's vectors are in the search index. */
+  private async nearest(
+    model: Model,
+    revision: number,
+    to: ModelDocument,
+    count: number,
+  ): Promise<ScoredPosition[]> {
+    if (model.settings.encoder !== undefined) {
+      const index = await this.search(model, revision);
+      const [encoded] = await withStoredVectors(this.app.database.pool, index.model, [to]);
+      return (await index.similar(encoded, count)).map(({ key, score }) => ({ position: key, score }));
+    }
     const { subject: index } = await this.followMixtures(model, revision);
-    const { mixtures } = await index.model.foldIn([to], { threads: 1 });
-    return index
-      .similar(mixtures, first + 1)
-      .filter(({ position }) => position !== to.position)
-      .slice(0, first);
+    return index.similar((await index.model.foldIn([to], { threads: 1 })).mixtures, count);
   }
 
   /** The search index, no older than the corpus's `revision`. */

@@ -1,19 +1,20 @@
 /** Reads what the indexes hold of a corpus's documents, in a task or, for a small change, on the request thread. */
 import { hash } from 'node:crypto';
-import type { ModelDocument } from '../../model/documents.js';
+import { range } from '../../math/row-blocks.js';
 import type { TaskContext } from '../../runtime/task.js';
-import type { SearchRows } from '../../search/documents.js';
+import { meaningFields, type SearchRows } from '../../search/documents.js';
 import { KeywordReader, readingRules } from '../../search/keywords.js';
 import { TermNumbers } from '../../search/term-numbers.js';
 import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
-import { documentPages } from '../../storage/document-reader.js';
 import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
 import { query, sql } from '../../storage/sql.js';
+import type { MeaningFields } from '../../vectors/meanings.js';
 import type { MixtureFields } from '../../vectors/mixture-index.js';
 import { PointReader } from '../../vectors/points.js';
-import type { Rows, Sequences } from '../../vectors/rows.js';
+import { joinRows, type Rows, type Sequences } from '../../vectors/rows.js';
 import { VERSION } from '../../version.js';
 import { readTexts } from '../corpora/corpus-counts.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
 import { upToDate } from './kept-rows.js';
 
@@ -36,16 +37,9 @@ export async function readMixtures(
 ): Promise<MixtureRows> {
   async function foldIn(after: number): Promise<MixtureRows> {
     const fitted = await loadModel(reading, model);
-    const columns = fitted.needs('metadata') ? sql`title, text, metadata` : sql`title, text`;
     const keys: number[] = [];
     async function* pages() {
-      type Row = Exclude<ModelDocument, string>;
-      for await (const page of documentPages<Row>(
-        reading.connection,
-        snapshot,
-        columns,
-        sql`added_in > ${after}`,
-      )) {
+      for await (const page of modelPages(reading, snapshot, fitted, sql`added_in > ${after}`)) {
         for (const { position } of page) keys.push(position);
         yield page;
       }
@@ -97,12 +91,38 @@ async function readKeywords(reading: Reading, { model, snapshot, since }: ReadOr
   return upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read);
 }
 
-/** Both, as a search index takes them. */
+/** An encoder's vectors of a snapshot's documents. The models of a corpus share them if they have the same encoder. */
+async function readMeanings(reading: Reading, { model, snapshot, since }: ReadOrder): Promise<MeaningFields> {
+  const fitted = await loadModel(reading, model);
+  const { encoding } = fitted.data;
+  if (!encoding) return {};
+  async function read(after: number): Promise<Rows<number, MeaningFields>> {
+    const pages = [{ keys: [] as number[], fields: meaningFields(fitted, []) }];
+    for await (const page of modelPages(
+      reading,
+      snapshot,
+      { encoder: fitted.encoder },
+      sql`added_in > ${after}`,
+    ))
+      pages.push({ keys: page.map(({ position }) => position), fields: meaningFields(fitted, page) });
+    return joinRows(pages.map((source) => ({ source, chosen: range(source.keys.length) })));
+  }
+
+  if (since !== undefined) return (await read(since)).fields;
+  const key = `meanings ${VERSION} ${hash('sha256', JSON.stringify([encoding.name, encoding.revision, encoding.dimensions]))}`;
+  return (await upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read)).fields;
+}
+
+/** All of these, as a search index takes them. */
 export async function readSearchRows(reading: Reading, order: ReadOrder): Promise<SearchRows<number>> {
   const { keys, terms, fields } = await readKeywords(reading, order);
   const { mixtures } = (await readMixtures(reading, order)).fields;
   const reader = new PointReader(await loadModel(reading, order.model));
-  return { keys, terms, fields: { ...fields, mixtures: reader.trimmed(mixtures) } };
+  return {
+    keys,
+    terms,
+    fields: { ...fields, mixtures: reader.trimmed(mixtures), ...(await readMeanings(reading, order)) },
+  };
 }
 
 /** The mean point of the documents of the fit, which is the same whenever an index is opened. */

@@ -13,9 +13,9 @@ export default defineTask(import.meta.url, async ({ part, ...order }: ReadOrder 
 
 /** A copy of plain data that the request thread can take without having to copy its arrays. */
 function inSharedMemory(data: unknown): unknown {
-  if (data instanceof Int32Array || data instanceof Float32Array) {
-    const buffer = new SharedArrayBuffer(data.byteLength);
-    const copy = data instanceof Int32Array ? new Int32Array(buffer) : new Float32Array(buffer);
+  if (data instanceof Int8Array || data instanceof Int32Array || data instanceof Float32Array) {
+    const Type = data.constructor as new (buffer: SharedArrayBuffer) => Float32Array;
+    const copy = new Type(new SharedArrayBuffer(data.byteLength));
     copy.set(data);
     return copy;
   }

@@ -39,7 +39,7 @@ export class Search extends Service {
       filter && (await this.documents.select({ corpusId: model.corpusId, revision }, filter, rest.signal));
     const options = { ...rest, among: selected && ((position: number) => indexIn(selected, position) >= 0) };
     const index = await this.indexes.search(model, revision);
-    const read = await index.read(query);
+    const read = await index.read(query, rest.method);
     return { hits: await index.search(read, options), summary: () => index.summarize(read, options) };
   }
 
