@@ -25,7 +25,8 @@ export class TaggerQueriesResolver extends Service {
 
   @FieldResolver(() => [TagSuggestion], {
     nullable: true,
-    description: 'The best tags for a text, best first. A text with no known word gets none.',
+    description:
+      'The best tags for a text, best first. Without an encoder, a text with no known word gets none.',
   })
   async suggest(
     @Root() tagger: Tagger,

@@ -73,6 +73,8 @@ export class CandidateFinder {
     const titleNames = matchNames(reading.title, examples);
     const nearest = nearestByTag(voters);
     const late = voters.filter((voter) => voter.late);
+    const byMeaning =
+      reading.meaning && examples.meanings?.consult(reading.meaning, this.settings.neighbours, NOMINEES);
 
     const describe = (tag: number) => {
       const signals = NO_SIGNALS.slice();
@@ -101,6 +103,7 @@ export class CandidateFinder {
       }
       signals[Signal.uses] = Math.log(examples.uses[tag]) / 3 - 1;
       signals[Signal.length] = Math.log1p(reading.terms.length) / 2 - 1.5;
+      byMeaning?.describe(tag, signals);
       return signals;
     };
 
@@ -111,6 +114,7 @@ export class CandidateFinder {
       ...products.top(NOMINEES, (tag) => products.get(tag) > 0),
       ...cosines.top(NOMINEES),
       ...topIndices(nameScores, NOMINEES).map((i) => named[i][0]),
+      ...(byMeaning?.nominees ?? []),
     ];
     return { nominees, describe };
   }

@@ -1,12 +1,16 @@
 import { z } from 'zod';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError, quote } from '../errors.js';
-import { compactColumns, type SparseMatrix } from '../math/matrix.js';
+import { compactColumns, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import type { Random } from '../math/random.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
+import { dimensionsOf, documentVectors, withVectors } from '../model/encoding.js';
 import { parseOptions } from '../options.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
 import type { Analysis } from '../text/pipeline.js';
+import { toBytes } from '../vectors/meanings.js';
+import type { ByteRows } from '../vectors/rows.js';
 import { countWithCharacters } from './characters.js';
 import { withOneSpelling } from './tag-names.js';
 
@@ -18,12 +22,15 @@ export const taggedDocument = question.extend({
   title: z.string().nullish(),
   key: z.string().nullish(),
   tags: z.array(z.string()).nullish(),
+  passageVectors: z.custom<DenseMatrix>().optional(),
 });
 
 /** A text to suggest tags for. */
 export interface Question {
   readonly title?: string | null;
   readonly text: string;
+  /** Passages × dimensions, if the tagger's encoder has seen the text already. */
+  readonly passageVectors?: DenseMatrix;
 }
 
 export interface TaggedDocument extends Question {
@@ -62,18 +69,26 @@ export interface TrainingSet {
   readonly tags: SparseMatrix;
   /** Some of the documents by row, drawn evenly, in random order. */
   readonly sample: { row: number; document: TaggedDocument }[];
+  /** With an encoder, the documents' vectors, a page at a time. */
+  readonly vectors: ByteRows[];
 }
 
 /** Reads the documents once, and keeps the text of only `sampleSize` of them. */
 export async function readTrainingSet(
   documents: TaggedDocuments,
   analysis: Analysis,
-  { sampleSize, random, ...context }: RunContext & { sampleSize: number; random: Random },
+  {
+    sampleSize,
+    random,
+    encoder,
+    ...context
+  }: RunContext & { sampleSize: number; random: Random; encoder?: Encoder },
 ): Promise<TrainingSet> {
   const keys = new Set<string>();
   const numbers = new Map<string, number>();
   const tags = new SparseBuilder();
   const sample: TrainingSet['sample'] = [];
+  const vectors: ByteRows[] = [];
   let read = 0;
 
   const note = (document: TaggedDocument) => {
@@ -91,10 +106,19 @@ export async function readTrainingSet(
     if (place < sampleSize) sample[place] = { row, document };
     return weightedText(document);
   };
+  async function* encoded(tagged: TaggedDocument[], by: Encoder) {
+    for await (const part of withVectors(tagged, by, context)) {
+      const dimensions = vectors.find(({ columns }) => columns > 0)?.columns ?? dimensionsOf(part) ?? 0;
+      vectors.push(toBytes(documentVectors(part, { name: by.name, dimensions })));
+      yield (part as TaggedDocument[]).map(note);
+    }
+  }
   async function* texts() {
     for await (const page of keyedPages(documents)) {
       read += page.length;
-      yield page.filter((document) => document.tags?.length).map(note);
+      const tagged = page.filter((document) => document.tags?.length);
+      if (!encoder) yield tagged.map(note);
+      else yield* encoded(tagged, encoder);
     }
   }
 
@@ -106,5 +130,12 @@ export async function readTrainingSet(
   }
   const merged = withOneSpelling({ tags: tags.build(numbers.size), tagNames: [...numbers.keys()] });
   const { matrix, kept } = compactColumns(merged.tags);
-  return { keys: [...keys], counts, tagNames: kept.map((tag) => merged.tagNames[tag]), tags: matrix, sample };
+  return {
+    keys: [...keys],
+    counts,
+    tagNames: kept.map((tag) => merged.tagNames[tag]),
+    tags: matrix,
+    sample,
+    vectors,
+  };
 }

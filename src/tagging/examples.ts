@@ -1,8 +1,10 @@
 import { columnCounts, sliceRows, type SparseMatrix } from '../math/matrix.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
-import type { SparseVector } from '../vectors/rows.js';
+import { stackBytes } from '../vectors/meanings.js';
+import type { ByteRows, SparseVector } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
+import { TagMeanings, type EncodedTags } from './meanings.js';
 import type { QuestionReader, Reading, TermVector } from './readings.js';
 import { nameTerms, TagNames, withOneSpelling } from './tag-names.js';
 import { rowVector, Tally, type Row } from './tally.js';
@@ -18,6 +20,7 @@ export interface ExampleTable {
   readonly tags: SparseMatrix;
   readonly tagNames: readonly string[];
   readonly nameTerms: readonly (readonly string[])[];
+  readonly encoded?: EncodedTags;
 }
 
 /** A document that came after the fit. */
@@ -25,6 +28,8 @@ export interface LateExample extends TermVector {
   readonly key: string;
   readonly tags: readonly string[];
   readonly topics: Row;
+  /** With an encoder, its vector as one row. */
+  readonly meaning?: ByteRows;
 }
 
 /** What has changed since the fit, as plain data. */
@@ -54,6 +59,7 @@ export class Examples {
   readonly tags: TagNames;
   /** How many documents have each tag. */
   readonly uses: number[];
+  readonly meanings?: TagMeanings;
   private readonly rows = new Map<string, number>();
   private readonly gone = new Set<number>();
   private readonly late: { example: LateExample; tags: number[] }[] = [];
@@ -73,6 +79,7 @@ export class Examples {
     this.tags = new TagNames(reader.weightOf);
     this.uses = Array.from(columnCounts(table.tags));
     this.index = new VectorIndex<number, ExampleFields>({ terms: asStored, topics: asStored }, threads);
+    this.meanings = table.encoded && new TagMeanings(table.encoded, (row) => this.tagsOf(row), threads);
   }
 
   static async open(stored: ExampleTable, reader: QuestionReader, threads = 1): Promise<Examples> {
@@ -87,6 +94,7 @@ export class Examples {
     await inRowBlocks({ rows: keys.length, columns: 128 }, (from, to) => {
       for (let row = from; row < to; row++) examples.rows.set(keys[row], row);
     });
+    if (table.encoded) await examples.addMeanings(range(keys.length), table.encoded.examples);
     return examples;
   }
 
@@ -95,7 +103,7 @@ export class Examples {
   }
 
   get bytes(): number {
-    return this.index.bytes;
+    return this.index.bytes + (this.meanings?.index.bytes ?? 0);
   }
 
   get feedback(): Feedback {
@@ -118,6 +126,11 @@ export class Examples {
     this.gone.add(row);
     this.index.delete([row]);
     for (const tag of this.tagsOf(row)) this.uses[tag]--;
+    if (!this.meanings) return;
+    const { examples } = this.table.encoded!;
+    this.meanings.index.delete([row]);
+    if (row < examples.rows) this.meanings.count(row, examples, row, -1);
+    else this.meanings.count(row, this.late[row - examples.rows].example.meaning!, 0, -1);
   }
 
   /** Adds examples, each in place of any that has its key. */
@@ -132,8 +145,27 @@ export class Examples {
       this.table.topics.columns,
     );
     await this.index.apply([], { keys: rows, fields: { terms, topics } });
-    // Some may have been replaced or forgotten before the index had them.
-    this.index.delete(rows.filter((row) => this.gone.has(row)));
+    const { encoded } = this.table;
+    if (encoded)
+      await this.addMeanings(
+        rows,
+        stackBytes(
+          examples.map(({ meaning }) => meaning!),
+          encoded.examples.columns,
+        ),
+      );
+    // Some may have been replaced or forgotten before the indexes had them.
+    const gone = rows.filter((row) => this.gone.has(row));
+    this.index.delete(gone);
+    this.meanings?.index.delete(gone);
+  }
+
+  private async addMeanings(rows: ArrayLike<number>, vectors: ByteRows): Promise<void> {
+    const meanings = this.meanings!;
+    await inRowBlocks(vectors, (from, to) => {
+      for (let row = from; row < to; row++) meanings.count(rows[row], vectors, row);
+    });
+    await meanings.index.apply([], { keys: rows, fields: { meanings: vectors } });
   }
 
   /** Gives an example its row, and numbers its new tags and terms. */
@@ -186,6 +218,7 @@ export class Examples {
 
   close(): void {
     this.index.close();
+    this.meanings?.index.close();
   }
 
   private get columns(): number {

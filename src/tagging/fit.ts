@@ -1,21 +1,28 @@
 import { z } from 'zod';
+import { chooseEncoder } from '../encoders/choice.js';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { usableCores } from '../machine.js';
 import { seededRandom, type Random } from '../math/random.js';
+import { gathered } from '../model/documents.js';
+import { documentVectors, recordOf, withVectors } from '../model/encoding.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
-import type { SemanticPlugin } from '../plugins/contract.js';
+import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import { Vectorizer } from '../text/vectorizer.js';
 import { termWeights } from '../text/weighting.js';
+import { stackBytes } from '../vectors/meanings.js';
 import { CandidateFinder } from './candidates.js';
-import { readTrainingSet, type TaggedDocument, type TaggedDocuments } from './documents.js';
+import { readTrainingSet, type TaggedDocument, type TaggedDocuments, type TrainingSet } from './documents.js';
 import { Examples, type ExampleTable } from './examples.js';
+import type { EncodedTags } from './meanings.js';
 import { resolveTagger, type TaggerInput, type TaggerSettings } from './options.js';
 import { fitProfiles, membersOf, type TagProfiles } from './profiles.js';
 import { fitRanker, untrainedRanker, type Judgment } from './ranker.js';
 import { QuestionReader, smoothed } from './readings.js';
+import { signalCount } from './signals.js';
 import { nameTerms } from './tag-names.js';
 import { Tagger, type TaggerData } from './tagger.js';
 import { fitTagTopics, topicVectors } from './topics.js';
@@ -34,6 +41,8 @@ export interface TaggerRun {
   /** By default, the machine's cores. Results do not depend on it. */
   readonly threads?: number;
   readonly signal?: AbortSignal;
+  /** Those that `encoder` may name. */
+  readonly encoders?: readonly Encoder[];
   /** Hears the share of the work that is done. */
   onProgress?(share: number): void;
 }
@@ -42,6 +51,7 @@ interface Run {
   readonly threads: number;
   readonly signal?: AbortSignal;
   readonly random: Random;
+  readonly encoder?: Encoder;
   pace(): Promise<void>;
   report(stage: keyof typeof STAGES, share: number): void;
 }
@@ -52,11 +62,13 @@ export async function fitTagger(
   input: TaggerInput = {},
   { plugins, ...run }: TaggerRun & { plugins?: readonly SemanticPlugin[] } = {},
 ): Promise<Tagger> {
-  const registry = new PluginRegistry(plugins);
+  const registry = new PluginRegistry(plugins, run.encoders);
   const settings = resolveTagger(input, registry);
   parseOptions(z.int().min(1).optional(), run.threads, 'threads');
   const plugin = registry.get(settings.topics.plugin);
-  return Tagger.open(await fitTaggerData(documents, settings, plugin, run), plugin);
+  return Tagger.open(await fitTaggerData(documents, settings, plugin, run), plugin, {
+    encoders: run.encoders,
+  });
 }
 
 /**
@@ -67,7 +79,7 @@ export async function fitTaggerData(
   documents: TaggedDocuments,
   given: TaggerSettings,
   plugin: SemanticPlugin,
-  { threads = usableCores(), signal, onProgress }: TaggerRun = {},
+  { threads = usableCores(), signal, encoders = [], onProgress }: TaggerRun = {},
 ): Promise<TaggerData> {
   let reported = 0;
   const report: Run['report'] = (stage, share) => {
@@ -75,7 +87,8 @@ export async function fitTaggerData(
     const percent = Math.floor(100 * (start + (end - start) * share));
     if (percent > reported) onProgress?.((reported = percent) / 100);
   };
-  const run = { threads, signal, report, random: seededRandom(given.seed), pace: pacer(signal) };
+  const encoder = given.encoder === undefined ? undefined : chooseEncoder(encoders, given.encoder);
+  const run = { threads, signal, report, encoder, random: seededRandom(given.seed), pace: pacer(signal) };
   const { vectorizer, model, examples, cut } = await readExamples(documents, given, plugin, run);
   const settings = { ...given, pipeline: vectorizer.pipeline };
   const names = examples.nameTerms.map((terms) => terms.map((term) => vectorizer.columnOf(term)));
@@ -85,11 +98,11 @@ export async function fitTaggerData(
     seed: given.seed,
     onShare,
   });
-  const reader = new QuestionReader(vectorizer, examples.keys.length, model);
+  const reader = new QuestionReader(vectorizer, examples.keys.length, model, examples.encoded?.encoding);
   const ranker =
     cut.size > 0
       ? await trainRanker([...cut.values()], examples, trial, reader, settings, run)
-      : untrainedRanker();
+      : untrainedRanker(signalCount(!!encoder));
   const { vocabulary } = vectorizer;
   return { settings, vocabulary, model: model.data, examples, profiles, ranker, validationSize: cut.size };
 }
@@ -102,7 +115,14 @@ async function readExamples(
   { report, ...run }: Run,
 ) {
   const { pipeline, topics: topicSettings } = settings;
-  const { keys, tagNames, tags, sample, counts } = await readTrainingSet(documents, pipeline.analysis, {
+  const {
+    keys,
+    tagNames,
+    tags,
+    sample,
+    counts,
+    vectors: pages,
+  } = await readTrainingSet(documents, pipeline.analysis, {
     ...run,
     sampleSize: VALIDATION.most,
   });
@@ -142,8 +162,32 @@ async function readExamples(
     tags,
     tagNames,
     nameTerms: nameTerms(tagNames, vectorizer.analyzer()),
+    ...(run.encoder && { encoded: await encodeTags(run.encoder, { tagNames, sample, vectors: pages }, run) }),
   };
   return { vectorizer, model, examples, cut };
+}
+
+async function encodeTags(
+  encoder: Encoder,
+  { tagNames, sample, vectors }: Pick<TrainingSet, 'tagNames' | 'sample' | 'vectors'>,
+  context: RunContext,
+): Promise<EncodedTags> {
+  const encoding = recordOf(
+    encoder,
+    sample.map(({ document }) => document),
+  );
+  const names = await gathered(
+    withVectors(
+      tagNames.map((name) => name.replace(/[-_]/g, ' ')),
+      encoder,
+      context,
+    ),
+  );
+  return {
+    encoding,
+    examples: stackBytes(vectors, encoding.dimensions),
+    names: documentVectors(names, encoding),
+  };
 }
 
 async function trainRanker(
@@ -164,5 +208,5 @@ async function trainRanker(
       judgments.push({ signals, applies: truth.has(tag) });
     await run.pace();
   }
-  return fitRanker(judgments, run.random, run.pace);
+  return fitRanker(judgments, signalCount(!!run.encoder), run.random, run.pace);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LatentError, quote } from '../errors.js';
 import { choice, parseOptions } from '../options.js';
 import { resolveFit, type FitSettings } from '../model/fit.js';
 import { algorithmInput, type PluginRegistry } from '../plugins/registry.js';
@@ -31,6 +32,11 @@ const taggerOptions = z.object({
     .max(1)
     .default(0)
     .describe('A neighbour votes only above this similarity.'),
+  encoder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('One of the `encoders`. LEARNED then goes by meaning as well as by words.'),
   seed: z.int32().default(1).describe('The same seed gives the same tagger, on any number of threads.'),
 });
 
@@ -58,6 +64,12 @@ const TOPIC_TERMS = 50_000;
 
 export function resolveTagger(input: TaggerInput, registry: PluginRegistry): TaggerSettings {
   const { algorithm, pipeline: given, stopping, ...options } = parseOptions(taggerInput, input, 'input');
+  const encoder = registry.encoder(options.encoder);
+  if (encoder && 'field' in encoder)
+    throw new LatentError(
+      'NOT_APPLICABLE',
+      `A tagger has to encode each new text, which ${quote(options.encoder)} cannot. Name a model or a service.`,
+    );
   // What a topic model drops as noise often names a tag: "R", "2008", a word that was seen once, "@Override".
   // And "python-3" has to count for "python".
   const wide = {

@@ -3,14 +3,18 @@
  * network that is trained on the validation cut. With little to learn from, the rule stands.
  */
 import { permutation, type Random } from '../math/random.js';
-import { SIGNALS, ruleOfThumb } from './signals.js';
+import { ruleOfThumb } from './signals.js';
 
 const HIDDEN = 24;
-/** A row of weights for each hidden unit: one for each signal, a bias, and the unit's weight in the output. */
-const STRIDE = SIGNALS + 2;
-/** After those come direct weights for the signals, and the output's bias. */
-const DIRECT = HIDDEN * STRIDE;
-const SIZE = DIRECT + SIGNALS + 1;
+
+/**
+ * Each hidden unit has a row of `stride` weights: one for each signal, a bias, and the unit's weight in the output. From
+ * `direct` on come direct weights for the signals, and the output's bias.
+ */
+function layoutFor(inputs: number) {
+  const stride = inputs + 2;
+  return { inputs, stride, direct: HIDDEN * stride, size: HIDDEN * stride + inputs + 1 };
+}
 
 const EPOCHS = 10;
 const BATCH = 64;
@@ -25,18 +29,19 @@ export interface Judgment {
   readonly applies: boolean;
 }
 
-export const untrainedRanker = (): Float64Array => new Float64Array(SIZE);
+export const untrainedRanker = (signals: number): Float64Array => new Float64Array(layoutFor(signals).size);
 
 /** The log-odds. It leaves the activation of each unit in `hidden`. */
 export function logOdds(weights: Float64Array, signals: readonly number[], hidden?: Float64Array): number {
-  let output = ruleOfThumb(signals) + weights[SIZE - 1];
-  for (let i = 0; i < SIGNALS; i++) output += weights[DIRECT + i] * signals[i];
-  for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += STRIDE) {
-    let input = weights[at + SIGNALS];
-    for (let i = 0; i < SIGNALS; i++) input += weights[at + i] * signals[i];
+  const { inputs, stride, direct, size } = layoutFor(signals.length);
+  let output = ruleOfThumb(signals) + weights[size - 1];
+  for (let i = 0; i < inputs; i++) output += weights[direct + i] * signals[i];
+  for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += stride) {
+    let input = weights[at + inputs];
+    for (let i = 0; i < inputs; i++) input += weights[at + i] * signals[i];
     const activation = input > 0 ? input : 0;
     if (hidden) hidden[unit] = activation;
-    output += activation * weights[at + SIGNALS + 1];
+    output += activation * weights[at + inputs + 1];
   }
   return output;
 }
@@ -44,14 +49,16 @@ export function logOdds(weights: Float64Array, signals: readonly number[], hidde
 /** Minimises the logistic loss by Adam (Kingma and Ba 2015), which is what makes the scores probabilities. */
 export async function fitRanker(
   judgments: readonly Judgment[],
+  signals: number,
   random: Random,
   pace: () => Promise<void>,
 ): Promise<Float64Array> {
-  const weights = untrainedRanker();
-  for (let i = 0; i < DIRECT; i++) if (i % STRIDE !== STRIDE - 1) weights[i] = random() - 0.5;
-  const gradient = new Float64Array(SIZE);
-  const mean = new Float64Array(SIZE);
-  const square = new Float64Array(SIZE);
+  const { inputs, stride, direct, size } = layoutFor(signals);
+  const weights = untrainedRanker(inputs);
+  for (let i = 0; i < direct; i++) if (i % stride !== stride - 1) weights[i] = random() - 0.5;
+  const gradient = new Float64Array(size);
+  const mean = new Float64Array(size);
+  const square = new Float64Array(size);
   const hidden = new Float64Array(HIDDEN);
 
   // Most candidates are plainly wrong. Each epoch sees a sample of those, weighted to stand for all.
@@ -63,19 +70,19 @@ export async function fitRanker(
 
   const addGradient = ({ signals, applies }: Judgment, importance: number) => {
     const error = importance * (logistic(logOdds(weights, signals, hidden)) - Number(applies));
-    gradient[SIZE - 1] += error;
-    for (let i = 0; i < SIGNALS; i++) gradient[DIRECT + i] += error * signals[i];
-    for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += STRIDE) {
+    gradient[size - 1] += error;
+    for (let i = 0; i < inputs; i++) gradient[direct + i] += error * signals[i];
+    for (let unit = 0, at = 0; unit < HIDDEN; unit++, at += stride) {
       if (hidden[unit] === 0) continue;
-      const passed = error * weights[at + SIGNALS + 1];
-      for (let i = 0; i < SIGNALS; i++) gradient[at + i] += passed * signals[i];
-      gradient[at + SIGNALS] += passed;
-      gradient[at + SIGNALS + 1] += error * hidden[unit];
+      const passed = error * weights[at + inputs + 1];
+      for (let i = 0; i < inputs; i++) gradient[at + i] += passed * signals[i];
+      gradient[at + inputs] += passed;
+      gradient[at + inputs + 1] += error * hidden[unit];
     }
   };
   const descend = (step: number, rate: number) => {
     const unbiased = (rate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
-    for (let i = 0; i < SIZE; i++) {
+    for (let i = 0; i < size; i++) {
       const slope = gradient[i] + decay * weights[i];
       mean[i] += 0.1 * (slope - mean[i]);
       square[i] += 0.001 * (slope * slope - square[i]);

@@ -1,3 +1,4 @@
+import { documentVectors, type EncoderRecord } from '../model/encoding.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
@@ -21,6 +22,8 @@ export interface Reading extends TermVector {
   /** The title alone, or the text if there is none. */
   readonly title: TermVector;
   readonly topics: Row;
+  /** The encoder's unit vector, if the text has been encoded. */
+  readonly meaning?: Float32Array;
 }
 
 /** Terms are weighed as if there were one more document, so that those of a tiny corpus all weigh something. */
@@ -34,6 +37,7 @@ export class QuestionReader {
     readonly vectorizer: Vectorizer,
     documents: number,
     private readonly model: TopicModel,
+    private readonly encoding?: EncoderRecord,
   ) {
     [this.rareWeight] = termWeights(vectorizer.pipeline.weighting, Int32Array.of(1), smoothed(documents));
   }
@@ -53,6 +57,10 @@ export class QuestionReader {
       words: Array.from(rowVector(counted.matrix, row).indices, (column) => counted.words[column]),
       title: titles[row].terms.length > 0 ? titles[row] : text,
       topics: rowVector(topics, row),
+      meaning:
+        this.encoding &&
+        questions[row].passageVectors &&
+        documentVectors([questions[row]], this.encoding).values,
     }));
   }
 

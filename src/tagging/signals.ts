@@ -35,6 +35,19 @@ export const Signal = Object.freeze({
 
 export const SIGNALS = Object.keys(Signal).length;
 
+/** A tagger with an encoder has these as well. */
+export const MeaningSignal = Object.freeze({
+  /** The root of its share of the votes of the neighbours by meaning, and the similarity of the nearest that has it. */
+  voteRoot: SIGNALS,
+  nearestWithTag: SIGNALS + 1,
+  /** The cosines with the mean of the tag's documents, and with its name. */
+  centroid: SIGNALS + 2,
+  name: SIGNALS + 3,
+});
+
+export const signalCount = (hasEncoder: boolean): number =>
+  SIGNALS + (hasEncoder ? Object.keys(MeaningSignal).length : 0);
+
 /**
  * Rough log-odds that need no training. They choose the candidates, and the ranker learns what they miss. The round
  * coefficients were chosen with the other defaults, on cuts of the training splits of `bench/tagging.js`. Stored
@@ -46,4 +59,7 @@ export const ruleOfThumb = (signals: readonly number[]): number =>
   2 * signals[Signal.voteRoot] +
   1.5 * signals[Signal.centroid] +
   signals[Signal.nameCover] ** 2 +
-  signals[Signal.nameReliability];
+  signals[Signal.nameReliability] +
+  (signals.length > SIGNALS
+    ? signals[MeaningSignal.voteRoot] + signals[MeaningSignal.centroid] + signals[MeaningSignal.name] - 1.5
+    : 0);

@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
+import { recordedEncoder } from '../encoders/choice.js';
+import type { Encoder } from '../encoders/contract.js';
 import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
 import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import { gathered } from '../model/documents.js';
+import { withVectors } from '../model/encoding.js';
 import { TopicModel, type ModelData } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { SemanticPlugin } from '../plugins/contract.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
+import { toBytes } from '../vectors/meanings.js';
 import { CandidateFinder } from './candidates.js';
 import { taggedDocument, type Question, type TaggedDocument } from './documents.js';
 import { Examples, type ExampleTable, type Feedback, type LateExample } from './examples.js';
@@ -31,6 +36,12 @@ export interface TaggerData {
   /** How many documents the ranker was trained on. */
   readonly validationSize: number;
   readonly feedback?: Feedback;
+}
+
+interface Opening {
+  readonly threads?: number;
+  /** A tagger that was fitted with an encoder needs it among these. */
+  readonly encoders?: readonly Encoder[];
 }
 
 export interface Suggestion {
@@ -60,18 +71,25 @@ export class Tagger {
     readonly model: TopicModel,
     private readonly reader: QuestionReader,
     private readonly examples: Examples,
+    /** The encoder that it was fitted with, if any. */
+    readonly encoder?: Encoder,
   ) {
     this.finder = new CandidateFinder(examples, data.profiles, data.settings);
   }
 
-  static async open(data: TaggerData, plugin: SemanticPlugin, threads = 1): Promise<Tagger> {
+  static async open(
+    data: TaggerData,
+    plugin: SemanticPlugin,
+    { threads = 1, encoders = [] }: Opening = {},
+  ): Promise<Tagger> {
+    const encoding = data.examples.encoded?.encoding;
     const model = new TopicModel(data.model, plugin);
     const vectorizer = new Vectorizer(data.settings.pipeline, data.vocabulary, keptSpans);
-    const reader = new QuestionReader(vectorizer, data.examples.keys.length, model);
+    const reader = new QuestionReader(vectorizer, data.examples.keys.length, model, encoding);
     const examples = await Examples.open(data.examples, reader, threads);
     for (const key of data.feedback?.forgotten ?? []) examples.forget(key);
     await examples.learn(data.feedback?.learned ?? []);
-    return new Tagger(data, model, reader, examples);
+    return new Tagger(data, model, reader, examples, encoding && recordedEncoder(encoders, encoding));
   }
 
   /**
@@ -81,13 +99,13 @@ export class Tagger {
   static async load(
     bytes: Uint8Array,
     plugins: readonly SemanticPlugin[] | PluginRegistry = [],
-    { threads = 1 } = {},
+    { threads = 1, encoders }: Opening = {},
   ): Promise<Tagger> {
     parseOptions(z.int().min(1), threads, 'threads');
     const data = decodeArtifact<TaggerData>(bytes);
     if (!data?.ranker) throw new LatentError('BAD_FILE', 'This artifact is not a tagger.');
-    const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins);
-    return Tagger.open(data, registry.get(data.model.plugin), threads);
+    const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins, encoders);
+    return Tagger.open(data, registry.get(data.model.plugin), { threads, encoders: registry.encoders });
   }
 
   /** The tagger with its feedback so far. */
@@ -110,7 +128,7 @@ export class Tagger {
     );
   }
 
-  /** The best tags for a text, best first. A text with no known word gets none. */
+  /** The best tags for a text, best first. Without an encoder, a text with no known word gets none. */
   async suggest(text: string | Question, options?: SuggestOptions): Promise<Suggestion[]> {
     return (await this.suggestAll([text], options))[0];
   }
@@ -121,11 +139,15 @@ export class Tagger {
     options: SuggestOptions = {},
     signal?: AbortSignal,
   ): Promise<Suggestion[][]> {
-    const { first, threshold, method } = parseOptions(suggestOptions, options, 'options');
+    const {
+      first,
+      threshold,
+      method = this.data.settings.method,
+    } = parseOptions(suggestOptions, options, 'options');
     const questions = parseOptions(questionList, texts, 'texts');
     const answers: Suggestion[][] = [];
-    for await (const reading of this.read(questions, signal)) {
-      const scored = this.judge(reading, method ?? this.data.settings.method);
+    for await (const reading of this.read(questions, { signal, encode: method === 'LEARNED' })) {
+      const scored = this.judge(reading, method);
       const tags = [...scored.scores.keys()];
       const scores = [...scored.scores.values()];
       const best = topIndices(scores, first, (i) => scores[i] > 0 && scores[i] >= threshold);
@@ -137,7 +159,7 @@ export class Tagger {
   /** Whether each text is a copy, or nearly one, of a document that it has learned from. */
   async hasSeen(texts: readonly (string | Question)[], signal?: AbortSignal): Promise<boolean[]> {
     const seen: boolean[] = [];
-    for await (const reading of this.read(parseOptions(questionList, texts, 'texts'), signal))
+    for await (const reading of this.read(parseOptions(questionList, texts, 'texts'), { signal }))
       seen.push(this.examples.nearest(reading, 'terms', 1)[0]?.termCosine >= COPY_COSINE);
     return seen;
   }
@@ -148,9 +170,10 @@ export class Tagger {
     const latest = [...new Map(checked.map((document) => [document.key, document])).values()];
     const tagged = latest.filter(({ tags }) => tags?.length);
     const learned: LateExample[] = [];
-    for await (const { terms, weights, topics } of this.read(tagged)) {
+    for await (const { terms, weights, topics, meaning } of this.read(tagged, { encode: true })) {
       const { key, tags } = tagged[learned.length];
-      learned.push({ key, tags: tags!, terms, weights, topics });
+      const vector = meaning && { meaning: toBytes({ rows: 1, columns: meaning.length, values: meaning }) };
+      learned.push({ key, tags: tags!, terms, weights, topics, ...vector });
     }
     this.forget(latest.map(({ key }) => key));
     await this.examples.learn(learned);
@@ -166,13 +189,17 @@ export class Tagger {
     this.examples.close();
   }
 
-  private async *read(questions: readonly Question[], signal?: AbortSignal): AsyncGenerator<Reading> {
+  private async *read(
+    questions: readonly Question[],
+    { signal, encode }: { signal?: AbortSignal; encode?: boolean },
+  ): AsyncGenerator<Reading> {
+    const context = { threads: 1, signal };
     const pace = pacer(signal);
     for (let from = 0; from < questions.length; from += BATCH) {
-      for (const reading of await this.reader.read(questions.slice(from, from + BATCH), {
-        threads: 1,
-        signal,
-      })) {
+      let batch = questions.slice(from, from + BATCH);
+      if (encode && this.encoder)
+        batch = (await gathered(withVectors(batch, this.encoder, context))) as Question[];
+      for (const reading of await this.reader.read(batch, context)) {
         yield reading;
         await pace();
       }
@@ -181,7 +208,8 @@ export class Tagger {
 
   private judge(reading: Reading, method: TagMethod): TagScores {
     const { settings, ranker } = this.data;
-    if (!reading.words.some((_, i) => this.examples.knows(reading.terms[i])))
+    const understood = method === 'LEARNED' && reading.meaning?.some(Boolean);
+    if (!understood && !reading.words.some((_, i) => this.examples.knows(reading.terms[i])))
       return { scores: new Map(), voters: [] };
     if (method !== 'LEARNED') return paperMethods[method](reading, this.examples, settings);
     const { candidates, voters } = this.finder.find(reading);
@@ -218,7 +246,7 @@ const paperMethods = {
 const questionList = z.array(
   z.preprocess(
     (text) => (typeof text === 'string' ? { text } : text),
-    taggedDocument.pick({ title: true, text: true }),
+    taggedDocument.pick({ title: true, text: true, passageVectors: true }),
   ),
 );
 const keyedDocumentList = z.array(taggedDocument.extend({ key: z.string() }));

@@ -32,7 +32,7 @@ export function chooseVoters(
 }
 
 /** Each tag's share of the votes, where a vote weighs its similarity to the given power. */
-export function vote(voters: readonly Voter[], power = 2): Map<number, number> {
+export function vote(voters: readonly Pick<Voter, 'tags' | 'similarity'>[], power = 2): Map<number, number> {
   const total = voters.reduce((votes, { similarity }) => votes + similarity ** power, 0);
   const votes = new Map<number, number>();
   for (const { tags, similarity } of voters)

@@ -1,3 +1,4 @@
+import type { Encoder } from '../../encoders/contract.js';
 import type { TaskContext } from '../../runtime/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { indexIn } from '../../math/ranking.js';
@@ -7,6 +8,7 @@ import { documentPages } from '../../storage/document-reader.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql, type Connection } from '../../storage/sql.js';
 import type { Changes, Following } from '../corpora/follower.js';
+import { modelPages, TAGGED } from '../encoders/stored-vectors.js';
 
 /** The names of a tagger's artifacts: a tagger file, and the ascending positions of the documents in it. */
 export const TAGGER_ARTIFACT = 'tagger';
@@ -14,16 +16,24 @@ export const POSITIONS_ARTIFACT = 'positions';
 
 type StoredDocument = JudgedDocument & { key: string; position: number };
 
-/** The pages of a snapshot's documents, or of those written after the revision `since`, as a tagger takes them. */
+/** The pages of a snapshot's documents, or of those written after the revision `since`, as a tagger takes them: the tagged first. */
 export async function* taggerPages(
   connection: Connection,
   snapshot: Snapshot,
-  { since = 0, metadata = false } = {},
+  { since = 0, metadata = false, encoder }: { since?: number; metadata?: boolean; encoder?: Encoder } = {},
 ): AsyncGenerator<StoredDocument[]> {
+  const columns = sql`key, tags ${metadata ? sql`, metadata` : sql``}`;
+  const recent = sql`added_in > ${since}`;
+  yield* modelPages<StoredDocument>({ connection }, snapshot, { encoder }, sql`${recent} AND ${TAGGED}`, [
+    columns,
+  ]);
   // Untagged documents are only counted, so their text stays in the database.
-  const text = sql`title, CASE WHEN tags = '{}' THEN '' ELSE text END AS text`;
-  const columns = sql`key, ${text}, tags ${metadata ? sql`, metadata` : sql``}`;
-  yield* documentPages<StoredDocument>(connection, snapshot, columns, sql`added_in > ${since}`);
+  yield* documentPages<StoredDocument>(
+    connection,
+    snapshot,
+    sql`key, tags, '' AS text`,
+    sql`${recent} AND NOT ${TAGGED}`,
+  );
 }
 
 /** A fitted tagger that follows its corpus by feedback, with no refit. */
@@ -41,7 +51,7 @@ export async function followTagger(
 
   async function apply({ since, snapshot, removed }: Changes) {
     tagger.forget(removed.flatMap((position) => keyAt(position) ?? []));
-    for await (const page of taggerPages(connection, snapshot, { since })) {
+    for await (const page of taggerPages(connection, snapshot, { since, encoder: tagger.encoder })) {
       for (const { position, key } of page) lateKeys.set(position, key);
       await tagger.learn(page);
     }

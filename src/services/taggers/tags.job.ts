@@ -44,15 +44,21 @@ export default defineEvaluation<TaggerJob, TaggerTrial>('TAGS', import.meta.url,
   if (test) {
     const follower = new Follower(await followTagger({ ...context, threads: 1 }, subject));
     await follower.catchUp(connection, snapshot.revision);
-    return scoreTagger(follower.subject, taggerPages(connection, test, { metadata }), scoring);
+    return scoreTagger(
+      follower.subject,
+      taggerPages(connection, test, { metadata, encoder: follower.subject.encoder }),
+      scoring,
+    );
   }
 
   // The tagger has seen its whole corpus, so a twin is fitted without the documents that it is tested on.
   const { settings } = subject;
+  const { encoders } = registry;
+  const encoder = registry.encoder(settings.encoder);
   const isHeldOut = await holdOut(taggerPages(connection, snapshot), { share, most: MAX_HELD_OUT, seed });
   const heldOut: JudgedDocument[] = [];
   async function* training() {
-    for await (const page of taggerPages(connection, snapshot, { metadata })) {
+    for await (const page of taggerPages(connection, snapshot, { metadata, encoder })) {
       const tagged = page.filter(({ tags }) => tags?.length);
       heldOut.push(...tagged.filter(isHeldOut));
       yield tagged.filter((document) => !isHeldOut(document));
@@ -61,8 +67,9 @@ export default defineEvaluation<TaggerJob, TaggerTrial>('TAGS', import.meta.url,
   const plugin = registry.get(settings.topics.plugin);
   const onProgress = (done: number) => progress(0.7 * done);
   const twin = await Tagger.open(
-    await fitTaggerData(training(), settings, plugin, { threads, onProgress }),
+    await fitTaggerData(training(), settings, plugin, { threads, encoders, onProgress }),
     plugin,
+    { encoders },
   );
   return scoreTagger(twin, heldOut, scoring);
 });
