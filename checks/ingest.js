@@ -5,7 +5,7 @@ import { parseFeed } from 'feedsmith';
 import { findFiles } from '#dist/ingest/files';
 import { ParserThread } from '#dist/ingest/parser-thread';
 import { DocumentReader } from '#dist/ingest/read';
-import { dataFolder } from '../bench/support/data.js';
+import { dataPath } from '../bench/support/data.js';
 
 const parser = new ParserThread();
 
@@ -27,7 +27,7 @@ const TELLING_WORDS = {
 };
 const UNDECLARED = 'feeds/uolNoticias.rss';
 
-const { sources, skipped } = await findFiles([`${dataFolder}/web`]);
+const { sources, skipped } = await findFiles([dataPath('web')]);
 assert.deepEqual([sources.length, skipped], [31, []]);
 
 let total = 0;

@@ -1,10 +1,10 @@
 // Every request of shared/operations.graphql runs as written, on real text and against `latentql serve`.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { dataFolder, readRecords } from '../bench/support/data.js';
+import { dataPath, readRecords } from '../bench/support/data.js';
 import { withServer } from '../bench/support/server-process.js';
 
-const operations = readFileSync(`${dataFolder}/../operations.graphql`, 'utf8');
+const operations = readFileSync(dataPath('../operations.graphql'), 'utf8');
 const unrun = new Set(Array.from(operations.matchAll(/^(?:query|mutation) (\w+)/gm), ([, name]) => name));
 
 await withServer(async (server) => {

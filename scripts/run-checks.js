@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { SKIPPED } from '../bench/support/data.js';
 
 const waiting = readdirSync('checks').filter((file) => file.endsWith('.js'));
 
@@ -9,10 +10,11 @@ function run(file) {
   const started = Date.now();
   return new Promise((resolve) => {
     execFile(process.execPath, [`checks/${file}`], { timeout: 300_000 }, (error, output, errors) => {
+      const outcome = !error ? 'PASS' : error.code === SKIPPED ? 'SKIP' : 'FAIL';
       console.log(
-        `\n${error ? 'FAIL' : 'PASS'} checks/${file} (${Math.round((Date.now() - started) / 1000)} s)\n${output}${errors}`.trimEnd(),
+        `\n${outcome} checks/${file} (${Math.round((Date.now() - started) / 1000)} s)\n${output}${errors}`.trimEnd(),
       );
-      if (error) process.exitCode = 1;
+      if (outcome === 'FAIL') process.exitCode = 1;
       resolve();
     });
   });

@@ -1,12 +1,34 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 
-/** The folder of public corpora: LATENTQL_DATA, or shared/data beside the checkout. */
-export const dataFolder =
-  process.env.LATENTQL_DATA ?? fileURLToPath(new URL('../../../shared/data', import.meta.url));
+/** The exit status of a script that lacks its data, as in Automake's tests. */
+export const SKIPPED = 77;
 
-export const dataFile = (name) => `${dataFolder}/${name}.jsonl.gz`;
+const [beside, inside] = ['../../../shared/data', '../../.data'].map((path) =>
+  fileURLToPath(new URL(path, import.meta.url)),
+);
+
+/** The folder of public corpora: LATENTQL_DATA, or shared/data if that is beside the checkout, or else .data in it. */
+export const dataFolder = process.env.LATENTQL_DATA ?? (existsSync(beside) ? beside : inside);
+
+class MissingData extends Error {}
+
+// The error unwinds the script first, so that its servers are stopped.
+process.on('uncaughtExceptionMonitor', (error) => {
+  if (!(error instanceof MissingData)) return;
+  console.log(error.message);
+  process.exit(SKIPPED);
+});
+
+/** The path of something in the data folder. Without it, the rest of the script is skipped. */
+export function dataPath(name) {
+  const path = `${dataFolder}/${name}`;
+  if (!existsSync(path)) throw new MissingData(`Skipped: ${path} is missing. See docs/data.md.`);
+  return path;
+}
+
+export const dataFile = (name) => dataPath(`${name}.jsonl.gz`);
 
 /** The records of a data set, such as "20news" or "med/queries". */
 export function readRecords(name) {
