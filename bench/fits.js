@@ -1,62 +1,25 @@
-// Each plugin beside its peers on 20 Newsgroups, with the same matrix and threads. 5,000 posts are held out.
-// Name parts (lsa, plsa, lda, whole) to run only those. --large takes the median of three seeds for LDA.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+// LSA and PLSA beside their peers on 20 Newsgroups, with the same matrix and threads. 5,000 posts are held out.
+// Name parts (lsa, plsa, whole) to run only those. The last compares with the times of those that ran before it.
 import { fit } from 'latentql';
-import { npmi } from '#dist/evaluation/coherence';
-import { readTokens } from '#dist/evaluation/tokens';
-import { columnOf, sum } from '#dist/math/matrix';
-import { topIndices } from '#dist/math/ranking';
-import { permutation, seededRandom } from '#dist/math/random';
-import { perplexity } from '#dist/plugins/mixture/perplexity';
 import { countTerms } from '#dist/text/counter';
 import { resolvePipeline } from '#dist/text/pipeline';
 import { Vectorizer } from '#dist/text/vectorizer';
-import { readRecords, textOf } from './support/data.js';
-import { median, printTable, timed } from './support/measure.js';
-import { hasPeers, peersFolder, runPeer } from './support/peers.js';
+import { matrixFolder, reaching, splitPosts } from './support/matrix-folder.js';
+import { middleOfThree, printTable, timed, wanted } from './support/measure.js';
+import { needPeers } from './support/peers.js';
 import { withServer } from './support/server-process.js';
 
-if (!hasPeers) process.exit();
-const named = process.argv.slice(2).filter((word) => !word.startsWith('--'));
-const wanted = (part) => named.length === 0 || named.includes(part);
-const seeds = process.argv.includes('--large') ? [1, 2, 3] : [1];
-const threads = availableParallelism();
 const NMF_ITERATIONS = 50;
 
-const posts = readRecords('20news').map(textOf);
-const shuffled = Array.from(permutation(posts.length, seededRandom(1)), (i) => posts[i]);
-const [unseen, texts] = [shuffled.slice(0, 5000), shuffled.slice(5000)];
+needPeers();
+const { texts, unseen } = splitPosts();
 const pipeline = resolvePipeline({}, 'ltc');
 const { vectorizer, counts } = Vectorizer.learn(await countTerms(texts, pipeline.analysis), pipeline);
-const tokens = sum(counts.values);
-console.log(
-  `\n${counts.rows} documents, ${counts.columns} terms, ${counts.values.length} entries, ${tokens} tokens`,
-);
+const folder = matrixFolder(counts, { ltc: vectorizer.weigh(counts).values });
+const { tokens, ours } = folder;
+const theirs = (peer, order) => folder.theirs('fits', peer, order);
 
-const folder = mkdtempSync(`${tmpdir()}/latentql-bench-`);
-process.on('exit', () => rmSync(folder, { recursive: true }));
-const arrays = {
-  offsets: counts.offsets,
-  indices: counts.indices,
-  nnn: counts.values,
-  ltc: vectorizer.weigh(counts).values,
-};
-for (const [name, array] of Object.entries(arrays)) writeFileSync(`${folder}/${name}`, array);
-
-const theirs = (peer, order) =>
-  runPeer('fits', { peer, folder, threads, home: `${peersFolder}/..`, ...order }, threads);
-function ours(algorithm, stopping) {
-  const order = JSON.stringify({ folder, columns: counts.columns, algorithm, stopping, threads });
-  return JSON.parse(execFileSync(process.execPath, [`${import.meta.dirname}/support/fit-process.js`, order]));
-}
-/** For runs of a second or so, which one hiccup would spoil. */
-const middleOfThree = (run) => [run(), run(), run()].sort((a, b) => a.seconds - b.seconds)[1];
-const reaching = ({ steps }, { likelihood }) =>
-  steps.find(({ logLikelihood }) => logLikelihood >= likelihood);
-
-/** For the whole call: the fastest peer's seconds at 100 topics, and the stopping rule that matches its quality. */
+/** For the whole call: the fastest accurate peer's seconds at 100 topics. */
 const atHundred = {};
 
 if (wanted('lsa')) {
@@ -69,7 +32,7 @@ if (wanted('lsa')) {
     const accurate = Object.values(runs)
       .slice(1)
       .filter((run) => errorOf(run) < 1e-4);
-    if (topics === 100) atHundred.lsa = { seconds: Math.min(...accurate.map(({ seconds }) => seconds)) };
+    if (topics === 100) atHundred.lsa = Math.min(...accurate.map(({ seconds }) => seconds));
     return Object.entries(runs).map(([method, run]) => ({
       topics,
       method,
@@ -85,12 +48,11 @@ if (wanted('lsa')) {
 if (wanted('plsa')) {
   const rows = [20, 100].map((topics) => {
     const peer = theirs('nmf', { topics, iterations: NMF_ITERATIONS });
-    const run = middleOfThree(() =>
-      ours({ plsa: { topics } }, { rule: 'FIXED', maxIterations: 2 * NMF_ITERATIONS }),
-    );
+    // Both start at random, since a trace's clock leaves out a start from clusters.
+    const plsa = { topics, start: 'RANDOM' };
+    const run = middleOfThree(() => ours({ plsa }, { rule: 'FIXED', maxIterations: 2 * NMF_ITERATIONS }));
     const { iteration = NaN, elapsedMs } = reaching(run, peer) ?? {};
-    if (topics === 100)
-      atHundred.plsa = { seconds: peer.seconds, stopping: { rule: 'FIXED', maxIterations: iteration } };
+    if (topics === 100) atHundred.plsa = peer.seconds;
     return {
       topics,
       'likelihood a token': peer.likelihood / tokens,
@@ -105,68 +67,11 @@ if (wanted('plsa')) {
   printTable(`PLSA, to the likelihood of scikit-learn's KL NMF after ${NMF_ITERATIONS} iterations`, rows);
 }
 
-if (wanted('lda')) {
-  const [heldOut, stream] = [
-    (await vectorizer.count(unseen)).counts,
-    await readTokens(unseen, pipeline.analysis),
-  ];
-  /** Of the topics that the last run left in the folder, by one estimator for both. */
-  const quality = async (topics) => {
-    const terms = {
-      rows: counts.columns,
-      columns: topics,
-      values: new Float32Array(readFileSync(`${folder}/phi`).buffer),
-    };
-    const leading = Array.from({ length: topics }, (_, k) =>
-      topIndices(columnOf(terms, k), 10).map((term) => vectorizer.vocabulary.terms[term]),
-    );
-    const { value } = await perplexity({ terms, prior: Array(topics).fill(5 / topics) }, heldOut, {
-      threads,
-    });
-    return { perplexity: value, npmi: sum(npmi(leading, stream, { window: 10 })) / topics };
-  };
-  const rows = [];
-  for (const topics of [20, 100, 1000]) {
-    const trials = [];
-    for (const seed of seeds) {
-      const peer = { ...theirs('mallet', { topics, seed }), ...(await quality(topics)) };
-      const run = { ...ours({ lda: { topics, seed } }), ...(await quality(topics)) };
-      const { iteration = Infinity, elapsedMs = Infinity } = reaching(run, peer) ?? {};
-      trials.push({
-        sweeps: iteration,
-        seconds: elapsedMs / 1000,
-        MALLET: peer.seconds,
-        'faster by': (1000 * peer.seconds) / elapsedMs,
-        'default fit, seconds': run.seconds,
-        'likelihood a token': run.steps.at(-1).logLikelihood / tokens,
-        'its likelihood': peer.likelihood / tokens,
-        perplexity: run.perplexity,
-        'its perplexity': peer.perplexity,
-        NPMI: run.npmi,
-        'its NPMI': peer.npmi,
-        'MB added': Math.round(run.megabytes),
-        'its MB': Math.round(peer.megabytes),
-      });
-    }
-    rows.push({
-      topics,
-      ...Object.fromEntries(
-        Object.keys(trials[0]).map((key) => [key, median(trials.map((trial) => trial[key]))]),
-      ),
-    });
-    if (topics === 100) atHundred.lda = { seconds: rows.at(-1).MALLET };
-  }
-  printTable(
-    "LDA, to MALLET's likelihood after 200 sweeps. Quality is of the default fit, on held-out posts",
-    rows,
-  );
-}
-
 if (wanted('whole')) {
   const peer = theirs('texts', { topics: 100, texts, unseen });
   const rows = [];
   for (const name of ['lsa', 'plsa', 'lda']) {
-    const input = { algorithm: { [name]: { topics: 100 } }, stopping: atHundred[name]?.stopping };
+    const input = { algorithm: { [name]: { topics: 100 } } };
     const model = await fit(texts, input);
     const { seconds } = await timed(() => model.transform(unseen));
     rows.push({
@@ -175,6 +80,7 @@ if (wanted('whole')) {
       peer: peer[name],
       'faster by': peer[name] / seconds,
     });
+    if (!atHundred[name]) continue;
     // A new server each time, so that nothing has been counted or compiled before.
     const whole = await withServer(async (server) => {
       await server.add(
@@ -183,7 +89,7 @@ if (wanted('whole')) {
       );
       return timed(() => server.fit({ corpus: 'news', ...input }));
     });
-    const script = peer.vectorising + atHundred[name]?.seconds;
+    const script = peer.vectorising + atHundred[name];
     rows.push({
       work: `${name}: fitModel, stored text to stored model`,
       seconds: whole.seconds,
@@ -191,5 +97,5 @@ if (wanted('whole')) {
       'faster by': script / whole.seconds,
     });
   }
-  printTable('From text, with 100 topics', rows);
+  printTable('From text, on default settings with 100 topics', rows);
 }

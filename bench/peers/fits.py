@@ -1,30 +1,13 @@
 """Fits one peer to the matrix in a folder, and prints its time, the memory it added and its quality."""
-import json, os, re, subprocess, sys, time, warnings
+import json, warnings
 import numpy as np
-from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import svds
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
+from folder import matrix, measured, order, seed, topics
 
 warnings.simplefilter("ignore")
-order = json.load(sys.stdin)
-folder, topics, seed = order["folder"], order.get("topics"), order.get("seed", 1)
-path = lambda name: os.path.join(folder, name)
-resident = lambda field: int(re.search(field + r":\s*(\d+)", open("/proc/self/status").read())[1]) / 1024
-
-
-def matrix(weighting):
-    offsets, indices = (np.fromfile(path(name), np.int32) for name in ("offsets", "indices"))
-    return csr_matrix((np.fromfile(path(weighting), np.float32), indices, offsets))
-
-
-def measured(work):
-    with open("/proc/self/clear_refs", "w") as file:  # Starts the peak afresh.
-        file.write("5")
-    before, started = resident("VmRSS"), time.perf_counter()
-    result = work()
-    return result, {"seconds": time.perf_counter() - started, "megabytes": resident("VmHWM") - before}
 
 
 def svd(method):
@@ -55,35 +38,6 @@ def nmf():
     return {**cost, "likelihood": float(x.data @ np.log(joint))}
 
 
-def mallet():
-    x = matrix("nnn")
-    java = ["java", "-Xmx8g", "-cp", ":".join(os.path.join(order["home"], part) for part in ("class", "lib/mallet-deps.jar"))]
-    if not os.path.exists(path("corpus.mallet")):
-        with open(path("corpus.txt"), "w") as file:
-            for row in x:
-                print("d l", *(f"w{term}" for term in np.repeat(row.indices, row.data.astype(int))), file=file)
-        subprocess.run([*java, "cc.mallet.classify.tui.Csv2Vectors", "--input", path("corpus.txt"), "--output",
-                        path("corpus.mallet"), "--keep-sequence", "--token-regex", r"\S+"], check=True, capture_output=True)
-    options = {"input": path("corpus.mallet"), "num-topics": topics, "alpha": 5, "beta": 0.01, "num-iterations": 200,
-               "num-threads": order["threads"], "random-seed": seed, "show-topics-interval": 0, "word-topic-counts-file": path("counts.txt")}
-    words = [word for name, value in options.items() for word in (f"--{name}", str(value))]
-    run = subprocess.Popen([*java, "cc.mallet.topics.tui.TopicTrainer", *words], stderr=subprocess.PIPE, text=True)
-    # Only the sampling is timed: neither the start of the JVM nor reading and writing files.
-    for line in run.stderr:
-        if line.startswith("total tokens"):
-            started = time.perf_counter()
-        if line.startswith("<200>"):
-            seconds, per_token = time.perf_counter() - started, float(line.split()[-1])
-    megabytes = os.wait4(run.pid, 0)[2].ru_maxrss / 1024
-    counts = np.zeros((x.shape[1], topics), np.float32)
-    for line in open(path("counts.txt")):
-        _, word, *pairs = line.split()
-        for topic, count in (pair.split(":") for pair in pairs):
-            counts[int(word[1:]), int(topic)] = int(count)
-    ((counts + 0.01) / (counts + 0.01).sum(0)).astype(np.float32).tofile(path("phi"))
-    return {"seconds": seconds, "megabytes": megabytes, "likelihood": per_token * float(x.sum(dtype=np.float64))}
-
-
 def texts():
     """The time to vectorise the corpus, and each model's time from unseen texts to mixtures."""
     seen, unseen = order["texts"], order["unseen"]
@@ -102,4 +56,4 @@ def texts():
 
 
 peer = order["peer"]
-print(json.dumps({"nmf": nmf, "mallet": mallet, "texts": texts}.get(peer, lambda: svd(peer))()))
+print(json.dumps({"nmf": nmf, "texts": texts}.get(peer, lambda: svd(peer))()))

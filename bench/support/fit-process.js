@@ -23,7 +23,6 @@ const before = residentMegabytes(process.pid);
 const { result, seconds } = await timed(() =>
   fitPlugin(plugin, matrix, options, { threads, stopping: stoppingInput.parse(stopping) }),
 );
-const { terms, strengths } = plugin.factors(result.state);
+const { strengths } = plugin.factors(result.state);
 const megabytes = residentMegabytes(process.pid, 'VmHWM') - before;
-writeFileSync(`${folder}/phi`, terms.values);
 console.log(JSON.stringify({ seconds, megabytes, values: [...strengths], steps: result.trace.steps }));

@@ -1,5 +1,11 @@
 import { readFileSync } from 'node:fs';
 
+const named = process.argv.slice(2).filter((word) => !word.startsWith('--'));
+
+/** Whether the command line names this part of a benchmark, or names none. */
+export const wanted = (part) => named.length === 0 || named.includes(part);
+export const isLarge = process.argv.includes('--large');
+
 /** What `work` returns, and the seconds it took. */
 export async function timed(work) {
   const started = performance.now();
@@ -13,6 +19,9 @@ export function quantile(values, share) {
 }
 
 export const median = (values) => quantile(values, 0.5);
+
+/** For runs of a second or so, which one hiccup would spoil. */
+export const middleOfThree = (run) => [run(), run(), run()].sort((a, b) => a.seconds - b.seconds)[1];
 
 /** Prints rows of like objects as a Markdown table. */
 export function printTable(title, rows) {

@@ -1,11 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { SKIPPED } from './data.js';
 
 /** The `bin` folder of the conda environment that holds the peers. */
 export const peersFolder =
   process.env.LATENTQL_PEERS ?? fileURLToPath(new URL('../../.peers/bin', import.meta.url));
 export const hasPeers = existsSync(`${peersFolder}/python`);
+
+/** Ends a benchmark that has nothing to say without the peers. */
+export function needPeers() {
+  if (hasPeers) return;
+  console.log('Skipped: the peers are not installed. bench/peers/install adds them.');
+  process.exit(SKIPPED);
+}
 
 /** Runs bench/peers/NAME.py with `input` as JSON on standard input, and returns the JSON that it prints. */
 export function runPeer(name, input, threads = 1) {

@@ -1,0 +1,22 @@
+"""The order on standard input, the matrix in its folder, and what a piece of work costs."""
+import json, os, re, sys, time
+import numpy as np
+from scipy.sparse import csr_matrix
+
+order = json.load(sys.stdin)
+topics, seed = order.get("topics"), order.get("seed", 1)
+path = lambda name: os.path.join(order["folder"], name)
+resident = lambda field: int(re.search(field + r":\s*(\d+)", open("/proc/self/status").read())[1]) / 1024
+
+
+def matrix(weighting):
+    offsets, indices = (np.fromfile(path(name), np.int32) for name in ("offsets", "indices"))
+    return csr_matrix((np.fromfile(path(weighting), np.float32), indices, offsets))
+
+
+def measured(work):
+    with open("/proc/self/clear_refs", "w") as file:  # Starts the peak afresh.
+        file.write("5")
+    before, started = resident("VmRSS"), time.perf_counter()
+    result = work()
+    return result, {"seconds": time.perf_counter() - started, "megabytes": resident("VmHWM") - before}
