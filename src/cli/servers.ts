@@ -1,5 +1,4 @@
 /** Finds the server that has a data directory open, or starts one that lasts for as long as commands use it. */
-import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { callBeacon } from '../storage/embedded/beacon.js';
@@ -66,11 +65,14 @@ async function join(directory: string, claim: Claim): Promise<Visit | undefined>
   const socket = await callBeacon(beaconOf(file)).catch(() => undefined);
   if (!socket) return undefined;
   const end = async () => void socket.destroy();
-  const welcome = once(socket, 'data', { signal: AbortSignal.timeout(10 * RETRY_MS) });
-  return welcome.then(
-    () => ({ url, key, end }),
-    () => end(),
-  );
+  // A server that is stopping hangs up without a welcome.
+  const isWelcome = await new Promise<boolean>((resolve) => {
+    socket.once('data', () => resolve(true)).once('close', () => resolve(false));
+    socket.setTimeout(10 * RETRY_MS, () => resolve(false));
+  });
+  if (isWelcome) return { url, key, end };
+  socket.destroy();
+  return undefined;
 }
 
 async function startOwn(flags: AppFlags): Promise<Visit> {
