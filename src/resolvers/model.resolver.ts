@@ -138,7 +138,9 @@ export class ModelResolver extends Service {
     return this.jobs.settle(await this.fitting.edit(input), wait);
   }
 
-  @Mutation(() => Model, { description: 'Renames a model, or labels its topics.' })
+  @Mutation(() => Model, {
+    description: 'Renames a model, or labels its topics. Its id will do for its name.',
+  })
   updateModel(
     @NameOf('corpus') corpus: string,
     @NameOf('model', 'name') name: string,

@@ -78,6 +78,12 @@ export class Jobs extends Service {
     return job;
   }
 
+  /** As `named`, but the id of a job of that corpus will do for its name, and so reaches one that was replaced. */
+  async referredTo<J extends Job>(entity: JobClass<J>, reference: JobName): Promise<J> {
+    const [job] = await this.byIds([reference.name]);
+    return job instanceof entity && job.corpusId === reference.corpusId ? job : this.named(entity, reference);
+  }
+
   /** Jobs of one kind, or of all with `Job`, oldest first. */
   listing<J extends Job>(
     entity: JobClass<J>,

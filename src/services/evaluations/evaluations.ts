@@ -29,7 +29,7 @@ export class Evaluations extends Service {
     { corpus, model, ...options }: Input,
   ): Promise<Evaluation> {
     const snapshot = snapshotOf(await this.corpora.named(corpus));
-    const subject = await this.jobs.named(Model, { corpusId: snapshot.corpusId, name: model });
+    const subject = await this.jobs.referredTo(Model, { corpusId: snapshot.corpusId, name: model });
     return this.submit(kind, options, { subject, snapshot });
   }
 

@@ -10,7 +10,7 @@ import { corpusTokens } from './corpus-tokens.js';
 
 export const evaluateInput = optionGroup('EvaluateInput', 'Which model to score, and how.', {
   corpus: entityName.describe('The name of the corpus.'),
-  model: entityName.describe('The name of the model.'),
+  model: entityName.describe('The name or id of the model.'),
   ...evaluationOptions.shape,
 });
 

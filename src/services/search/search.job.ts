@@ -19,7 +19,7 @@ export const evaluateSearchInput = optionGroup(
   'Whose search to score, and against what.',
   {
     corpus: entityName.describe('The name of the corpus.'),
-    model: entityName.describe('The name of the model.'),
+    model: entityName.describe('The name or id of the model.'),
     queries: z
       .array(judgedQuery)
       .min(1)

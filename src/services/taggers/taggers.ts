@@ -74,7 +74,8 @@ export class Taggers extends Service {
       );
     }
     const now = async (name: string) => snapshotOf(await this.corpora.named(name));
-    const subject = await this.named(corpus, tagger);
+    const { id: corpusId } = await this.corpora.named(corpus);
+    const subject = await this.jobs.referredTo(Tagger, { corpusId, name: tagger });
     const test = testCorpus === undefined ? undefined : await now(testCorpus);
     return this.evaluations.submit(
       tagsEvaluation,
