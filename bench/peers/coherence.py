@@ -1,4 +1,5 @@
 """gensim's coherence of given topics on given tokens, per topic, with the seconds it took."""
+
 import json
 import sys
 import time
@@ -15,7 +16,12 @@ dictionary = Dictionary(texts)
 def measure(coherence):
     started = time.perf_counter()
     model = CoherenceModel(
-        topics=topics, texts=texts, dictionary=dictionary, coherence=coherence, topn=len(topics[0]), processes=1
+        topics=topics,
+        texts=texts,
+        dictionary=dictionary,
+        coherence=coherence,
+        topn=len(topics[0]),
+        processes=1,
     )
     values = [float(value) for value in model.get_coherence_per_topic()]
     return {"values": values, "seconds": time.perf_counter() - started}

@@ -1,4 +1,5 @@
 """Times CountVectorizer on texts, and reports totals by which its tokens can be compared."""
+
 import json
 import sys
 import time

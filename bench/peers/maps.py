@@ -1,4 +1,5 @@
 """scikit-learn's maps of the mixtures on standard input, under the Hellinger distance."""
+
 import json
 import sys
 

@@ -1,4 +1,5 @@
 """Finds the ten nearest rows of a sparse matrix of unit rows with scikit-learn, by a KD-tree and by a scan."""
+
 import json
 import sys
 import time

@@ -1,4 +1,5 @@
 """One linear SVM per tag on TF-IDF vectors: the time to fit it, and its recall at 5."""
+
 import json
 import re
 import sys
@@ -25,5 +26,8 @@ machines = OneVsRestClassifier(LinearSVC(C=0.5, random_state=1)).fit(
 )
 seconds = time.perf_counter() - started
 best = tags.classes_[np.argsort(-machines.decision_function(vectorizer.transform(test)))[:, :5]]
-recalls = [len(set(found) & set(record["tags"])) / len(record["tags"]) for found, record in zip(best, test)]
+recalls = [
+    len(set(found) & set(record["tags"])) / len(record["tags"])
+    for found, record in zip(best, test, strict=True)
+]
 json.dump({"seconds": seconds, "recall": np.mean(recalls)}, sys.stdout)
