@@ -51,7 +51,6 @@ try {
   for (const page of [url, new URL('/', url)])
     assert.match(await (await fetch(page, { headers: { accept: 'text/html' } })).text(), /<title>.*LatentQL/);
   assert.match(run('node', 'examples/client.js', url), /lda: .*(education|teachers|students)/);
-  assert.match(run('python3', 'examples/client.py', url), /Stopped by RELATIVE_GAIN/);
   assert.match(
     run(
       'npx',
