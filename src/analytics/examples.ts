@@ -3,6 +3,7 @@ import { contentOf } from '../content.js';
 import { ColumnLeaders, type Leaders } from '../math/column-leaders.js';
 import { topIndices } from '../math/ranking.js';
 import { range } from '../math/row-blocks.js';
+import { partOf } from '../model/encoding.js';
 import { cutPassages } from '../model/passages.js';
 import { sameText, sketchOf } from '../model/sketch.js';
 import type { TopicModel } from '../model/topic-model.js';
@@ -80,13 +81,14 @@ async function rankExamples(collection: Collection, topics: Int32Array, count: n
 /** The passage of a document that has the largest share of a topic. A short text is one passage. */
 export async function passageOf(
   { model, shares }: { model: TopicModel; shares: Shares },
-  { text, metadata }: SourceDocument,
+  document: SourceDocument,
   topic: number,
 ): Promise<Passage> {
+  const { text } = document;
   const passages = cutPassages(text).map(({ start, end }) => ({ text: text.slice(start, end), start, end }));
   if (passages.length === 1) return passages[0];
   const mixtures = await model.transform(
-    passages.map((passage) => ({ text: passage.text, metadata })),
+    passages.map((passage, part) => partOf(document, passage.text, part, passages.length)),
     { threads: 1 },
   );
   const own = new Float32Array(model.topicCount);

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { LatentError, messageOf, quote } from '../errors.js';
 import { usableCores } from '../machine.js';
@@ -60,7 +61,7 @@ async function download(name: string): Promise<void> {
   );
 }
 
-/** It starts processes as they are needed. One stays for queries, and the others end when they are idle. */
+/** It starts processes as they are needed. The main thread keeps one for queries, and the others end when they are idle. */
 export class LocalEncoder implements TextEncoder {
   readonly name: string;
   readonly revision: string;
@@ -89,7 +90,8 @@ export class LocalEncoder implements TextEncoder {
     const child = this.take();
     try {
       const vectors = await child.encode(texts);
-      const timer = this.idle.length > 0 ? setTimeout(() => child.close(), IDLE_MS).unref() : undefined;
+      const stays = isMainThread && this.idle.length === 0;
+      const timer = stays ? undefined : setTimeout(() => child.close(), IDLE_MS).unref();
       this.idle.push({ child, timer });
       return vectors;
     } catch (error) {

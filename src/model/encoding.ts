@@ -11,6 +11,7 @@ import {
   pagesOf,
   passageVectorsOf,
   textOf,
+  withText,
   type Documents,
   type ModelDocument,
 } from './documents.js';
@@ -183,8 +184,11 @@ export function documentVectors(
   return toUnitRows(vectors);
 }
 
-/** The vectors for one of a document's `parts`: those of the encoded passages that lie at about its place. */
-export function vectorsOfPart(passages: DenseMatrix, part: number, parts: number): DenseMatrix {
-  const { rows } = passages;
-  return denseRows(passages, Math.floor((part * rows) / parts), Math.ceil(((part + 1) * rows) / parts));
+/** One of a document's `parts`, with this `text`. It has the vectors of the encoded passages that lie at about its place. */
+export function partOf(document: ModelDocument, text: string, part: number, parts: number): ModelDocument {
+  const passages = passageVectorsOf(document);
+  if (!passages) return withText(document, text);
+  const from = Math.floor((part * passages.rows) / parts);
+  const to = Math.ceil(((part + 1) * passages.rows) / parts);
+  return withText(document, text, denseRows(passages, from, to));
 }

@@ -9,14 +9,13 @@ import { countCorpus } from './counting.js';
 import {
   flatMapped,
   gathered,
-  passageVectorsOf,
   textOf,
   textsOf,
   withText,
   type Documents,
   type ModelDocument,
 } from './documents.js';
-import { vectorsOfPart } from './encoding.js';
+import { partOf } from './encoding.js';
 import { cutPassages, PASSAGE_WORDS } from './passages.js';
 import { findRepetition, type Boilerplate } from './repetition.js';
 import { withoutSentences } from './sentences.js';
@@ -113,8 +112,7 @@ const passageWordsFor = (lengths: Int32Array): number =>
 export function passagesOf(document: ModelDocument, words: number): ModelDocument[] {
   if (words === 0) return [document];
   const text = textOf(document);
-  const vectors = passageVectorsOf(document);
   return cutPassages(text, words).map(({ start, end }, part, { length }) =>
-    withText(document, text.slice(start, end), vectors && vectorsOfPart(vectors, part, length)),
+    partOf(document, text.slice(start, end), part, length),
   );
 }

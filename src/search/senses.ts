@@ -54,7 +54,7 @@ export async function findSenses<K extends Key>(
   options: { count?: number } = {},
 ): Promise<Senses<K>> {
   const { count } = parseOptions(z.strictObject({ count: senseCount }), options, 'options');
-  const { terms: keywords } = await index.read(parseOptions(z.string().max(200), term, 'term'));
+  const { terms: keywords } = await index.read(parseOptions(z.string().max(200), term, 'term'), 'BM25');
   const words = keywords.filter(({ kind }) => kind === 'WORD').map(({ term }) => term);
   const own = new Set([...keywords.map(({ term }) => term), ...index.model.vectorizer.termsOf(term)]);
   const sample = words.length > 0 && (await index.sampleWith(words, CONTEXTS));
@@ -109,7 +109,7 @@ export async function findSenses<K extends Key>(
   return {
     senses,
     async match(text) {
-      const { counts } = await model.read([checkedQuery(text, 'text')], { threads: 1 });
+      const { counts } = await model.read([checkedQuery(text, 'text')], { threads: 1, wordsOnly: true });
       const context = await contextsOf(index, counts, own);
       if (context.rows.length === 0) return [];
       const scores = clusters.map(({ direction }) => dot(direction, context.points.values));

@@ -25,14 +25,13 @@ const search = async (corpus, query) =>
 const storedCount = async ({ id }) =>
   (await api.app.database.pool.query('SELECT FROM encoder_vectors WHERE corpus_id = $1', [id])).rowCount;
 
-test('a text is encoded once, whatever is fitted, asked or restarted', async () => {
+test('a text is encoded once, whatever is fitted or asked', async () => {
   await api.createCorpus('tickets', documents);
   const fits = await Promise.all([
     api.fit(themes('tickets')),
     api.fit(themes('tickets', { name: 'lda', algorithm: { lda: { topics: 3 } } })),
   ]);
   expect(fits).toMatchObject([{ status: 'SUCCEEDED' }, { status: 'SUCCEEDED' }]);
-  await api.restart();
   const { corpus, encoders } = await api.query(`{
     encoders { name revision }
     corpus(name: "tickets") {

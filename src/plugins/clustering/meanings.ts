@@ -4,8 +4,8 @@ import { denseMatrix, dot, rowOf, type DenseMatrix } from '../../math/matrix.js'
 import { multiply } from '../../math/products.js';
 
 /**
- * How much the encoder counts beside the words. It was chosen on short-stackoverflow, short-banking and 20news, and
- * confirmed on the other sets of `npm run bench -- encoders`.
+ * How much the encoder counts beside the words. It was chosen from 0.5 to 0.99 on the four sets of short texts
+ * in `npm run bench -- encoders`, and confirmed on 20news.
  */
 const ENCODER_SHARE = 0.5;
 /** The same as a multiple of what the words count. */
