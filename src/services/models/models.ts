@@ -92,9 +92,10 @@ export class Models extends Service {
   }
 
   async update(corpus: string, name: string, changes: z.output<typeof updateModelInput>): Promise<Model> {
-    const model = await this.named(corpus, name);
+    const { id: corpusId } = await this.corpora.named(corpus);
+    const model = await this.jobs.referredTo(Model, { corpusId, name });
     for (const { topic } of changes.labels) (await this.load(model)).checkTopic(topic);
-    await this.jobs.rename(Model, model, changes.name ?? name);
+    await this.jobs.rename(Model, model, changes.name ?? model.name);
     const labels = JSON.stringify(
       Object.fromEntries(changes.labels.map(({ topic, label }) => [topic, label])),
     );

@@ -12,7 +12,7 @@ import { followTagger, taggerPages } from './stored-tagger.js';
 
 export const evaluateTaggerInput = optionGroup('EvaluateTaggerInput', 'Which tagger to score, and on what.', {
   corpus: entityName.describe("The name of the tagger's corpus."),
-  tagger: entityName.describe('The name of the tagger.'),
+  tagger: entityName.describe('The name or id of the tagger.'),
   testCorpus: entityName
     .optional()
     .describe(
