@@ -1,5 +1,10 @@
 """Annif's Omikuji backend with the Bonsai settings, through its command line: the time to train, and recall at 5."""
-import json, os, subprocess, sys, tempfile, time
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
 
 PROJECT = """[tags]
 name=tags

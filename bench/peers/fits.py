@@ -1,11 +1,13 @@
 """Fits one peer to the matrix in a folder, and prints its time, the memory it added and its quality."""
-import json, warnings
+import json
+import warnings
+
 import numpy as np
+from folder import matrix, measured, order, seed, topics
 from scipy.sparse.linalg import svds
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
-from folder import matrix, measured, order, seed, topics
 
 warnings.simplefilter("ignore")
 

@@ -1,12 +1,24 @@
 """The order on standard input, the matrix in its folder, and what a piece of work costs."""
-import json, os, re, sys, time
+import json
+import os
+import re
+import sys
+import time
+
 import numpy as np
 from scipy.sparse import csr_matrix
 
 order = json.load(sys.stdin)
 topics, seed = order.get("topics"), order.get("seed", 1)
-path = lambda name: os.path.join(order["folder"], name)
-resident = lambda field: int(re.search(field + r":\s*(\d+)", open("/proc/self/status").read())[1]) / 1024
+
+
+def path(name):
+    return os.path.join(order["folder"], name)
+
+
+def resident(field):
+    with open("/proc/self/status") as status:
+        return int(re.search(field + r":\s*(\d+)", status.read())[1]) / 1024
 
 
 def matrix(weighting):

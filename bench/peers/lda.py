@@ -1,5 +1,11 @@
 """Fits tomotopy or MALLET to the matrix in a folder. Only their sampling is timed."""
-import json, os, re, subprocess, time, warnings
+import json
+import os
+import re
+import subprocess
+import time
+import warnings
+
 import numpy as np
 import tomotopy
 from folder import matrix, measured, order, path, seed, topics
@@ -66,7 +72,9 @@ def mallet():
             beta = float(learned[1])
     run.wait()
     weights = np.full((x.shape[1], topics), beta)
-    for line in open(path("counts.txt")):
+    with open(path("counts.txt")) as file:
+        lines = file.readlines()
+    for line in lines:
         _, word, *pairs = line.split()
         for topic, count in (pair.split(":") for pair in pairs):
             weights[int(word[1:]), int(topic)] += int(count)
