@@ -26,8 +26,13 @@ export async function subscribeInThePlayground({ page, see, press }, { origin, k
   await see('jobUpdates');
   await press('Run operation', page);
   await see('The key is missing');
+  await press('Show editor tools', page);
   await page.getByText('Headers', { exact: true }).click();
-  await page.locator('.graphiql-editor-tool .monaco-editor').filter({ visible: true }).click();
+  await page
+    .getByRole('region', { name: 'Variables and Headers' })
+    .getByRole('code')
+    .filter({ visible: true })
+    .click();
   await page.keyboard.press('Control+A');
   await page.evaluate(
     (text) => navigator.clipboard.writeText(text),

@@ -73,9 +73,16 @@ const METHODS: Record<SchemaType<'SearchMethod'>, string> = {
 const IGNORED: Record<SchemaType<'IgnoredReason'>, string> = {
   NOT_IN_CORPUS: 'is in no document',
   NOT_IN_MODEL: 'is not known to the model. Search by words to find it',
-  STOP_WORD: 'is too common to count (a stop word). Put it in quotation marks to search for it',
+  STOP_WORD: 'counts only in quotation marks (a stop word)',
   QUOTES_IN_LONG_QUERY: 'counted as single words, since the search is very long',
 };
+
+/** Most sentences have stop words, so those alone are worth no warning. */
+function Ignored({ parts }: { parts: { text: string; reason: keyof typeof IGNORED }[] }) {
+  const said = parts.map(({ text, reason }) => `“${text}” ${IGNORED[reason]}.`).join(' ');
+  if (parts.some(({ reason }) => reason !== 'STOP_WORD')) return <Warning>{said}</Warning>;
+  return said && <p className="note">{said}</p>;
+}
 
 export function Search() {
   const { get, change } = useAddress();
@@ -114,11 +121,7 @@ export function Search() {
         const others = page.totalCount - page.matchCount;
         return (
           <>
-            {page.ignored.length > 0 && (
-              <Warning>
-                {page.ignored.map(({ text, reason }) => `“${text}” ${IGNORED[reason]}.`).join(' ')}
-              </Warning>
-            )}
+            <Ignored parts={page.ignored} />
             {page.totalCount === 0 ? (
               <Empty>Nothing matches.</Empty>
             ) : (

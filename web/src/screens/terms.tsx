@@ -57,7 +57,6 @@ export function Terms() {
       >
         {({ model }) => (
           <Bars
-            max={1}
             bars={model.similarTerms!.map(({ term, score }) => ({
               label: <TermLink term={term} />,
               value: score,

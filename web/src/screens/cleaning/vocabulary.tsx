@@ -95,7 +95,7 @@ export function Vocabulary() {
               <Table label="Words" head={headings}>
                 {terms.nodes.map(({ term, frequency, documentFrequency, tfIdf, snr }) => (
                   <tr key={term}>
-                    <th scope="row">
+                    <th scope="row" className="word">
                       <LeaveOut word={term} /> {term}
                     </th>
                     <td className="number">{whole(frequency)}</td>

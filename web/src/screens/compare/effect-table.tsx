@@ -97,8 +97,8 @@ export function EffectTable({
       </Table>
       <div className="caption">
         <span className="note">
-          In percentage points of a document. Clear differences are bold: their p is under 0.05 after allowing
-          for testing every topic. The intervals take the topics as given.
+          In percentage points of a document. Clear differences come first, in bold: their p is under 0.05
+          after allowing for testing every topic. The intervals take the topics as given.
         </span>
         <button className="link note" onClick={() => saveTable(title, rows())}>
           Save table

@@ -45,7 +45,9 @@ export function Effects({ test }: { test: Test }) {
   const all = isCurrent ? answer.data!.model.effects! : [];
   const levels = [...new Set(all.flatMap(({ level }) => level ?? []))];
   const level = levels.find((name) => name === get('level')) ?? levels.at(0) ?? null;
-  const effects = all.filter((effect) => effect.level === level).toSorted((a, b) => b.estimate - a.estimate);
+  const effects = all
+    .filter((effect) => effect.level === level)
+    .toSorted((a, b) => Number(isClear(b)) - Number(isClear(a)) || b.estimate - a.estimate);
   const chosen = effects.find(({ topic }) => String(topic.index) === get('topic')) ?? effects.at(0);
   const title = chosen ? titleOf(chosen, test) : 'Differences';
   const controls = levels.length > 1 && (

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import { useAddress } from '../../address';
 import { useAnswer } from '../../api/hooks';
@@ -31,6 +32,13 @@ export function Topics() {
   const largest = topics.toSorted((a, b) => b.documentShare - a.documentShare).at(0);
   const topic = get('topic') ? topics[Number(get('topic'))] : largest;
   const chosen = topic && { model: model.id, topic: topic.index };
+
+  // On a narrow screen the topic lies below the map, where a tap would seem to do nothing.
+  const details = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (get('topic') && details.current && details.current.getBoundingClientRect().top > innerHeight)
+      details.current.scrollIntoView();
+  }, [get('topic')]);
 
   const controls = (
     <div className="row">
@@ -66,7 +74,7 @@ export function Topics() {
           </Panel>
         </div>
         {chosen ? (
-          <div className="stack">
+          <div className="stack" ref={details}>
             <TopicWords topic={topic}>
               <TopicEdits topic={topic} topics={topics} disabled={isBusy} />
             </TopicWords>
