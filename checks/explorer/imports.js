@@ -36,11 +36,14 @@ export async function followAnImportsAdvice({ main, chooseFile, see, field, pres
   await field('Format').selectOption('lines');
   await see('2 documents will be added.');
 
-  await chooseFile('bare.csv', `yes,${textAbout(SUBJECTS.Baking)}\nno,${textAbout(SUBJECTS.Science)}\n`);
-  await main.getByText('More ways to read it').click();
+  await chooseFile(
+    'bare.csv',
+    `5,${textAbout(SUBJECTS.Baking)}\n2,${textAbout(SUBJECTS.Science)}\n3,${textAbout(SUBJECTS.Football)}\n`,
+  );
+  await see('Name the columns with “Column names”');
   await field('Column names').fill('vote,text');
   await field('vote').check();
-  await main.getByRole('cell', { name: /\syes$/ }).waitFor();
+  await main.getByRole('cell', { name: /\s5$/ }).waitFor();
 
   const sheetOf = (sheet, rows) => ({
     sheet,

@@ -15,7 +15,7 @@ import { HTTP_URL, SOCKET_URL } from './endpoint';
 import type { Operation } from './graphql';
 import { authorization } from './key';
 
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
 /** No answer at all, or a proxy's word that the server behind it is down. */
 const AWAY = [undefined, 502, 503];
 
@@ -35,6 +35,8 @@ const retry = new RetryLink({
 
 const noteAnswers = new ApolloLink((request, forward) =>
   forward(request).map((answer) => {
+    // What failed while the server was going down is asked again.
+    if (!reachable()) void refresh();
     reachable(true);
     return answer;
   }),

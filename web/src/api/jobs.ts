@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { client, refresh } from './client';
+import { client, refresh, RETRY_MS } from './client';
 import { graphql, type ResultOf } from './graphql';
 
 export const JobFields = graphql(`
@@ -60,7 +60,15 @@ function merge(steps: Step[], fresh: Step[]): Step[] {
 /** Follows an unfinished job step by step, and refreshes the page when it ends. */
 export function useLiveJob(job: Job): Job & { steps: Step[] } {
   const [live, setLive] = useState<Partial<Job> & { steps: Step[] }>({ steps: [] });
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => setLive({ steps: [] }), [job.id]);
   useEffect(() => {
+    let isShown = true;
+    // A stream also ends when the server shuts down. If the page still shows the job after a while, it asks again.
+    const end = async () => {
+      await refresh();
+      setTimeout(() => isShown && setAttempt(attempt + 1), RETRY_MS);
+    };
     const updates = client.subscribe({
       query: JobUpdates,
       variables: { id: job.id },
@@ -71,14 +79,13 @@ export function useLiveJob(job: Job): Job & { steps: Step[] } {
         const { job, steps } = data!.jobUpdates;
         setLive((before) => ({ ...job, steps: merge(before.steps, steps) }));
       },
-      // Whatever ended the stream, the page's own queries will show it.
-      error: refresh,
-      complete: refresh,
+      error: end,
+      complete: end,
     });
     return () => {
       subscription.unsubscribe();
-      setLive({ steps: [] });
+      isShown = false;
     };
-  }, [job.id]);
+  }, [job.id, attempt]);
   return { ...job, ...live };
 }

@@ -29,11 +29,14 @@ function labelOf(path: string): string {
   return FIT_OPTIONS[name as keyof typeof FIT_OPTIONS] ?? capitalised(spelledOut(name));
 }
 
+export const givesAdvice = (message: string) => message.search(ADVICE) >= 0;
+
 export function inPlainWords(message: string): string {
   return message
     .replace(ADVICE, control)
     .replace(/\b(?:with|as in) (?=“[^”]*” to “)/g, 'by setting ')
     .replace(/\bChoose (?=“[^”]*” to “)/g, 'Set ')
+    .replace(/: (?=“[^”]*” to “)/g, ': set ')
     .replace(PLACE, labelOf)
     .replace(BOUND, bound)
     .replace(NAME, (text, inTicks?: string, path = inTicks) => (path ? `“${labelOf(path)}”` : text));

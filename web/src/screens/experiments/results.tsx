@@ -7,7 +7,7 @@ import { useAnswer } from '../../api/hooks';
 import { DeleteJob, isUnfinished } from '../../api/jobs';
 import { DialogButton } from '../../components/actions';
 import { JobState } from '../../components/job-state';
-import { Warning } from '../../components/notices';
+import { Empty, Warning } from '../../components/notices';
 import { Panel } from '../../components/panel';
 import { Table } from '../../components/table';
 import { count, decimal } from '../../words/format';
@@ -138,7 +138,9 @@ export function Results({ id, chooser }: { id?: string; chooser: ReactNode }) {
       controls={chooser}
       hint="Run an experiment to compare its models here."
     >
-      {({ experiment }) => <Standings experiment={experiment} />}
+      {({ experiment }) =>
+        experiment.id === id ? <Standings experiment={experiment} /> : <Empty>Loading…</Empty>
+      }
     </Panel>
   );
 }

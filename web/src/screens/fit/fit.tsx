@@ -14,6 +14,7 @@ export function Fit() {
   const { get, change } = useAddress();
   const older = models.find(({ id, status }) => id === get('from') && status === 'SUCCEEDED');
   const { data, problem } = useAnswer(ModelSettings, { model: older?.id ?? '' }, { skip: !older });
+  const watched = get('job') ?? models.findLast(isUnfinished)?.id ?? model?.id;
   const ready = readyAmong(models);
   const starts = [...new Set([...ready, ...(older ? [older] : [])])].map(
     (start) =>
@@ -43,7 +44,7 @@ export function Fit() {
           {form()}
         </div>
       </Box>
-      <FitTrace id={get('job') ?? models.findLast(isUnfinished)?.id ?? model?.id} />
+      <FitTrace key={watched} id={watched} />
     </div>
   );
 }

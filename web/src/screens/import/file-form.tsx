@@ -10,6 +10,7 @@ import { Table } from '../../components/table';
 import { useStudy } from '../../shell/study';
 import { count, utcDate } from '../../words/format';
 import { IMPORT_CHOICES } from '../../words/glossary';
+import { givesAdvice } from '../../words/messages';
 import { describeChanges, Warnings, type Outcome } from './outcome';
 import { usePreview, type Options, type Preview, type Report } from './preview';
 import { Choice, Columns, FileOptions } from './reading';
@@ -58,10 +59,11 @@ export function FileForm({ file, onDone }: { file: File; onDone(outcome: Outcome
   const fault = problem ?? preview?.problem;
 
   const [showsMore, setShowsMore] = useState(false);
-  // The advice on a fault names these controls.
+  // Advice names these controls, so they have to be in view.
+  const isAdvised = Boolean(fault) || Boolean(preview?.warnings.some(givesAdvice));
   useEffect(() => {
-    if (fault) setShowsMore(true);
-  }, [fault]);
+    if (isAdvised) setShowsMore(true);
+  }, [isAdvised]);
 
   const set = (option: string, value: string) =>
     setOptions((before) =>
