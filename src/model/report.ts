@@ -1,9 +1,9 @@
 /** What a fit saw, what it chose for the user, and when to distrust it. */
 import { z } from 'zod';
 import { quote } from '../errors.js';
-import { isSparse, rowSums, type SparseMatrix } from '../math/matrix.js';
+import { isSparse, rowOf, rowSums, type SparseMatrix } from '../math/matrix.js';
 import { choice } from '../options.js';
-import type { Factors } from '../plugins/contract.js';
+import type { Factors, PluginInput } from '../plugins/contract.js';
 import type { Trace } from '../plugins/trace.js';
 import { VERSION } from '../version.js';
 import type { PreparedCorpus } from './preparation.js';
@@ -17,6 +17,7 @@ export const remarkCode = choice('FitRemarkCode', 'What a warning or a note on a
   NOT_CONVERGED: 'Warning: the fit was still improving when it reached `maxIterations`.',
   SEEDS_DRIFTED: 'Warning: a seeded topic is mostly about other things than its seed words.',
   LABELS_NOT_CARRIED: 'Warning: no topic matches some that you had named in an older model.',
+  VECTORS_MISSING: 'Warning: some documents brought no vector.',
   OTHER_VERSION: 'Warning: the settings came from another version of LatentQL.',
   TOPICS_CHOSEN: 'Note: the number of topics was chosen for you.',
   LANGUAGES_DETECTED: 'Note: the languages were detected.',
@@ -70,7 +71,7 @@ export interface Outcome {
   readonly corpus: PreparedCorpus;
   readonly report: FitReport;
   /** What the plugin saw, and made of it. */
-  readonly matrix: SparseMatrix;
+  readonly matrix: PluginInput;
   readonly factors: Factors;
   readonly signed: boolean;
   readonly trace: Trace;
@@ -103,6 +104,16 @@ export function warningsOn(outcome: Outcome): Remark[] {
     warn(
       'MANY_DUPLICATES',
       `${repeats} of ${texts} texts have the very same terms as another. That is right for answers that many people gave. If they were imported twice, delete them and fit again.`,
+    );
+  }
+  const { vectors } = outcome.matrix;
+  const lacking =
+    vectors &&
+    rowSums(outcome.matrix).filter((weight, row) => weight > 0 && !rowOf(vectors, row).some(Boolean));
+  if (lacking?.length) {
+    warn(
+      'VECTORS_MISSING',
+      `${lacking.length} of ${texts} texts have no vector from ${quote(asked.encoder)}, so their words alone place them.`,
     );
   }
   warnings.push(...topicsOfOneText(groups, outcome));
