@@ -19,7 +19,10 @@ max_depth=3
 
 training, test = json.load(sys.stdin)
 numbers = {tag: i for i, tag in enumerate(sorted({tag for record in training + test for tag in record["tags"]}))}
-uri = lambda tag: f"<urn:tag:{numbers[tag]}>"
+
+
+def uri(tag):
+    return f"<urn:tag:{numbers[tag]}>"
 
 
 def line(record):
@@ -52,4 +55,5 @@ with tempfile.TemporaryDirectory() as folder:
     annif("train", "--jobs", str(os.cpu_count()), "tags", "training.tsv")
     seconds = time.perf_counter() - started
     annif("eval", "--limit", "5", "--metric", "Recall (doc avg)", "--metrics-file", "metrics.json", "tags", "test.tsv")
-    json.dump({"seconds": seconds, "recall": json.load(open(f"{folder}/metrics.json"))["Recall_doc_avg"]}, sys.stdout)
+    with open(f"{folder}/metrics.json") as file:
+        json.dump({"seconds": seconds, "recall": json.load(file)["Recall_doc_avg"]}, sys.stdout)
