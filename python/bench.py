@@ -23,7 +23,7 @@ import latentql
 
 COMMAND = ["node", str(Path(__file__).parents[1] / "dist/cli/main.js")]
 ROWS = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-FIT = {"topics": 10, "sample_size": 5000, "stopping": {"rule": "fixed", "max_iterations": 20}}
+FIT = {"topics": 10, "sample_size": 5000}
 
 
 def generated(rows):

@@ -100,6 +100,20 @@ def test_a_value_that_has_gone_missing_is_cleared(corpus):
     assert corpus.documents()["n"].isna().all()
 
 
+def test_long_ids_are_found_by_their_numbers(stored):
+    ids = awkward()["id"]
+    assert stored.documents(filter={"keys": ids[:2]})["id"].tolist() == ids[:2].tolist()
+    assert len(stored.documents(filter={"metadata": {"parent": 2**63 - 1}})) == ROWS / 3
+    assert len(stored.documents(filter={"metadata": {"parent": 2**63 - 2}})) == 0
+
+
+def test_bins_keep_their_order_as_text(corpus):
+    corpus.add({"text": ["soup", "bread"], "age": pd.cut([70, 8], [0, 5, 10, 100])})
+    ages = corpus.documents()["age"]
+    assert ages.sort_values().tolist() == ["(5, 10]", "(10, 100]"]
+    assert ages.cat.categories.tolist() == ["(0, 5]", "(5, 10]", "(10, 100]"]
+
+
 def test_a_named_index_is_a_column(corpus):
     corpus.add(survey(4).set_index("id"), text="answer", key="id")
     assert corpus.documents()["id"].tolist() == [100, 101, 102, 103]

@@ -9,13 +9,11 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from .values import is_missing, plain
+from .values import LARGEST_EXACT, is_missing, plain
 
 Column: TypeAlias = "pd.Series[Any]"
 ColumnType: TypeAlias = dict[str, Any]
 
-# JavaScript rounds a larger integer.
-LARGEST_EXACT = 2**53 - 1
 # A column with more categories comes back with those that occur, so that the record stays small.
 MOST_CATEGORIES = 500
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+Z)?")
@@ -31,10 +29,7 @@ def encode(column: Column) -> list[Any]:
         instants = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy()
         written = np.datetime_as_string(instants, timezone="UTC").tolist()
         return [None if text == "NaT" else text for text in written]
-    values = [value if type(value) is str else plain(value) for value in column.tolist()]
-    if any(isinstance(value, int) and abs(value) > LARGEST_EXACT for value in values):
-        return [None if value is None else str(value) for value in values]
-    return values
+    return [plain(value) for value in column.tolist()]
 
 
 def type_of(column: Column) -> ColumnType:
@@ -83,8 +78,8 @@ def _as_found(column: Column) -> Column:
 def _as_recorded(column: Column, recorded: ColumnType) -> Column:
     match recorded["kind"]:
         case "category":
-            values = _as_recorded(column.dropna(), recorded["of"])
-            listed = _as_recorded(pd.Series(recorded["categories"], dtype=object), recorded["of"])
+            values = restore(column.dropna(), recorded["of"])
+            listed = restore(pd.Series(recorded["categories"]), recorded["of"])
             others = values[~values.isin(listed)].drop_duplicates().sort_values()
             dtype = pd.CategoricalDtype(pd.Index(listed).append(pd.Index(others)), recorded["ordered"])
             return values.astype(dtype).reindex(column.index)

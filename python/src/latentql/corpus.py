@@ -79,8 +79,7 @@ class Corpus(Remote):
 
     def remove(self, keys: Iterable[Hashable]) -> int:
         """Deletes documents by their keys, and tells how many there were."""
-        listed = [keys] if isinstance(keys, str) else [str(key) for key in keys]
-        counts = self._session.mutate("deleteDocuments", {"corpus": self.name, "keys": listed}, "deleted")
+        counts = self._session.mutate("deleteDocuments", {"corpus": self.name, "keys": keys}, "deleted")
         return int(counts["deleted"])
 
     def delete(self) -> None:

@@ -1,5 +1,6 @@
 """What the server says of its own types. Options and columns are read from here, so the client lists none."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -66,6 +67,9 @@ class Schema:
             return [self._value(item, type_name) for item in value]
         if isinstance(value, dict) and self.fields(type_name):
             return self.options(value, self.fields(type_name))
+        # Keys and levels are text on the server, whatever their column's type.
+        if type_name == "String" and isinstance(value, int | float):
+            return json.dumps(value)
         if isinstance(value, str):
             return self._choices[type_name].get(value.lower(), value)
         return value

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+# JavaScript rounds a larger integer.
+LARGEST_EXACT = 2**53 - 1
 # The type that this version of pandas gives to a column of texts.
 TEXT = pd.Series([""]).dtype
 
@@ -32,16 +35,21 @@ def is_missing(value: object) -> bool:
 
 
 def plain(value: Any) -> Any:
-    """A value in JSON's own types, with None for a missing one. What JSON has no type for becomes text."""
+    """A value in JSON's own types, with None for a missing one. What JSON cannot hold becomes text."""
+    if type(value) is str:
+        return value
     if isinstance(value, np.datetime64):
         value = pd.Timestamp(value)
     elif isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind in "iuf" and np.isfinite(value).all():
+        # A vector needs no look at each number.
+        if value.dtype.kind == "f" and np.isfinite(value).all():
             return value.tolist()
         value = value.tolist()
     if is_missing(value):
         return None
-    if isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)):
+    if isinstance(value, int):
+        return value if abs(value) <= LARGEST_EXACT else str(value)
+    if isinstance(value, str) or (isinstance(value, float) and math.isfinite(value)):
         return value
     if isinstance(value, Mapping):
         return {str(name): plain(item) for name, item in value.items()}
