@@ -8,7 +8,7 @@ const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const NO_DATE = /^(|-+|n\/?a|#n\/a|nan|nat|null|none|unknown|0000-00-00.*)$/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?![\d:])/;
 const TIME =
-  /(?:t|\bat )?(上午|下午|午前|午後|오전|오후)? ?(?<!\d)(\d\d?)[:时時](\d\d?)(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?(?: ?([ap])\.?m\b\.?)?/;
+  /(?:t|\bat )?(上午|下午|午前|午後|오전|오후)? ?(?<!\d)(\d\d?)[:时時](\d\d?)(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?(?: ?([ap]\.?m\b\.?|上午|下午|午前|午後|오전|오후))?/;
 const OFFSET = /^ ?(?:gmt|utc)? ?([+-])(\d\d?):?(\d\d)?(?!\d)/;
 
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d:\d\d(?:\.\d{3})?)(Z|[+-]\d\d:\d\d)?)?$/;
@@ -120,7 +120,7 @@ function timeOf(text: string, style: DateStyle): number {
   if (!clock) return dayOf(text.replace(/^(\d{4})\.0$/, '$1'), order);
 
   const [, halfBefore, hour, minute, second = '0', fraction = '0', half] = clock;
-  const afternoon = half === 'p' || /下午|午後|오후/.test(halfBefore ?? '');
+  const afternoon = /^p|下午|午後|오후/.test(half ?? halfBefore ?? '');
   const hours = half || halfBefore ? (Number(hour) % 12) + (afternoon ? 12 : 0) : Number(hour);
   if (Number(hour) > 24 || Number(minute) > 59 || Number(second) > 60) return NaN;
 
@@ -142,13 +142,13 @@ const tidy = (value: string) =>
 
 /**
  * What a date says about the order of day and month: the order that it proves, "open" if it reads two ways, and
- * nothing if the order does not matter to it. A year of two digits might come first, so it proves nothing.
+ * nothing if the order does not matter to it. A year of two digits might come first, so only a day in the middle proves anything.
  */
 export function orderShownBy(value: string): DateOrder | 'open' | undefined {
   if (/^\d{4}/.test(value)) return undefined;
   const [, a, b, year] = YEAR_LAST.exec(tidy(value)) ?? [];
   if (!year) return undefined;
-  if (year.length === 2) return 'open';
+  if (year.length === 2) return Number(b) > 12 ? 'mdy' : 'open';
   if (Number(a) === Number(b)) return undefined;
   return Number(a) > 12 ? 'dmy' : Number(b) > 12 ? 'mdy' : 'open';
 }

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { declaredEncoding, decodeHead, encodingOf } from './decoding.js';
+import { isChat } from './formats/chat.js';
 import { findDialect } from './formats/dialect.js';
 import { referenceStyleOf } from './formats/references.js';
 import { setting, type Format, type ImportOptions } from './options.js';
@@ -26,7 +27,7 @@ const EXTENSIONS: Partial<Record<Format, string[]>> = {
 const BINARY: Format[] = ['xlsx', 'parquet', 'pdf', 'docx', 'zip'];
 /** The files that people most often mistake for one of the formats above. */
 const UNREADABLE =
-  /^\.(doc|rtf|od[tsp]|xls|xlsb|pptx?|pages|numbers|epub|caj|tar|tgz|bz2|xz|7z|rar|zst|sav|dta|rds|pkl)$/;
+  /^\.(doc|rtf|od[tsp]|xls|xlsb|pptx?|pages|numbers|epub|caj|bib|tar|tgz|bz2|xz|7z|rar|zst|sav|dta|rds|pkl)$/;
 const CONVERT = 'Unpack it, or save it as xlsx, CSV, JSON, docx, PDF or text';
 
 /** A name that ends in digits, as "notes 3.5" does, has no extension. */
@@ -72,16 +73,20 @@ function formatOfText(head: string, options: ImportOptions): Format | undefined 
   const markup = /^\s*</.test(head) && formatOfMarkup(head);
   if (markup) return markup;
   if (referenceStyleOf(head)) return 'references';
+  if (isChat(head)) return 'chat';
   return describesTable(options) || findDialect(head, options).isEvident ? 'csv' : undefined;
 }
 
-/** Databases export reference lists as .txt files, and Excel saves a table in one as "Unicode Text". */
+/** Reference lists, chats and tables are all exported as .txt files. Prose has commas too, but with spaces, and unevenly. */
 function formatOfTextFile(head: string, options: ImportOptions): Format {
   if (referenceStyleOf(head)) return 'references';
-  const isTable =
+  if (isChat(head)) return 'chat';
+  const hasTabs =
     /^([^\n]*\n){0,5}?[^\n]*\S *\t/.test(head.slice(0, 10_000)) &&
     findDialect(head, { ...options, delimiter: '\t' }).isEvident;
-  return isTable || describesTable(options) ? 'tsv' : 'text';
+  if (hasTabs || describesTable(options)) return 'tsv';
+  const mayHaveHeader = /^([^\n]*\n){0,5}?[^\n]*[,;|]"?\p{L}/u.test(head.slice(0, 10_000));
+  return mayHaveHeader && findDialect(head, options).isCertain ? 'csv' : 'text';
 }
 
 /** Plain text on standard input is a list of documents. Of a file that could be anything, the user is asked. */

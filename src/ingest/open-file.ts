@@ -3,10 +3,11 @@ import { buffer } from 'node:stream/consumers';
 import { capped, type Bytes } from './bytes.js';
 import type { RowSource } from './columns/mapping.js';
 import { decode, decodeHead, wholeText } from './decoding.js';
+import { readChat } from './formats/chat.js';
 import { readCsv } from './formats/csv.js';
 import { findDialect } from './formats/dialect.js';
 import { JsonLayout } from './formats/json-layouts.js';
-import { readJson, readJsonLines } from './formats/json.js';
+import { readJson, readJsonGrid, readJsonLines } from './formats/json.js';
 import { readLines } from './formats/lines.js';
 import { readReferences } from './formats/references.js';
 import { limits } from './limits.js';
@@ -60,9 +61,12 @@ export async function* rowsOf(
     case 'json':
     case 'jsonl':
       file.json = new JsonLayout(options, warnings);
+      if (/^\s*\[\s*\[/.test(head())) return yield* readJsonGrid(text(limits.record), file.json);
       return yield* (format === 'json' ? readJson : readJsonLines)(text(), file.json);
     case 'lines':
       return yield* readLines(text());
+    case 'chat':
+      return yield* readChat(text(), warnings);
     case 'references':
       return yield* readReferences(text(), head());
     case 'text':

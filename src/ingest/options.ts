@@ -16,6 +16,7 @@ const format = choice('FileFormat', 'How a file is laid out.', {
   pdf: 'One PDF document with a text layer.',
   docx: 'One Word document.',
   references: 'A reference list: RIS, PubMed, Web of Science or CNKI.',
+  chat: 'A chat log as WhatsApp saves it, with a date and a name before each message.',
   zip: 'An archive of files, which is read as a folder is.',
 });
 

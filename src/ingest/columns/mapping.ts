@@ -17,7 +17,7 @@ import { wholeTextOf } from './whole-text.js';
 
 const MOST_LAYOUTS = 1000;
 /** The formats whose columns are the user's. The others' rows are made by their parsers, with the usual names. */
-const RECORDS: Format[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl', 'parquet', 'references'];
+const RECORDS: Format[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl', 'parquet', 'references', 'chat'];
 
 /** The file that rows come from. */
 export interface RowSource {

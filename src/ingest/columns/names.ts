@@ -40,6 +40,8 @@ export const plain = (name: string) =>
 
 export const isTextName = (name: string) => TEXT_NAMES.split(' ').includes(plain(name));
 
+export const isQuestion = (name: string) => /[?？؟]$/.test(name);
+
 export const isReferenceList = (names: string[]) =>
   [REFERENCE_TAGS.title, REFERENCE_KINDS].every((tags) => tags.some((tag) => names.includes(tag)));
 
@@ -82,6 +84,15 @@ export const suggests = {
     beschreibung tekst opmerking текст отзыв комментарий ответ`,
     '正文 内容 內容 文本 评论 評論 评价 評價 摘要 反馈 反饋 回答 意见 意見 建议 建議 留言 描述 本文 コメント レビュー 感想 내용 본문 댓글 리뷰',
   ),
+  /** What a customer wrote, and what the staff then wrote about it. */
+  original: hint(
+    'review complaint description avis bewertung beschreibung reseña отзыв',
+    '评论 評論 评价 評價 投诉 レビュー 리뷰',
+  ),
+  reaction: hint(
+    'reply response note resolution réponse antwort respuesta ответ',
+    '回复 回覆 答复 返信 답글',
+  ),
   title: hint(
     'title headline subject titel überschrift betreff titre título titulo titolo заголовок',
     '标题 標題 题名 題名 篇名 タイトル 件名 제목',
@@ -103,8 +114,9 @@ export const suggests = {
   /** Something that goes with a document and is no part of it: who wrote it, where it stood, what it cites. */
   aside: hint(
     `author autor auteur reviewer editor user username profile bio name address email affiliation reference cited funding copyright agent source
-    journal product channel video job flair birth dob joined due expiry expires url link path file`,
-    '作者 姓名 昵称 暱稱 用户名 地址 单位 機構 机构 来源 來源 基金 出生 参考文献 商品名',
+    journal product channel video job flair birth dob joined due expiry expires url link path file ip citation role
+    nom adresse produit produkt nombre dirección producto endereço produto indirizzo prodotto имя адрес товар`,
+    '作者 姓名 昵称 暱稱 用户名 地址 单位 機構 机构 来源 來源 基金 出生 参考文献 商品名 氏名 名前 住所 이름 주소',
   ),
 };
 

@@ -8,7 +8,7 @@ const MISSING = new Set(['NA', 'N/A', '#N/A', '<NA>', 'NaN', 'nan', 'NaT', 'NULL
 const NO_VALUE = /^(n\/?a|none|null|nan|-?inf|#[a-z/0]+[!?]|[-–.?]+)$/i;
 /** A remark by the exporting program, such as "[No abstract available]", "[deleted]" or "(空)". */
 const PLACEHOLDER =
-  /^(\[(no \p{L}+( \p{L}+)?|deleted|removed|empty|blank)\]|<media omitted>|no abstract( available)?\.?|n\/a|[(（](空|跳过)[)）])$/iu;
+  /^(\[(no \p{L}+( \p{L}+)?|deleted|removed|empty|blank)\]|<media omitted>|(image|video|audio|sticker|gif) omitted|no abstract( available)?\.?|n\/a|[(（](空|跳过)[)）])$/iu;
 
 const BOOLEAN = /^(true|false)$/i;
 

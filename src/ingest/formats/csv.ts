@@ -73,11 +73,11 @@ export async function* readCsv(
     for (const [at, cells] of data.entries()) {
       if (errors[0]?.row === at) throw badQuotes(line);
       // A table of one column has no delimiter, so a spreadsheet sees no need to quote one.
-      const row = table.rowOf(
+      const ready = table.add(
         hasOneColumn && extentOf(cells) > 1 ? [cells.join(dialect.delimiter)] : cells,
         line,
       );
-      if (row) {
+      for (const row of ready) {
         shortRows.check(row, !more && at === data.length - 1);
         rows.push(row);
       }
@@ -98,4 +98,5 @@ export async function* readCsv(
     checkRecordSize(unfinished, line, QUOTE_REMEDY);
   }
   yield takeRows(false);
+  table.finish();
 }

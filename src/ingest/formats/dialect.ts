@@ -28,6 +28,8 @@ export interface Dialect extends Syntax {
   header: Header;
   /** Whether the text shows by itself that it is a table, and is not just lines that happen to hold commas. */
   isEvident: boolean;
+  /** Whether it shows that even against its name: several rows, of which all but a cut-off last one or a note fit. */
+  isCertain: boolean;
 }
 
 /** Parses the whole rows of `text`, and its unfinished last row too unless `more` is to come. */
@@ -56,7 +58,9 @@ function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   const isRegular = width > 1 && !mayBeProse && fitting >= FITTING_SHARE * body.length;
   const isNamed = header.fields > 0 && header.start === 0 && (isRegular || width === 1);
   const isEvident = header.fields > 1 || (body.length > 1 && (isNamed || (isRegular && evidence > 0)));
-  return { delimiter, isLiteral, firstRows, header, isEvident, isRegular, width, fitting };
+  const isCertain =
+    isEvident && isRegular && !delimiter.endsWith(' ') && fitting >= Math.max(3, body.length - 1);
+  return { delimiter, isLiteral, firstRows, header, isEvident, isCertain, isRegular, width, fitting };
 }
 
 /** The delimiter that yields the best header; among equals, the one under which most rows fit that header. */

@@ -1,6 +1,6 @@
 /** Where a table's header is, among titles above it and second headers below it, and whether it has one at all. */
 import { matchName, splitNames } from '../columns/cells.js';
-import { chosenColumn, FIELDS, plain, suggests, usuallyHolding } from '../columns/names.js';
+import { chosenColumn, FIELDS, isQuestion, plain, suggests, usuallyHolding } from '../columns/names.js';
 import { commonKind, kindOf } from '../columns/values.js';
 import type { ImportOptions } from '../options.js';
 
@@ -173,6 +173,6 @@ export function findHeader(rows: Cells[], options: ImportOptions): Header {
   const isDoubtful =
     fields === 0 &&
     evidence < CLEAR_EVIDENCE &&
-    !names.some((name) => /[?？]$/.test(name) || (!name.includes(' ') && suggests.text(name)));
+    !names.some((name) => isQuestion(name) || (!name.includes(' ') && suggests.text(name)));
   return { columns: distinct(names.slice(0, extentOf(names))), start, end, fields, isDoubtful };
 }

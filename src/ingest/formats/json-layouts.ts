@@ -8,6 +8,7 @@ import { setting, type ImportOptions } from '../options.js';
 import { FileFault, isRecord, rowFrom, type Place, type Row } from '../rows.js';
 import type { Warnings } from '../warnings.js';
 import { textRow } from './lines.js';
+import { readGrid } from './table.js';
 
 const LIST_NAME = /(^|\.)(documents|docs|data|items|records|rows|results|posts|articles|entries)$/i;
 const DEEPEST_LIST = 4;
@@ -107,6 +108,7 @@ export class JsonLayout {
 
   /** `isOneOfMany` is set for a line of JSON Lines and an item of a bare list, which are nearly always documents. */
   rowsOf(value: unknown, line: number, isOneOfMany: boolean): Row[] {
+    if (Array.isArray(value) && !isOneOfMany) return this.rowsIn(value, rowNumber);
     if (!isRecord(value) || this.lists?.length === 0) return [toRow(value, line)];
     const frame = !isOneOfMany && !this.lists && !this.options.list && frameRows(value);
     if (frame) return frame;
@@ -117,10 +119,15 @@ export class JsonLayout {
     if (!this.lists.some((path) => found.has(path)))
       this.warnings.count('left out # value(s) that lack the list', line);
     return this.lists.flatMap((path) =>
-      (found.get(path) ?? []).map((item, index) =>
-        toRow(item, `${where}item ${index + 1} of ${quote(path)}`),
-      ),
+      this.rowsIn(found.get(path) ?? [], (index) => `${where}item ${index + 1} of ${quote(path)}`),
     );
+  }
+
+  /** A list of lists is a table, unless they hold records, and so are pages. */
+  private rowsIn(items: unknown[], placeOf: (index: number) => Place): Row[] {
+    if (items.every(Array.isArray) && !items.every((cells) => cells.every(isRecord)))
+      return readGrid(items, placeOf, this.options, this.warnings).rows;
+    return items.flat().map((item, index) => toRow(item, placeOf(index)));
   }
 
   private named(found: Map<string, unknown[]>, line: number): string[] {

@@ -1,5 +1,5 @@
 import { messageOf, quote } from '../../errors.js';
-import type { Text } from '../decoding.js';
+import { wholeText, type Text } from '../decoding.js';
 import { countLineBreaks, FileFault, type Row } from '../rows.js';
 import type { JsonLayout } from './json-layouts.js';
 import { checkRecordSize, readLines } from './lines.js';
@@ -25,6 +25,11 @@ function parseJson(json: string, line: number): unknown {
 
 export const readJsonLines = (text: Text, layout: JsonLayout) =>
   readLines(text, (json, line) => layout.rowsOf(parseJson(json, line), line, true));
+
+/** A list of lists is read whole, since its first rows decide which is the header. */
+export async function* readJsonGrid(text: Text, layout: JsonLayout): AsyncIterable<Row[]> {
+  yield layout.rowsOf(parseJson(await wholeText(text), 1), 1, false);
+}
 
 /**
  * Streams a list of records, or records that follow one another. It only finds where each begins and ends, which

@@ -37,12 +37,20 @@ const STYLES: Record<string, Style> = {
 /** Databases put a few lines about themselves above the first record. */
 const PREAMBLE_LINES = 8;
 
+/**
+ * Lists that were pasted together keep their byte order marks, and one that went through a web page or a word
+ * processor has other spaces and dashes after its tags.
+ */
+const asExported = (line: string) =>
+  line
+    .replace(/^\uFEFF/, '')
+    .replace(/^[A-Z%][A-Z\d]{1,3}[\p{Zs}\p{Pd}]+/u, (tag) =>
+      tag.replace(/\p{Zs}/gu, ' ').replace(/\p{Pd}/u, '-'),
+    )
+    .trimEnd();
+
 export function referenceStyleOf(head: string): Style | undefined {
-  const lines = head
-    .slice(0, 4000)
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .filter(Boolean);
+  const lines = head.slice(0, 4000).split('\n').map(asExported).filter(Boolean);
   return Object.values(STYLES).find(({ start, field }) =>
     lines.slice(0, PREAMBLE_LINES).some((line, at) => start.test(line) && field.test(lines[at + 1] ?? '')),
   );
@@ -88,8 +96,7 @@ export async function* readReferences(text: Text, head: string): AsyncIterable<R
     const rows: Row[] = [];
     for (const written of lines) {
       line++;
-      // Lists that were pasted together keep their byte order marks.
-      const content = written.replace(/^\uFEFF/, '').trimEnd();
+      const content = asExported(written);
       // CNKI's own style may open with both of its first lines.
       if (style.start.test(content) && record?.fields.size !== 1) {
         rows.push(...close());

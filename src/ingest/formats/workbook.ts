@@ -8,9 +8,9 @@ import { FirstRows, sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
 import { FileFault, type ParsedFile } from '../rows.js';
 import { Warnings } from '../warnings.js';
-import { distinct, findHeader, HEADER_ROWS, isBlank } from './header.js';
+import { isBlank } from './header.js';
 import { checkUnpackedSize } from './office.js';
-import { Table } from './table.js';
+import { readGrid } from './table.js';
 
 /** Old workbooks from a Mac count their days from 1904, and the others from 1900. */
 const EPOCH_1904_MS = Date.UTC(1904, 0, 1) - Date.UTC(1899, 11, 30);
@@ -60,18 +60,10 @@ async function readSheets(bytes: Uint8Array) {
 /** A sheet's rows, and how much text they hold. */
 function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }, options: ImportOptions) {
   const { name, isHidden, data } = sheet;
-  const firstRows = data.slice(0, 2 * HEADER_ROWS);
-  const header = findHeader(firstRows, options);
-  // A cell cannot spill as a CSV field can, so one that stands under no name is a note to keep.
-  header.columns = distinct(
-    Array.from({ length: Math.max(data[0].length, header.columns.length) }, (_, at) => header.columns[at]),
-  );
   const warnings = new Warnings();
-  const table = new Table(header, firstRows, options, warnings);
-  const rows = data.flatMap((cells, index) => {
-    const row = table.rowOf(cells, `sheet ${quote(name)}, row ${index + 1}`);
-    return row ? { ...row, values: header.columns.map((_, at) => cells[at] ?? null), sheet: name } : [];
-  });
+  const placeOf = (index: number) => `sheet ${quote(name)}, row ${index + 1}`;
+  const { columns, rows } = readGrid(data, placeOf, options, warnings);
+  for (const row of rows) row.sheet = name;
   const first = new FirstRows();
   for (const row of rows) if (first.add(row)) break;
   const sample = sampleOf(first.rows);
@@ -80,7 +72,7 @@ function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }
   const weight =
     [...sample.columns.values()].filter((values) => values.length > 0).length > 1 ? 1 : LONE_COLUMN_WEIGHT;
   const amount = weight * amountOfText(plan, sample, rows.length, options);
-  return { name, isHidden, columns: header.columns, rows, warnings, isNamed, amount, hasText: amount > 0 };
+  return { name, isHidden, columns, rows, warnings, isNamed, amount, hasText: amount > 0 };
 }
 
 type Sheet = ReturnType<typeof readSheet>;
