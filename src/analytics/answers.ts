@@ -4,7 +4,7 @@ import type { Leaders } from '../math/column-leaders.js';
 import { range } from '../math/row-blocks.js';
 
 /** Gives the value that it has under `key`, or else the one that `work` makes. */
-export type Store = <Value extends object>(
+export type Keeper = <Value extends object>(
   key: string,
   work: () => Promise<Value>,
   sizeOf?: (value: Value) => number,
@@ -20,7 +20,7 @@ const LEAST_DEPTH = 16;
  */
 export class Answers {
   constructor(
-    readonly kept: Store = everything(),
+    readonly kept: Keeper = everything(),
     private readonly turns = pLimit(1),
   ) {}
 
@@ -43,7 +43,7 @@ export class Answers {
   }
 }
 
-function everything(): Store {
+function everything(): Keeper {
   const values = new Map<string, Promise<object>>();
   return <Value extends object>(key: string, work: () => Promise<Value>) => {
     if (!values.has(key)) values.set(key, work());

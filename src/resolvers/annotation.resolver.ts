@@ -6,11 +6,10 @@ import { choice } from '../options.js';
 import { Annotation, Keyword } from '../schema/annotation-types.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { Input } from '../schema/option-types.js';
+import { Input, Inputs } from '../schema/option-types.js';
 import {
-  annotatorNames,
   Annotations,
-  extraRules,
+  readerChoice,
   textToAnnotate,
   type Findings,
   type ReaderChoice,
@@ -73,17 +72,16 @@ export class AnnotationResolver extends Service {
   })
   annotate(
     @Input('text', textToAnnotate) text: string,
-    @Input('annotators', annotatorNames) annotators: string[],
-    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Inputs(readerChoice) reader: ReaderChoice,
     @Ctx() context: Context,
   ) {
-    return lazyAnnotation(this.annotations, context, text, { annotators, rules });
+    return lazyAnnotation(this.annotations, context, text, reader);
   }
 
   @FieldResolver(() => [Keyword], {
     description: 'Its keywords and keyphrases, best first. There are at most 1,000.',
   })
-  async keywords(@Root() { keywords }: { keywords: Promise<Keyword[]> }, @First(10) first: number) {
+  async keywords(@Root() { keywords }: { keywords: Promise<unknown[]> }, @First(10) first: number) {
     return (await keywords).slice(0, first);
   }
 }
@@ -96,13 +94,9 @@ export class DocumentAnnotationResolver extends Service {
   annotation(
     @Root() { title, text }: Document,
     @Input('part', documentPart) part: z.output<typeof documentPart>,
-    @Input('annotators', annotatorNames) annotators: string[],
-    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Inputs(readerChoice) reader: ReaderChoice,
     @Ctx() context: Context,
   ) {
-    return lazyAnnotation(this.annotations, context, part === 'TEXT' ? text : (title ?? ''), {
-      annotators,
-      rules,
-    });
+    return lazyAnnotation(this.annotations, context, part === 'TEXT' ? text : (title ?? ''), reader);
   }
 }

@@ -4,15 +4,16 @@ import { z } from 'zod';
 import { Annotator } from '../entities/annotator.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Likelihood, NextWord } from '../schema/annotation-types.js';
-import { After, First, NameOf } from '../schema/arguments.js';
+import { First, JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { textToAnnotate } from '../services/language/annotations.js';
 import { evaluateAnnotatorInput } from '../services/language/annotator-evaluation.job.js';
 import { Annotators, trainAnnotatorInput } from '../services/language/annotators.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 import { evaluationsField } from './evaluations-field.js';
 
 const AnnotatorConnection = connectionOf(Annotator);
@@ -33,8 +34,8 @@ export class AnnotatorResolver extends Service {
   }
 
   @Query(() => AnnotatorConnection, { description: 'All annotators, oldest first.' })
-  annotators(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
-    return paginate(context, this.jobs.listing(Annotator, {}), { first, after });
+  annotators(@Paged(50) page: PageRequest, @Ctx() context: Context) {
+    return paginate(context, this.jobs.listing(Annotator, {}), page);
   }
 
   @FieldResolver(() => GraphQLJSON, {
@@ -70,24 +71,14 @@ export class AnnotatorResolver extends Service {
     return (await this.service.load(annotator)).nextWords(text, first);
   }
 
-  @Mutation(() => Annotator, {
-    description: 'Trains an annotator, as a job. Malformed data fails it with the line.',
-  })
-  async trainAnnotator(
-    @Input('input', trainAnnotatorInput) input: z.output<typeof trainAnnotatorInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.service.train(input), wait);
+  @JobMutation(Annotator, 'Trains an annotator, as a job. Malformed data fails it with the line.')
+  trainAnnotator(@Input('input', trainAnnotatorInput) input: z.output<typeof trainAnnotatorInput>) {
+    return this.service.train(input);
   }
 
-  @Mutation(() => Evaluation, {
-    description: 'Scores an annotator or the built-in rules on labelled data, as a job.',
-  })
-  async evaluateAnnotator(
-    @Input('input', evaluateAnnotatorInput) input: z.output<typeof evaluateAnnotatorInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.service.evaluate(input), wait);
+  @JobMutation(Evaluation, 'Scores an annotator or the built-in rules on labelled data, as a job.')
+  evaluateAnnotator(@Input('input', evaluateAnnotatorInput) input: z.output<typeof evaluateAnnotatorInput>) {
+    return this.service.evaluate(input);
   }
 
   @Mutation(() => ID, {

@@ -1,12 +1,13 @@
 import { Ctx, ID, Mutation, Query, Resolver } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
-import { After, First, NameOf } from '../schema/arguments.js';
+import { NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { Corpora, createCorpusInput, updateCorpusInput } from '../services/corpora/corpora.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const CorpusConnection = connectionOf(Corpus);
 
@@ -20,8 +21,8 @@ export class CorpusResolver extends Service {
   }
 
   @Query(() => CorpusConnection, { description: 'All corpora, oldest first.' })
-  corpora(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
-    return paginate(context, this.service.listing(), { first, after });
+  corpora(@Paged(50) page: PageRequest, @Ctx() context: Context) {
+    return paginate(context, this.service.listing(), page);
   }
 
   @Mutation(() => Corpus, { description: 'Creates an empty corpus.' })

@@ -1,15 +1,16 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Ctx, FieldResolver, Mutation, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Crawl } from '../entities/crawl.js';
-import { After, First } from '../schema/arguments.js';
+import { JobMutation, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { crawlInput, Crawls } from '../services/crawls/crawls.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const CrawlConnection = connectionOf(Crawl);
 
@@ -18,19 +19,13 @@ export class CorpusCrawlsResolver extends Service {
   private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => CrawlConnection, { description: 'Its crawls, oldest first.' })
-  crawls(
-    @Root() { id }: Corpus,
-    @First(50) first: number,
-    @After() after: string | undefined,
-    @Ctx() context: Context,
-  ) {
-    return paginate(context, this.jobs.listing(Crawl, { corpusId: id }), { first, after });
+  crawls(@Root() { id }: Corpus, @Paged(50) page: PageRequest, @Ctx() context: Context) {
+    return paginate(context, this.jobs.listing(Crawl, { corpusId: id }), page);
   }
 }
 
 @Resolver(() => Crawl)
 export class CrawlResolver extends Service {
-  private readonly jobs = this.app.use(Jobs);
   private readonly crawls = this.app.use(Crawls);
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it adds to.' })
@@ -46,11 +41,8 @@ export class CrawlResolver extends Service {
     return crawl.settings;
   }
 
-  @Mutation(() => Crawl, { description: 'Fetches feeds or sites into a corpus, as a job.' })
-  async crawl(
-    @Input('input', crawlInput) input: z.output<typeof crawlInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.crawls.submit(input), wait);
+  @JobMutation(Crawl, 'Fetches feeds or sites into a corpus, as a job.')
+  crawl(@Input('input', crawlInput) input: z.output<typeof crawlInput>) {
+    return this.crawls.submit(input);
   }
 }

@@ -1,13 +1,14 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import { Ctx, Field, FieldResolver, Info, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Info, Int, Mutation, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Document } from '../entities/document.js';
 import { documentInput, type DocumentInput } from '../ingest/document.js';
-import { After, First, MAX_PAGE_SIZE, NameOf } from '../schema/arguments.js';
+import { NameOf, Paged, pageSize } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
+import { resultType } from '../schema/result-type.js';
 import { selectedFields } from '../schema/selected-fields.js';
 import { documentOrder, Documents, updateDocumentInput } from '../services/corpora/documents.js';
 import { importMode } from '../services/imports/import-mode.js';
@@ -17,26 +18,22 @@ import { documentFilter, type DocumentFilter } from '../storage/document-filter.
 import type { WriteMode } from '../storage/document-keys.js';
 import type { DocumentOrder } from '../storage/document-listing.js';
 import { LARGE_COLUMNS, type LargeColumn } from '../storage/document-lookup.js';
+import type { WriteCounts } from '../storage/document-writer.js';
+import type { PageRequest } from '../storage/paging.js';
 
-@ObjectType({ description: 'What a change to a corpus did to its documents.' })
-class DocumentCounts {
-  @Field(() => Int, { description: 'Documents whose keys were new.' })
-  added!: number;
-
-  @Field(() => Int, { description: 'Documents that replaced another with their key.' })
-  updated!: number;
-
-  @Field(() => Int, { description: 'Documents that were already there, as they are.' })
-  unchanged!: number;
-
-  @Field(() => Int, { description: 'Documents that were removed.' })
-  deleted!: number;
-}
+const DocumentCounts = resultType<WriteCounts>(
+  'DocumentCounts',
+  'What a change to a corpus did to its documents.',
+  {
+    added: [Int, 'Documents whose keys were new.'],
+    updated: [Int, 'Documents that replaced another with their key.'],
+    unchanged: [Int, 'Documents that were already there, as they are.'],
+    deleted: [Int, 'Documents that were removed.'],
+  },
+);
 
 const DocumentConnection = connectionOf(Document);
 const Key = () => Input('key', z.string().describe('The key of the document.'));
-
-const lastOption = z.int().min(0).max(MAX_PAGE_SIZE, `the limit is ${MAX_PAGE_SIZE}`).optional();
 
 const STORED_FIELDS = new Set(['__typename', 'id', 'key', 'date', 'corpus', ...LARGE_COLUMNS]);
 
@@ -53,9 +50,8 @@ export class CorpusDocumentsResolver extends Service {
   @FieldResolver(() => DocumentConnection, { description: 'Its documents.' })
   async documents(
     @Root() corpus: Corpus,
-    @First(50) first: number,
-    @After() after: string | undefined,
-    @Input('last', lastOption.describe('How many to return from the end, in place of `first`.'))
+    @Paged(50) { first, after }: PageRequest,
+    @Input('last', pageSize.optional().describe('How many to return from the end, in place of `first`.'))
     last: number | undefined,
     @Input('before', z.string().optional().describe('End before the item with this cursor.'))
     before: string | undefined,
@@ -81,7 +77,7 @@ export class CorpusDocumentsResolver extends Service {
     );
     // A document may have been deleted since its position was listed.
     const edges = page.edges.flatMap(({ cursor }, i) => (documents[i] ? { cursor, node: documents[i] } : []));
-    return toConnection({ ...page, edges }, after, () => list.count);
+    return toConnection({ ...page, edges, totalCount: list.count }, { after });
   }
 
   @FieldResolver(() => Document, { nullable: true, description: 'A document by its key.' })

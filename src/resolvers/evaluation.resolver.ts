@@ -5,12 +5,13 @@ import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Job } from '../entities/job.js';
 import { Model } from '../entities/model.js';
+import { JobMutation } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { EvaluationScore, OfMetric, PerTopic } from '../schema/evaluation-types.js';
 import { Input } from '../schema/option-types.js';
 import { Evaluations, scoresOf } from '../services/evaluations/evaluations.js';
 import topics, { evaluateInput } from '../services/evaluations/topics.job.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { evaluationsField } from './evaluations-field.js';
 
@@ -57,14 +58,9 @@ export class EvaluationResolver extends Service {
     return this.jobs.get(Evaluation, id);
   }
 
-  @Mutation(() => Evaluation, {
-    description: 'Scores the topics of a model on its corpus as that is now, as a job.',
-  })
-  async evaluate(
-    @Input('input', evaluateInput) input: z.output<typeof evaluateInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.service.ofModel(topics, input), wait);
+  @JobMutation(Evaluation, 'Scores the topics of a model on its corpus as that is now, as a job.')
+  evaluate(@Input('input', evaluateInput) input: z.output<typeof evaluateInput>) {
+    return this.service.ofModel(topics, input);
   }
 
   @Mutation(() => ID, { description: 'Deletes an evaluation. Returns its id.' })

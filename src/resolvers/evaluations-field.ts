@@ -1,12 +1,13 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { Evaluation } from '../entities/evaluation.js';
 import type { Job } from '../entities/job.js';
-import { After, First } from '../schema/arguments.js';
+import { Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { OfKind } from '../schema/evaluation-types.js';
 import { Evaluations } from '../services/evaluations/evaluations.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const EvaluationConnection = connectionOf(Evaluation);
 
@@ -22,15 +23,11 @@ export function evaluationsField<Owner>(
     @FieldResolver(() => EvaluationConnection, { description: 'Its evaluations, oldest first.' })
     evaluations(
       @Root() owner: Owner,
-      @First(50) first: number,
-      @After() after: string | undefined,
+      @Paged(50) page: PageRequest,
       @OfKind() kind: string | undefined,
       @Ctx() context: Context,
     ) {
-      return paginate(context, this.service.listing({ ...scope(owner), kind }), {
-        first,
-        after,
-      });
+      return paginate(context, this.service.listing({ ...scope(owner), kind }), page);
     }
   }
   return EvaluationsResolver as new (...parameters: ConstructorParameters<typeof Service>) => Service;

@@ -6,14 +6,15 @@ import { Evaluation } from '../entities/evaluation.js';
 import { Experiment } from '../entities/experiment.js';
 import { bestRun } from '../evaluation/leaderboard.js';
 import { metric } from '../evaluation/metrics.js';
-import { After, First, NameOf } from '../schema/arguments.js';
+import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Candidate } from '../schema/experiment-types.js';
 import { Input, optionType } from '../schema/option-types.js';
 import { experimentInput, Experiments, standingsOf } from '../services/experiments/experiments.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const ExperimentConnection = connectionOf(Experiment);
 
@@ -30,21 +31,15 @@ export class CorpusExperimentsResolver extends Service {
   }
 
   @FieldResolver(() => ExperimentConnection, { description: 'All its experiments, oldest first.' })
-  experiments(
-    @Root() { id }: Corpus,
-    @First(50) first: number,
-    @After() after: string | undefined,
-    @Ctx() context: Context,
-  ) {
+  experiments(@Root() { id }: Corpus, @Paged(50) page: PageRequest, @Ctx() context: Context) {
     const listing = this.jobs.listing(Experiment, { corpusId: id, includeReplaced: true });
-    return paginate(context, listing, { first, after });
+    return paginate(context, listing, page);
   }
 }
 
 @Resolver(() => Experiment)
 export class ExperimentResolver extends Service {
   private readonly service = this.app.use(Experiments);
-  private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was run on.' })
   corpus(@Root() experiment: Experiment, @Ctx() context: Context) {
@@ -88,14 +83,9 @@ export class ExperimentResolver extends Service {
     return bestRun(await this.leaderboard(experiment, context), experiment.settings.criterion);
   }
 
-  @Mutation(() => Experiment, {
-    description: 'Fits and scores a grid of models, as jobs. It succeeds if any run does.',
-  })
-  async runExperiment(
-    @Input('input', experimentInput) input: z.output<typeof experimentInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.service.submit(input), wait);
+  @JobMutation(Experiment, 'Fits and scores a grid of models, as jobs. It succeeds if any run does.')
+  runExperiment(@Input('input', experimentInput) input: z.output<typeof experimentInput>) {
+    return this.service.submit(input);
   }
 
   @Mutation(() => ID, {

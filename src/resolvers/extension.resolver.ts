@@ -2,13 +2,13 @@ import { Mutation, Resolver } from 'type-graphql';
 import type { z } from 'zod';
 import { Model } from '../entities/model.js';
 import { Input } from '../schema/option-types.js';
-import { extendModelInput, Extensions } from '../services/analytics/extensions.js';
 import { Jobs, waitOption } from '../services/jobs.js';
+import { extendModelInput, Fitting } from '../services/models/fitting.js';
 import { Service } from '../services/service.js';
 
 @Resolver()
 export class ExtensionResolver extends Service {
-  private readonly extensions = this.app.use(Extensions);
+  private readonly fitting = this.app.use(Fitting);
   private readonly jobs = this.app.use(Jobs);
 
   @Mutation(() => Model, {
@@ -19,6 +19,6 @@ export class ExtensionResolver extends Service {
     @Input('input', extendModelInput) input: z.output<typeof extendModelInput>,
     @Input('wait', waitOption) wait: boolean,
   ) {
-    return this.jobs.settle(await this.extensions.submit(input), wait);
+    return this.jobs.settle(await this.fitting.extend(input), wait);
   }
 }

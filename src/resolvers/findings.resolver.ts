@@ -1,15 +1,14 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
-import { effectOptions } from '../analytics/effects/effects.js';
+import { effectOptions, type EffectOptions } from '../analytics/effects/effects.js';
 import type { Trends } from '../analytics/effects/trends.js';
-import { groupTermOptions } from '../analytics/group-terms.js';
-import type { TimeInterval } from '../analytics/groups.js';
+import { groupTermOptions, type GroupTermOptions } from '../analytics/group-terms.js';
 import { Model } from '../entities/model.js';
-import { First } from '../schema/arguments.js';
+import { Filter, First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
+import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Effect, EmergingTopic, GroupTerms } from '../schema/finding-types.js';
-import { ScoredDocument, ScoredTerm, Topic } from '../schema/model-types.js';
-import { Input } from '../schema/option-types.js';
+import { ScoredDocument, ScoredTerm, Topic, type LoadedModel } from '../schema/model-types.js';
+import { Inputs } from '../schema/option-types.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
 
 const trending = (verb: string) => ({
@@ -24,10 +23,11 @@ async function trendsOf(
   context: Context,
 ) {
   const analytics = await corpusAnalytics(context, model);
-  return (await analytics.trends(filter))[direction].map(
-    (effect) => new Effect({ model, fitted: analytics.fitted }, effect),
-  );
+  return withTopics((await analytics.trends(filter))[direction], { model, fitted: analytics.fitted });
 }
+
+const withTopics = (effects: readonly { topic: number }[], of: LoadedModel) =>
+  effects.map((effect) => ({ ...effect, topic: new Topic(of, effect.topic) }));
 
 @Resolver(() => Model)
 export class ModelFindingsResolver {
@@ -38,16 +38,12 @@ export class ModelFindingsResolver {
   })
   async effects(
     @Root() model: Model,
-    @Input('of', effectOptions.shape.of) of: string,
-    @Input('controls', effectOptions.shape.controls) controls: string[],
-    @Input('clusterBy', effectOptions.shape.clusterBy) clusterBy: string | undefined,
-    @Input('reference', effectOptions.shape.reference) reference: string | undefined,
+    @Inputs(effectOptions.shape) options: EffectOptions,
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
     const analytics = await corpusAnalytics(context, model);
-    const effects = await analytics.effects({ of, controls, clusterBy, reference }, filter);
-    return effects.map((effect) => new Effect({ model, fitted: analytics.fitted }, effect));
+    return withTopics(await analytics.effects(options, filter), { model, fitted: analytics.fitted });
   }
 
   @FieldResolver(() => [Effect], trending('rises'))
@@ -103,12 +99,10 @@ export class TopicGroupsResolver {
   })
   async termsByGroup(
     @Root() { of, index }: Topic,
-    @Input('by', groupTermOptions.shape.by) by: string,
-    @Input('interval', groupTermOptions.shape.interval) interval: TimeInterval | undefined,
-    @Input('first', groupTermOptions.shape.first) first: number,
+    @Inputs(groupTermOptions.shape) options: GroupTermOptions,
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    return (await corpusAnalytics(context, of.model)).termsByGroup(index, { by, interval, first }, filter);
+    return (await corpusAnalytics(context, of.model)).termsByGroup(index, options, filter);
   }
 }

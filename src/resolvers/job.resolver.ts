@@ -1,10 +1,8 @@
 import {
   Arg,
   Ctx,
-  Field,
   ID,
   Mutation,
-  ObjectType,
   Query,
   Resolver,
   Root,
@@ -13,24 +11,21 @@ import {
 } from 'type-graphql';
 import { z } from 'zod';
 import { Job, JobStatus } from '../entities/job.js';
-import { After, First } from '../schema/arguments.js';
+import { Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
+import { resultType } from '../schema/result-type.js';
 import { TraceStep } from '../schema/trace-types.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
+import type * as jobs from '../services/jobs.js';
 
-@ObjectType({ description: 'A change in a running job.' })
-class JobUpdate {
-  @Field(() => Job, { description: 'The job as it is now.' })
-  job!: Job;
-
-  @Field(() => [TraceStep], {
-    description: 'The iterations since the last update. The first update has all those so far.',
-  })
-  steps!: TraceStep[];
-}
+const JobUpdate = resultType<jobs.JobUpdate>('JobUpdate', 'A change in a running job.', {
+  job: [Job, 'The job as it is now.'],
+  steps: [[TraceStep], 'The iterations since the last update. The first update has all those so far.'],
+});
 
 const JobConnection = connectionOf(Job);
 const onlyUnfinished = z.boolean().default(false).describe('Only jobs that are queued or running.');
@@ -50,8 +45,7 @@ export class JobResolver extends Service {
 
   @Query(() => JobConnection, { description: 'Jobs of every kind and corpus, newest first.' })
   jobs(
-    @First(50) first: number,
-    @After() after: string | undefined,
+    @Paged(50) page: PageRequest,
     @Arg('status', () => JobStatus, { nullable: true, description: 'Only jobs with this status.' })
     status: JobStatus | undefined,
     @Input('unfinished', onlyUnfinished) unfinished: boolean,
@@ -60,7 +54,7 @@ export class JobResolver extends Service {
     return paginate(
       context,
       { ...this.service.listing(Job, { status, unfinished, includeReplaced: true }), descending: true },
-      { first, after },
+      page,
     );
   }
 
@@ -84,7 +78,7 @@ export class JobResolver extends Service {
     description: "Streams a job's progress and trace, and ends when the job does.",
   })
   jobUpdates(
-    @Root() update: JobUpdate,
+    @Root() update: jobs.JobUpdate,
     @JobId() _id: string,
     @Input(
       'after',

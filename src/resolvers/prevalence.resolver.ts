@@ -1,13 +1,13 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
-import { Model } from '../entities/model.js';
-import type { Prevalence as Shares } from '../analytics/prevalence.js';
 import { timeInterval, type Group, type TimeInterval } from '../analytics/groups.js';
+import type { Prevalence as Shares } from '../analytics/prevalence.js';
+import { Model } from '../entities/model.js';
 import { topIndices } from '../math/ranking.js';
 import { Prevalence, TopicPrevalence, TopicShare } from '../schema/analytics-types.js';
-import { First } from '../schema/arguments.js';
+import { Filter, First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
+import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { Models } from '../services/models/models.js';

@@ -1,22 +1,19 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
-import { Corpus } from '../entities/corpus.js';
 import { groupByName, groupByPeriod, timeInterval, type TimeInterval } from '../analytics/groups.js';
+import { Corpus } from '../entities/corpus.js';
 import { summarizeEntities } from '../linguistics/profile.js';
 import { termMeasure } from '../linguistics/terminology.js';
 import { pacer } from '../pacer.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { Topic } from '../schema/model-types.js';
-import { Input } from '../schema/option-types.js';
+import { Input, Inputs } from '../schema/option-types.js';
 import { EntitySummary, GrownWord, LanguageProfile, TechnicalTerm } from '../schema/profile-types.js';
-import { annotatorNames, extraRules, type ReaderChoice } from '../services/language/annotations.js';
-import { Profiles, sampleSize } from '../services/language/profiles.js';
+import { readerChoice, type ReaderChoice } from '../services/language/annotations.js';
+import { Profiles, sampling, type Scope } from '../services/language/profiles.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
 
-const Filter = () => Input('filter', documentFilter.optional());
-const SampleSize = () => Input('sampleSize', sampleSize);
 const MinCount = () =>
   Input('minCount', z.int().min(1).default(3).describe('Leave out what occurs less often.'));
 const Seeds = (name: string) =>
@@ -34,15 +31,11 @@ export class CorpusLanguageResolver extends Service {
   })
   async language(
     @Root() corpus: Corpus,
-    @Filter() filter: DocumentFilter | undefined,
-    @SampleSize() sample: number,
-    @Input('annotators', annotatorNames) annotators: string[],
-    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Inputs(sampling) scope: Scope,
+    @Inputs(readerChoice) reader: ReaderChoice,
     @Ctx() { signal }: Context,
   ) {
-    return new LanguageProfile(
-      await this.profiles.ofCorpus(corpus, { filter, sample, annotators, rules }, signal),
-    );
+    return new LanguageProfile(await this.profiles.ofCorpus(corpus, { ...scope, ...reader }, signal));
   }
 
   @FieldResolver(() => [TechnicalTerm], { description: 'Its terms of two to four words, best first.' })
@@ -51,11 +44,10 @@ export class CorpusLanguageResolver extends Service {
     @First(50) first: number,
     @Input('measure', termMeasure.default('MUTUAL_INFORMATION')) measure: z.output<typeof termMeasure>,
     @MinCount() minCount: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @SampleSize() sample: number,
+    @Inputs(sampling) scope: Scope,
     @Ctx() { signal }: Context,
   ) {
-    return this.profiles.mine(corpus, { filter, sample }, { measure, minCount }, first, signal);
+    return this.profiles.mine(corpus, scope, { measure, minCount }, first, signal);
   }
 
   @FieldResolver(() => [GrownWord], {
@@ -67,11 +59,10 @@ export class CorpusLanguageResolver extends Service {
     @Seeds('negative') negative: string[],
     @First(50) first: number,
     @MinCount() minCount: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @SampleSize() sample: number,
+    @Inputs(sampling) scope: Scope,
     @Ctx() { signal }: Context,
   ) {
-    return this.profiles.mine(corpus, { filter, sample }, { positive, negative, minCount }, first, signal);
+    return this.profiles.mine(corpus, scope, { positive, negative, minCount }, first, signal);
   }
 }
 
@@ -82,22 +73,26 @@ export class TopicLanguageResolver extends Service {
   @FieldResolver(() => LanguageProfile, { description: 'The sentiment and entities of its documents.' })
   async language(
     @Root() { of: { model }, index }: Topic,
-    @Filter() filter: DocumentFilter | undefined,
-    @SampleSize() sample: number,
-    @Input('annotators', annotatorNames) annotators: string[],
-    @Input('rules', extraRules) rules: ReaderChoice['rules'],
+    @Inputs(sampling) scope: Scope,
+    @Inputs(readerChoice) reader: ReaderChoice,
     @Ctx() context: Context,
   ) {
     const { profiles } = this;
     const { signal } = context;
     const corpus = await context.corpusOf(model);
-    const scope = { filter, sample, annotators, rules };
+
     // The topics of a model share one reading of the corpus, and are then weighted one at a time.
     const members = await context.load(
-      `profile ${model.id} ${JSON.stringify(scope)}`,
+      `profile ${model.id} ${JSON.stringify([scope, reader])}`,
       index,
       async (topics) =>
-        profiles.ofTopics(await profiles.ofCorpus(corpus, scope, signal), corpus, model, topics, signal),
+        profiles.ofTopics(
+          await profiles.ofCorpus(corpus, { ...scope, ...reader }, signal),
+          corpus,
+          model,
+          topics,
+          signal,
+        ),
     );
     return new LanguageProfile(members);
   }

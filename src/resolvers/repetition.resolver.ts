@@ -1,12 +1,13 @@
 import { Ctx, FieldResolver, Int, Resolver, Root } from 'type-graphql';
 import { Corpus } from '../entities/corpus.js';
 import { Document } from '../entities/document.js';
-import { After, First } from '../schema/arguments.js';
+import { First, Paged } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Boilerplate, CopyGroup } from '../schema/fit-types.js';
 import { Repetitions, type Copies } from '../services/models/repetitions.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const CopyGroupConnection = connectionOf(CopyGroup);
 
@@ -19,9 +20,8 @@ export class CorpusRepetitionResolver extends Service {
     description:
       'Its duplicates and near-duplicates, the largest group first. A text of under 20 words is no copy, however many gave it.',
   })
-  async copies(@Root() corpus: Corpus, @First(20) first: number, @After() after: string | undefined) {
-    const page = await this.repetitions.copies(corpus, { first, after });
-    return toConnection(page, after, () => page.totalCount);
+  async copies(@Root() corpus: Corpus, @Paged(20) page: PageRequest) {
+    return toConnection(await this.repetitions.copies(corpus, page), page);
   }
 
   @FieldResolver(() => [Boilerplate], {

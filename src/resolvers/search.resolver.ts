@@ -1,12 +1,10 @@
 import { Ctx, FieldResolver, Float, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
+import { Evaluation } from '../entities/evaluation.js';
 import { Model } from '../entities/model.js';
 import { fitInput, type FitInput } from '../model/fit.js';
 import { parseOptions } from '../options.js';
-import { MAX_QUERY_LENGTH } from '../search/query.js';
-import { searchMethod, type SearchMethod } from '../search/ranker.js';
-import { rerankCandidate, type RerankCandidate } from '../search/rerank.js';
-import { After, First, MAX_PAGE_SIZE } from '../schema/arguments.js';
+import { Filter, First, JobMutation, MAX_PAGE_SIZE, Paged } from '../schema/arguments.js';
 import { toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { ScoredTerm, Topic } from '../schema/model-types.js';
@@ -19,10 +17,15 @@ import {
   SharedTopic,
   Snippet,
 } from '../schema/search-types.js';
+import { MAX_QUERY_LENGTH } from '../search/query.js';
+import { searchMethod, type SearchMethod } from '../search/ranker.js';
+import { rerankCandidate, type RerankCandidate } from '../search/rerank.js';
+import { Evaluations } from '../services/evaluations/evaluations.js';
 import { Search, type SearchRequest } from '../services/search/search.js';
+import searchEvaluation, { evaluateSearchInput } from '../services/search/search.job.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
-import { decodeCursor, encodeCursor } from '../storage/paging.js';
+import type { DocumentFilter } from '../storage/document-filter.js';
+import { decodeCursor, encodeCursor, type PageRequest } from '../storage/paging.js';
 
 const queryText = z
   .string()
@@ -38,7 +41,6 @@ const offsetOption = z
   .describe('How many of the best documents to skip.');
 
 const Method = () => Input('method', searchMethod.default('BLEND'));
-const Filter = () => Input('filter', documentFilter.optional());
 
 @Resolver(() => Model)
 export class ModelSearchResolver extends Service {
@@ -69,8 +71,7 @@ export class ModelSearchResolver extends Service {
   async searchPage(
     @Root() model: Model,
     @Input('query', queryText) query: string,
-    @First(10) first: number,
-    @After() after: string | undefined,
+    @Paged(10) { first, after }: PageRequest,
     @Method() method: SearchMethod,
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
@@ -82,8 +83,8 @@ export class ModelSearchResolver extends Service {
     );
     const { results, summary } = await this.find(model, { query, first, offset, method, filter }, context);
     const { rankedCount, ...rest } = await summary();
-    const page = { edges: results, hasNextPage: offset + first < rankedCount };
-    return { ...toConnection(page, after, () => rankedCount), ...rest };
+    const page = { edges: results, hasNextPage: offset + first < rankedCount, totalCount: rankedCount };
+    return { ...toConnection(page, { after }), ...rest };
   }
 
   private async find(model: Model, request: SearchRequest, context: Context) {
@@ -107,8 +108,17 @@ export class ModelSearchResolver extends Service {
 }
 
 @Resolver()
-export class RerankResolver extends Service {
+export class SearchResolver extends Service {
+  private readonly evaluations = this.app.use(Evaluations);
   private readonly searches = this.app.use(Search);
+
+  @JobMutation(
+    Evaluation,
+    "Scores a model's search against your judgments, beside BM25, as a job. Its kind is SEARCH.",
+  )
+  evaluateSearch(@Input('input', evaluateSearchInput) input: z.output<typeof evaluateSearchInput>) {
+    return this.evaluations.ofModel(searchEvaluation, input);
+  }
 
   @Query(() => [RerankResult], {
     description: "Reorders another engine's results, with a model of those results alone. Nothing is stored.",

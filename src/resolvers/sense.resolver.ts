@@ -2,12 +2,12 @@ import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
-import { senseCount } from '../search/senses.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { ScoredTerm } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
 import { ScoredSense, Sense } from '../schema/search-types.js';
+import { senseCount } from '../search/senses.js';
 import { Search } from '../services/search/search.js';
 import { Service } from '../services/service.js';
 
@@ -56,7 +56,7 @@ export class SenseResolver {
   @FieldResolver(() => [ScoredTerm], {
     description: 'The terms that set its documents apart. There are up to 50.',
   })
-  terms(@Root() { found }: Sense, @First(10) first: number): ScoredTerm[] {
+  terms(@Root() { found }: Sense, @First(10) first: number) {
     return found.terms.slice(0, first);
   }
 

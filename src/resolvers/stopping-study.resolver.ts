@@ -1,16 +1,17 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Ctx, FieldResolver, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { StoppingStudy } from '../entities/stopping-study.js';
-import { After, First } from '../schema/arguments.js';
+import { JobMutation, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { StoppingResult } from '../schema/experiment-types.js';
 import { Input } from '../schema/option-types.js';
 import { StoppingStudies, stoppingStudyInput } from '../services/experiments/stopping-studies.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const StoppingStudyConnection = connectionOf(StoppingStudy);
 
@@ -45,17 +46,12 @@ export class StoppingStudyResolver extends Service {
   @Query(() => StoppingStudyConnection, {
     description: 'All stopping-rule studies, oldest first. `deleteJob` deletes one.',
   })
-  stoppingStudies(@First(50) first: number, @After() after: string | undefined, @Ctx() context: Context) {
-    return paginate(context, this.jobs.listing(StoppingStudy, { includeReplaced: true }), { first, after });
+  stoppingStudies(@Paged(50) page: PageRequest, @Ctx() context: Context) {
+    return paginate(context, this.jobs.listing(StoppingStudy, { includeReplaced: true }), page);
   }
 
-  @Mutation(() => StoppingStudy, {
-    description: 'Compares the stopping rules on a corpus or on random matrices, as a job.',
-  })
-  async studyStopping(
-    @Input('input', stoppingStudyInput) input: z.output<typeof stoppingStudyInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.studies.submit(input), wait);
+  @JobMutation(StoppingStudy, 'Compares the stopping rules on a corpus or on random matrices, as a job.')
+  studyStopping(@Input('input', stoppingStudyInput) input: z.output<typeof stoppingStudyInput>) {
+    return this.studies.submit(input);
   }
 }

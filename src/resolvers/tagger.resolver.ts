@@ -2,16 +2,20 @@ import { GraphQLJSON } from 'graphql-scalars';
 import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
+import { Evaluation } from '../entities/evaluation.js';
 import { JobStatus } from '../entities/job.js';
 import { Tagger } from '../entities/tagger.js';
-import { After, First, NameOf } from '../schema/arguments.js';
+import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { fitTaggerInput, Taggers, updateTaggerInput } from '../services/taggers/taggers.js';
+import { evaluateTaggerInput } from '../services/taggers/tags.job.js';
+import type { PageRequest } from '../storage/paging.js';
 import { taggerAsInput } from '../tagging/options.js';
+import { evaluationsField } from './evaluations-field.js';
 
 const TaggerConnection = connectionOf(Tagger);
 
@@ -30,19 +34,17 @@ export class CorpusTaggersResolver extends Service {
   @FieldResolver(() => TaggerConnection, { description: 'Its taggers, oldest first.' })
   taggers(
     @Root() { id }: Corpus,
-    @First(50) first: number,
-    @After() after: string | undefined,
+    @Paged(50) page: PageRequest,
     @Arg('status', () => JobStatus, { nullable: true, description: 'Only taggers with this status.' })
     status: JobStatus | undefined,
     @Ctx() context: Context,
   ) {
-    return paginate(context, this.jobs.listing(Tagger, { corpusId: id, status }), { first, after });
+    return paginate(context, this.jobs.listing(Tagger, { corpusId: id, status }), page);
   }
 }
 
 @Resolver(() => Tagger)
 export class TaggerResolver extends Service {
-  private readonly jobs = this.app.use(Jobs);
   private readonly taggers = this.app.use(Taggers);
 
   @FieldResolver(() => Corpus, { description: 'The corpus whose tags it suggests.' })
@@ -66,12 +68,17 @@ export class TaggerResolver extends Service {
     return taggerAsInput(tagger.settings);
   }
 
-  @Mutation(() => Tagger, { description: 'Fits a tagger, and the topic model that it needs, as a job.' })
-  async fitTagger(
-    @Input('input', fitTaggerInput) input: z.output<typeof fitTaggerInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.taggers.submit(input), wait);
+  @JobMutation(Tagger, 'Fits a tagger, and the topic model that it needs, as a job.')
+  fitTagger(@Input('input', fitTaggerInput) input: z.output<typeof fitTaggerInput>) {
+    return this.taggers.submit(input);
+  }
+
+  @JobMutation(
+    Evaluation,
+    'Scores a tagger by precision, recall, F1 and NDCG, beside the baselines, as a job.',
+  )
+  evaluateTagger(@Input('input', evaluateTaggerInput) input: z.output<typeof evaluateTaggerInput>) {
+    return this.taggers.evaluate(input);
   }
 
   @Mutation(() => Tagger, { description: 'Renames a tagger.' })
@@ -91,3 +98,5 @@ export class TaggerResolver extends Service {
     return this.taggers.delete(corpus, name);
   }
 }
+
+export const TaggerEvaluationsResolver = evaluationsField(Tagger, (subject) => ({ subject }));

@@ -1,27 +1,29 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
-import type { ScoredRow } from '../analytics/document-ranking.js';
+import type { RankingOptions, ScoredRow } from '../analytics/document-ranking.js';
 import { passageOf } from '../analytics/examples.js';
 import { reconstructedTerms } from '../analytics/reconstruction.js';
 import { Document } from '../entities/document.js';
 import { Model } from '../entities/model.js';
 import { tokenTopics } from '../model/token-topics.js';
 import { DocumentPoint, TopicToken } from '../schema/analytics-types.js';
-import { After, First } from '../schema/arguments.js';
+import { Filter, First, Paged } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics, Filter } from '../schema/corpus-analytics.js';
+import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Passage } from '../schema/finding-types.js';
 import { Mixture, ScoredDocument, Topic, WeightedTerm } from '../schema/model-types.js';
-import { Input } from '../schema/option-types.js';
+import { Input, Inputs } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const ScoredDocumentConnection = connectionOf(ScoredDocument);
-const Bound = (name: string, word: string) =>
-  Input(name, z.number().optional().describe(`Only documents that give the topic at ${word} this weight.`));
+const bound = (word: string) =>
+  z.number().optional().describe(`Only documents that give the topic at ${word} this weight.`);
+const ascending = z.boolean().default(false).describe('Lightest first, or for LSA most negative first.');
 
 /** A document in one of a topic's lists, where it has a passage. */
 type TopicDocument = ScoredDocument & { readonly topic?: Topic };
@@ -40,27 +42,16 @@ export class TopicDocumentsResolver {
   })
   async documents(
     @Root() topic: Topic,
-    @First(10) first: number,
-    @After() after: string | undefined,
+    @Paged(10) page: PageRequest,
     @Filter() filter: DocumentFilter | undefined,
-    @Bound('minWeight', 'least') minWeight: number | undefined,
-    @Bound('maxWeight', 'most') maxWeight: number | undefined,
-    @Input(
-      'ascending',
-      z.boolean().default(false).describe('Lightest first, or for LSA most negative first.'),
-    )
-    ascending: boolean,
+    @Inputs({ minWeight: bound('least'), maxWeight: bound('most'), ascending })
+    options: Omit<RankingOptions, 'after'>,
     @Ctx() context: Context,
   ) {
-    const listing = { first, after, filter, minWeight, maxWeight, ascending };
-    const { hits, hasNextPage, total } = await (
-      await corpusAnalytics(context, topic.of.model)
-    ).page(topic.index, listing);
-    const edges = (await documentsOf(topic, hits, context)).map((node) => ({
-      node,
-      cursor: node.cursor,
-    }));
-    return toConnection({ edges, hasNextPage }, after, () => total);
+    const analytics = await corpusAnalytics(context, topic.of.model);
+    const { hits, ...rest } = await analytics.page(topic.index, { ...options, ...page, filter });
+    const edges = (await documentsOf(topic, hits, context)).map((node) => ({ node, cursor: node.cursor }));
+    return toConnection({ ...rest, edges }, page);
   }
 
   @FieldResolver(() => [ScoredDocument], {
@@ -108,13 +99,10 @@ export class DocumentMapResolver extends Service {
   ): Promise<DocumentPoint[]> {
     const of = { model, fitted: await this.app.use(Models).load(model) };
     const points = await (await corpusAnalytics(context, model)).map(first, filter);
-    return points.map(({ x, y, row: position, topic, share }) => ({
-      x,
-      y,
-      share,
-      position,
-      topic: new Topic(of, topic),
-      documentId: Object.assign(new Document(), { corpusId: model.corpusId, position }).id,
+    return points.map((point) => ({
+      ...point,
+      topic: new Topic(of, point.topic),
+      documentId: Object.assign(new Document(), { corpusId: model.corpusId, position: point.row }).id,
     }));
   }
 }
@@ -125,7 +113,7 @@ export class DocumentPointResolver {
     nullable: true,
     description: 'The document. Null if it has just been deleted.',
   })
-  document(@Root() { topic, position }: DocumentPoint, @Ctx() context: Context) {
+  document(@Root() { topic, row: position }: DocumentPoint, @Ctx() context: Context) {
     return context.findDocument({ corpusId: topic.of.model.corpusId, position });
   }
 }

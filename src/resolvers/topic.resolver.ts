@@ -1,14 +1,14 @@
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
-import { Model } from '../entities/model.js';
 import { termOptions, type TermOptions } from '../analytics/term-ranking.js';
+import { Model } from '../entities/model.js';
 import { choice } from '../options.js';
 import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Topic } from '../schema/model-types.js';
-import { Input } from '../schema/option-types.js';
+import { Input, Inputs } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
@@ -45,9 +45,13 @@ export class ModelTopicsResolver extends Service {
       "A tree of its topics, by Ward's method: first the topics, then each merge, and last the root.",
   })
   async hierarchy(@Root() model: Model) {
-    const fitted = await this.models.load(model);
+    const of = { model, fitted: await this.models.load(model) };
     const clusters = await (await this.analytics.ofTopics(model)).hierarchy();
-    return clusters.map((cluster) => new TopicCluster({ model, fitted }, cluster));
+    return clusters.map((cluster) => ({
+      ...cluster,
+      of,
+      label: cluster.children.length > 0 ? cluster.label : new Topic(of, cluster.index).label,
+    }));
   }
 
   @FieldResolver(() => ModelComparison, {
@@ -72,11 +76,9 @@ export class TopicResolver extends Service {
   async terms(
     @Root() { of, index }: Topic,
     @First(10) first: number,
-    @Input('ranking', termOptions.shape.ranking) ranking: TermOptions['ranking'],
-    @Input('lambda', termOptions.shape.lambda) lambda: number,
-    @Input('exclusivity', termOptions.shape.exclusivity) exclusivity: number,
+    @Inputs(termOptions.omit({ first: true }).shape) options: TermOptions,
   ) {
-    return (await this.analytics.ofTopics(of.model)).terms(index, { first, ranking, lambda, exclusivity });
+    return (await this.analytics.ofTopics(of.model)).terms(index, { ...options, first });
   }
 
   @FieldResolver(() => Point, {

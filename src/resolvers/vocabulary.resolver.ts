@@ -2,7 +2,7 @@ import { Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Model } from '../entities/model.js';
-import { After, First } from '../schema/arguments.js';
+import { Paged } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
@@ -11,6 +11,7 @@ import { Service } from '../services/service.js';
 import { pageOfTerms, termOrder, type TermOrder } from '../services/vocabulary/term-paging.js';
 import type { TermTable } from '../services/vocabulary/term-table.js';
 import { Vocabularies } from '../services/vocabulary/vocabularies.js';
+import type { PageRequest } from '../storage/paging.js';
 import { pipelineInput, type PipelineInput } from '../text/pipeline.js';
 
 const MAX_CHARACTERS = 500_000;
@@ -77,13 +78,11 @@ export class VocabularyResolver extends Service {
   @FieldResolver(() => TermConnection, { description: 'Its terms, by default the most frequent first.' })
   async terms(
     @Root() table: TermTable,
-    @First(50) first: number,
-    @After() after?: string,
+    @Paged(50) page: PageRequest,
     @Input('orderBy', termOrder.optional()) order?: TermOrder,
     @Input('prefix', z.string().optional().describe('Only terms that start with this, in any case or width.'))
     prefix?: string,
   ) {
-    const page = await pageOfTerms(table, { first, after, order, prefix });
-    return toConnection(page, after, () => page.totalCount);
+    return toConnection(await pageOfTerms(table, { ...page, order, prefix }), page);
   }
 }

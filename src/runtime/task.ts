@@ -16,6 +16,9 @@ export interface TaskContext {
   progress(fraction: number, step?: TraceStep): void;
 }
 
+/** As much of that as it takes to read what is stored. The request thread has one too. */
+export type Store = Omit<TaskContext, 'progress'>;
+
 /** Heavy work, which `threads.run` has a thread do. Input and output are copied across. */
 export interface Task<Input = never, Output = unknown> {
   /** The URL of the module whose default export this is. */

@@ -1,21 +1,22 @@
 import { GraphQLDateTime } from 'graphql-scalars';
 import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
-import { Model } from '../entities/model.js';
 import type { Comparison } from '../analytics/comparison.js';
+import type { Group } from '../analytics/groups.js';
+import type { RankedTerm } from '../analytics/term-ranking.js';
 import type { TopicCluster as Cluster } from '../analytics/topic-analytics.js';
-import { Topic, WeightedTerm, type LoadedModel } from './model-types.js';
+import { Model } from '../entities/model.js';
+import { Topic, weightedTerm, type LoadedModel, type WithTopic } from './model-types.js';
+import { orNull, resultType, type ResultFields } from './result-type.js';
+import type * as layout from '../analytics/layout.js';
+import type * as documents from '../analytics/document-analytics.js';
+import type * as tokens from '../model/token-topics.js';
 
-@ObjectType({ description: "A term in a topic's ranking.", simpleResolvers: true })
-export class TopicTerm extends WeightedTerm {
-  @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
-  score!: number;
-
-  @Field(() => Float, { description: "Its share of the topic: p(w|z), or for LSA its loading's square." })
-  share!: number;
-
-  @Field(() => Float, { description: 'Its share of all topics together, p(w).' })
-  overallShare!: number;
-}
+export const TopicTerm = resultType<RankedTerm>('TopicTerm', "A term in a topic's ranking.", {
+  ...weightedTerm,
+  score: [Float, 'What it was ranked by. Higher is better.'],
+  share: [Float, "Its share of the topic: p(w|z), or for LSA its loading's square."],
+  overallShare: [Float, 'Its share of all topics together, p(w).'],
+});
 
 @ObjectType({ description: 'A topic and how like another it is.' })
 export class RelatedTopic {
@@ -26,85 +27,43 @@ export class RelatedTopic {
   similarity!: number;
 }
 
-@ObjectType({
-  description: 'A place on a map. Only nearness has a meaning; the axes have none.',
-  simpleResolvers: true,
-})
-export class Point {
-  @Field(() => Float, { description: 'From −1 to 1.' })
-  x!: number;
+const point: ResultFields<layout.Point> = {
+  x: [Float, 'From −1 to 1.'],
+  y: [Float, 'From −1 to 1, on the scale of x.'],
+};
 
-  @Field(() => Float, { description: 'From −1 to 1, on the scale of x.' })
-  y!: number;
-}
+export const Point = resultType<layout.Point>(
+  'Point',
+  'A place on a map. Only nearness has a meaning; the axes have none.',
+  point,
+);
 
-@ObjectType({ description: "A document's place on a map.", simpleResolvers: true })
-export class DocumentPoint extends Point {
-  @Field(() => ID, { description: "The document's id, for `node`. It costs less than `document`." })
-  documentId!: string;
+export type DocumentPoint = WithTopic<documents.DocumentPoint> & { documentId: string };
+export const DocumentPoint = resultType<DocumentPoint>('DocumentPoint', "A document's place on a map.", {
+  ...point,
+  documentId: [ID, "The document's id, for `node`. It costs less than `document`."],
+  topic: [Topic, 'The topic with the largest share of the document.'],
+  share: [Float, "That topic's share."],
+});
 
-  @Field(() => Topic, { description: 'The topic with the largest share of the document.' })
-  topic!: Topic;
+export type TopicCluster = Cluster & { of: LoadedModel };
+export const TopicCluster = resultType<TopicCluster>('TopicCluster', 'A node in the tree of topics.', {
+  index: [Int, "Its place in the list. For a single topic it is that topic's index."],
+  parent: [orNull(Int), 'The index of the node above it. Null for the root.'],
+  children: [[Int], 'The indexes of the two nodes below it. Empty for a topic.'],
+  topics: [[Int], 'The indexes of its topics, in the order that draws the tree with no crossing.'],
+  distance: [Float, 'How far apart its children are, which is its height in a dendrogram.'],
+  share: [Float, "The sum of its topics' shares of the words."],
+  label: [String, "A topic's label, or three terms that its topics have at heart."],
+});
 
-  @Field(() => Float, { description: "That topic's share." })
-  share!: number;
-
-  position!: number;
-}
-
-@ObjectType({ description: 'A node in the tree of topics.' })
-export class TopicCluster {
-  @Field(() => Int, { description: "Its place in the list. For a single topic it is that topic's index." })
-  readonly index!: number;
-
-  @Field(() => Int, { nullable: true, description: 'The index of the node above it. Null for the root.' })
-  readonly parent!: number | null;
-
-  @Field(() => [Int], { description: 'The indexes of the two nodes below it. Empty for a topic.' })
-  readonly children!: number[];
-
-  @Field(() => [Int], {
-    description: 'The indexes of its topics, in the order that draws the tree with no crossing.',
-  })
-  readonly topics!: number[];
-
-  @Field(() => Float, { description: 'How far apart its children are, which is its height in a dendrogram.' })
-  readonly distance!: number;
-
-  @Field(() => Float, { description: "The sum of its topics' shares of the words." })
-  readonly share!: number;
-
-  @Field(() => String, { description: "A topic's label, or three terms that its topics have at heart." })
-  readonly label!: string;
-
-  constructor(
-    readonly of: LoadedModel,
-    cluster: Cluster,
-  ) {
-    Object.assign(
-      this,
-      cluster,
-      cluster.children.length === 0 && { label: new Topic(of, cluster.index).label },
-    );
-  }
-}
-
-@ObjectType({ description: 'A topic and its partner in another model.' })
-class TopicMatch {
-  @Field(() => Topic, { description: 'The topic of this model.' })
-  topic!: Topic;
-
-  @Field(() => Topic, { description: 'The topic of the other model.' })
-  other!: Topic;
-
-  @Field(() => Float, {
-    description: 'The cosine between their term weights, without its sign: from 0 to 1.',
-  })
-  similarity!: number;
-
-  @Field(() => [String], { description: 'The terms that are among the ten leading ones of both.' })
-  sharedTerms!: string[];
-}
+type Match = WithTopic<Omit<Comparison['matches'][number], 'other'>> & { other: Topic };
+const TopicMatch = resultType<Match>('TopicMatch', 'A topic and its partner in another model.', {
+  topic: [Topic, 'The topic of this model.'],
+  other: [Topic, 'The topic of the other model.'],
+  similarity: [Float, 'The cosine between their term weights, without its sign: from 0 to 1.'],
+  sharedTerms: [[String], 'The terms that are among the ten leading ones of both.'],
+});
 
 @ObjectType({ description: 'The topics of two models, paired one to one with the largest total similarity.' })
 export class ModelComparison {
@@ -115,7 +74,7 @@ export class ModelComparison {
   readonly similarity: number;
 
   @Field(() => [TopicMatch], { description: "The pairs, in the order of this model's topics." })
-  readonly matches: TopicMatch[];
+  readonly matches: Match[];
 
   @Field(() => [Topic], { description: "This model's topics that are left over, if it has more." })
   readonly unmatched: Topic[];
@@ -138,67 +97,41 @@ export class ModelComparison {
 
 const INTERVAL = 'its 95% interval, which takes the documents as independent and the topics as given.';
 
-@ObjectType()
-export abstract class DocumentGroup {
-  @Field(() => String, { description: 'The tag, the value of the field, or the name of the period.' })
-  group!: string;
+export const documentGroup: ResultFields<Group & { documents: number }> = {
+  group: [String, 'The tag, the value of the field, or the name of the period.'],
+  start: [orNull(GraphQLDateTime), 'When the period begins. Null for other groups.'],
+  end: [
+    orNull(GraphQLDateTime),
+    'When it ends. If the next in the list starts later, the time between has no documents, and so no shares.',
+  ],
+  documents: [Int, 'How many of its documents have topics.', 'documentCount'],
+};
 
-  @Field(() => GraphQLDateTime, {
-    nullable: true,
-    description: 'When the period begins. Null for other groups.',
-  })
-  start?: Date;
+export type Prevalence = Group & documents.Prevalence & { of: LoadedModel };
+export const Prevalence = resultType<Prevalence>(
+  'Prevalence',
+  'How much of each topic a group of documents holds.',
+  {
+    ...documentGroup,
+    shares: [[Float], 'The mean share of each topic in its documents, by index. They sum to 1.'],
+    lows: [[Float], `For each share, the lower end of ${INTERVAL}`],
+    highs: [[Float], 'The upper ends.'],
+    leading: [[Int], 'How many of its documents each topic leads.', 'leadingDocumentCounts'],
+  },
+);
 
-  @Field(() => GraphQLDateTime, {
-    nullable: true,
-    description:
-      'When it ends. If the next in the list starts later, the time between has no documents, and so no shares.',
-  })
-  end?: Date;
-
-  @Field(() => Int, { name: 'documentCount', description: 'How many of its documents have topics.' })
-  documents!: number;
-}
-
-@ObjectType({ description: 'How much of each topic a group of documents holds.' })
-export class Prevalence extends DocumentGroup {
-  @Field(() => [Float], {
-    description: 'The mean share of each topic in its documents, by index. They sum to 1.',
-  })
-  shares!: Float64Array;
-
-  @Field(() => [Float], { description: `For each share, the lower end of ${INTERVAL}` })
-  lows!: Float64Array;
-
-  @Field(() => [Float], { description: 'The upper ends.' })
-  highs!: Float64Array;
-
-  @Field(() => [Int], {
-    name: 'leadingDocumentCounts',
-    description: 'How many of its documents each topic leads.',
-  })
-  leading!: Int32Array;
-
-  of!: LoadedModel;
-}
-
-@ObjectType({ description: 'How much of one topic a group of documents holds.' })
-export class TopicPrevalence extends DocumentGroup {
-  @Field(() => Float, { description: "The topic's mean share in its documents." })
-  share!: number;
-
-  @Field(() => Float, { description: `The lower end of ${INTERVAL}` })
-  low!: number;
-
-  @Field(() => Float, { description: 'Its upper end.' })
-  high!: number;
-
-  @Field(() => Int, {
-    name: 'leadingDocumentCount',
-    description: 'How many of its documents the topic leads.',
-  })
-  leading!: number;
-}
+export type TopicPrevalence = Group & Record<'documents' | 'share' | 'low' | 'high' | 'leading', number>;
+export const TopicPrevalence = resultType<TopicPrevalence>(
+  'TopicPrevalence',
+  'How much of one topic a group of documents holds.',
+  {
+    ...documentGroup,
+    share: [Float, "The topic's mean share in its documents."],
+    low: [Float, `The lower end of ${INTERVAL}`],
+    high: [Float, 'Its upper end.'],
+    leading: [Int, 'How many of its documents the topic leads.', 'leadingDocumentCount'],
+  },
+);
 
 @ObjectType({ description: 'A topic and its mean share in some documents.' })
 export class TopicShare {
@@ -215,29 +148,19 @@ export class TopicShare {
   high!: number;
 }
 
-@ObjectType({ description: 'A token of a text, and the topic that it speaks for there.' })
-export class TopicToken {
-  @Field(() => String, { description: 'The token as it was written.' })
-  text!: string;
-
-  @Field(() => Int, { description: 'Where it starts in the text, in UTF-16 units.' })
-  start!: number;
-
-  @Field(() => Int, { description: 'Where it ends.' })
-  end!: number;
-
-  @Field(() => String, {
-    nullable: true,
-    description: 'The term that it counts as. Null if the pipeline drops it or the model does not know it.',
-  })
-  term!: string | null;
-
-  @Field(() => Topic, { nullable: true, description: 'Its likeliest topic in this text.' })
-  topic!: Topic | null;
-
-  @Field(() => Float, {
-    nullable: true,
-    description: "p(z|d,w), or for LSA that topic's part of what speaks for the term.",
-  })
-  probability!: number | null;
-}
+export type TopicToken = WithTopic<tokens.TopicToken, Topic | null>;
+export const TopicToken = resultType<TopicToken>(
+  'TopicToken',
+  'A token of a text, and the topic that it speaks for there.',
+  {
+    text: [String, 'The token as it was written.'],
+    start: [Int, 'Where it starts in the text, in UTF-16 units.'],
+    end: [Int, 'Where it ends.'],
+    term: [
+      orNull(String),
+      'The term that it counts as. Null if the pipeline drops it or the model does not know it.',
+    ],
+    topic: [orNull(Topic), 'Its likeliest topic in this text.'],
+    probability: [orNull(Float), "p(z|d,w), or for LSA that topic's part of what speaks for the term."],
+  },
+);

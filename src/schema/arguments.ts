@@ -1,23 +1,26 @@
+import { Ctx, Mutation } from 'type-graphql';
 import { z } from 'zod';
-import { Input } from './option-types.js';
+import { Job, type JobClass } from '../entities/job.js';
+import { documentFilter } from '../storage/document-filter.js';
+import type { Context } from './context.js';
+import { Input, Inputs } from './option-types.js';
 
 export const MAX_PAGE_SIZE = 10_000;
 export const MAX_TEXTS = 10_000;
 
-/** How many items of a list or a ranking to return. */
-export const First = (fallback: number): ParameterDecorator =>
-  Input(
-    'first',
-    z
-      .int()
-      .min(0)
-      .max(MAX_PAGE_SIZE, `the limit is ${MAX_PAGE_SIZE}`)
-      .default(fallback)
-      .describe('How many to return.'),
-  );
+export const pageSize = z.int().min(0).max(MAX_PAGE_SIZE, `the limit is ${MAX_PAGE_SIZE}`);
+const first = (fallback: number) => pageSize.default(fallback).describe('How many to return.');
+const after = z.string().optional().describe('Start after the item with this cursor.');
 
-export const After = (): ParameterDecorator =>
-  Input('after', z.string().optional().describe('Start after the item with this cursor.'));
+/** How many items of a list or a ranking to return. */
+export const First = (fallback: number): ParameterDecorator => Input('first', first(fallback));
+
+export const After = (): ParameterDecorator => Input('after', after);
+
+/** The arguments `first` and `after`, as a `PageRequest`. */
+export const Paged = (fallback: number): ParameterDecorator => Inputs({ first: first(fallback), after });
+
+export const Filter = (): ParameterDecorator => Input('filter', documentFilter.optional());
 
 /** The name by which an entity is addressed, as the argument `name`. */
 export const NameOf = (entity: string, name = entity): ParameterDecorator =>
@@ -25,3 +28,19 @@ export const NameOf = (entity: string, name = entity): ParameterDecorator =>
 
 export const Texts = (description: string): ParameterDecorator =>
   Input('texts', z.array(z.string()).max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`).describe(description));
+
+const waitOption = z.boolean().default(false).describe('Answer only once the job has finished.');
+
+/** A mutation whose method takes one input and queues a job. It gains the argument `wait`. */
+export const JobMutation =
+  (Type: JobClass, description: string) =>
+  (prototype: object, method: string, descriptor: PropertyDescriptor): void => {
+    const submit = descriptor.value as (input: unknown) => Promise<Job>;
+    descriptor.value = async function (input: unknown, wait: boolean, { app }: Context) {
+      const job = await submit.call(this, input);
+      return wait ? app.queue.finished(job) : job;
+    };
+    Input('wait', waitOption)(prototype, method, 1);
+    Ctx()(prototype, method, 2);
+    Mutation(() => Type, { description })(prototype, method, descriptor);
+  };

@@ -70,11 +70,15 @@ export function connectionOf(Item: abstract new () => object, name = Item.name):
   return ItemConnection;
 }
 
-/** `count` is called only if the request asks for the total. */
+/** A `totalCount` that is a function is called only if the request asks for it. */
 export function toConnection<Item>(
-  { edges, hasNextPage, hasPreviousPage }: Page<Item> & { hasPreviousPage?: boolean },
-  after: string | undefined,
-  count: () => number | Promise<number>,
+  {
+    edges,
+    hasNextPage,
+    hasPreviousPage,
+    totalCount,
+  }: Page<Item> & { totalCount: number | (() => Promise<number>) },
+  { after }: { after?: string },
 ): Connection<Item> {
   return {
     edges,
@@ -86,7 +90,7 @@ export function toConnection<Item>(
       endCursor: edges.at(-1)?.cursor,
     },
     get totalCount() {
-      return count();
+      return typeof totalCount === 'number' ? totalCount : totalCount();
     },
   };
 }
@@ -99,13 +103,10 @@ export async function paginate<Entity extends ObjectLiteral>(
 ): Promise<Connection<Entity>> {
   const { database } = context.app;
   const entity = (listing.entity.prototype instanceof Job ? Job : listing.entity) as new () => Entity;
-  const wanted = { ...request, listing, statement: pageStatement(listing, request) };
+  const wanted = { first: request.first, statement: pageStatement(listing, request) };
   const page = await context.load(`page ${entity.name}`, wanted, (requests) =>
     fetchPages(database, entity, requests),
   );
-  return toConnection(
-    page,
-    request.after,
-    () => listing.size ?? context.load('size', listing, (listings) => fetchSizes(database, listings)),
-  );
+  const totalCount = () => context.load('size', listing, (listings) => fetchSizes(database, listings));
+  return toConnection({ ...page, totalCount }, request);
 }

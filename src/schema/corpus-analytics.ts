@@ -1,11 +1,7 @@
 import type { Model } from '../entities/model.js';
 import { Analytics } from '../services/analytics/analytics.js';
 import type { CorpusAnalytics } from '../services/analytics/corpus-analytics.js';
-import { documentFilter } from '../storage/document-filter.js';
 import type { Context } from './context.js';
-import { Input } from './option-types.js';
-
-export const Filter = () => Input('filter', documentFilter.optional());
 
 /** What a model says of its corpus as that is now. */
 export async function corpusAnalytics(context: Context, model: Model): Promise<CorpusAnalytics> {

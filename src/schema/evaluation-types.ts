@@ -1,33 +1,21 @@
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Float, Int } from 'type-graphql';
 import { z } from 'zod';
 import { Input } from './option-types.js';
+import { orNull, resultType } from './result-type.js';
+import type * as metrics from '../evaluation/metrics.js';
 
-@ObjectType({ description: 'One figure of an evaluation.' })
-export class EvaluationScore {
-  @Field(() => String, { description: 'What was measured.' })
-  metric!: string;
-
-  @Field(() => Float, {
-    nullable: true,
-    description: 'Null where the metric does not apply. The note says why.',
-  })
-  value!: number | null;
-
-  @Field(() => String, { nullable: true, description: 'Why there is no value, or what it was measured on.' })
-  note?: string;
-
-  @Field(() => Int, { nullable: true, description: 'The index of the topic that it is about, if only one.' })
-  topic?: number;
-
-  @Field(() => String, {
-    nullable: true,
-    description: 'The method or baseline that it is about, where several are compared.',
-  })
-  method?: string;
-
-  @Field(() => String, { nullable: true, description: 'The part of the data that it is about, if only one.' })
-  group?: string;
-}
+export const EvaluationScore = resultType<metrics.EvaluationScore>(
+  'EvaluationScore',
+  'One figure of an evaluation.',
+  {
+    metric: [String, 'What was measured.'],
+    value: [orNull(Float), 'Null where the metric does not apply. The note says why.'],
+    note: [orNull(String), 'Why there is no value, or what it was measured on.'],
+    topic: [orNull(Int), 'The index of the topic that it is about, if only one.'],
+    method: [orNull(String), 'The method or baseline that it is about, where several are compared.'],
+    group: [orNull(String), 'The part of the data that it is about, if only one.'],
+  },
+);
 
 const perTopic = z.boolean().default(false).describe('Also the scores of single topics, after their mean.');
 

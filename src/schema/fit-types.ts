@@ -1,60 +1,43 @@
-import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
+import { Float, ID, Int, ObjectType } from 'type-graphql';
 import { remarkCode } from '../model/report.js';
 import { optionType } from './option-types.js';
+import { orNull, resultType } from './result-type.js';
+import type * as report from '../model/report.js';
+import type * as repetition from '../model/repetition.js';
 
-@ObjectType({ description: 'A warning or a note on a fit.' })
-export class FitRemark {
-  @Field(() => optionType(remarkCode), { description: 'What it is about.' })
-  code!: string;
+export const FitRemark = resultType<report.Remark>('FitRemark', 'A warning or a note on a fit.', {
+  code: [optionType(remarkCode), 'What it is about.'],
+  message: [String, 'The same in plain words, with what to do.'],
+  topic: [orNull(Int), 'The index of the topic, if it is about one.'],
+});
 
-  @Field(() => String, { description: 'The same in plain words, with what to do.' })
-  message!: string;
-
-  @Field(() => Int, { nullable: true, description: 'The index of the topic, if it is about one.' })
-  topic?: number;
-}
-
-@ObjectType({ description: 'What a fit saw.' })
-export class FitReport {
-  @Field(() => ID, { description: "A key for a client's cache." })
-  id!: string;
-
-  @Field(() => Int, { name: 'documentCount', description: 'The documents that it read.' })
-  documents!: number;
-
-  @Field(() => Int, {
-    name: 'emptyDocumentCount',
-    description: "Those with no term left. They have no topics, and are nobody's neighbours.",
-  })
-  emptyDocuments!: number;
-
-  @Field(() => Int, {
-    name: 'textCount',
-    description: 'The texts that shaped the topics: the documents without copies, or their passages.',
-  })
-  texts!: number;
-
-  @Field(() => Int, { name: 'termCount', description: 'The size of the vocabulary.' })
-  terms!: number;
-
-  @Field(() => Float, { name: 'tokenCount', description: 'The occurrences of those terms in those texts.' })
-  tokens!: number;
-
-  @Field(() => [FitRemark], { description: 'Reasons to distrust the model.' })
-  warnings!: FitRemark[];
-
-  @Field(() => [FitRemark], { description: 'What was chosen for you, or left out.' })
-  notes!: FitRemark[];
-}
+export const FitReport = resultType<report.FitReport & { id: string }>('FitReport', 'What a fit saw.', {
+  id: [ID, "A key for a client's cache."],
+  documents: [Int, 'The documents that it read.', 'documentCount'],
+  emptyDocuments: [
+    Int,
+    "Those with no term left. They have no topics, and are nobody's neighbours.",
+    'emptyDocumentCount',
+  ],
+  texts: [
+    Int,
+    'The texts that shaped the topics: the documents without copies, or their passages.',
+    'textCount',
+  ],
+  terms: [Int, 'The size of the vocabulary.', 'termCount'],
+  tokens: [Float, 'The occurrences of those terms in those texts.', 'tokenCount'],
+  warnings: [[FitRemark], 'Reasons to distrust the model.'],
+  notes: [[FitRemark], 'What was chosen for you, or left out.'],
+});
 
 @ObjectType({ description: 'Documents that have the same text, but for small changes.' })
 export class CopyGroup {}
 
-@ObjectType({ description: 'A sentence or line that many documents repeat before or after their own text.' })
-export class Boilerplate {
-  @Field(() => String, { description: 'It, as it was first written.' })
-  text!: string;
-
-  @Field(() => Int, { description: 'How many documents have it.' })
-  documentCount!: number;
-}
+export const Boilerplate = resultType<repetition.Boilerplate>(
+  'Boilerplate',
+  'A sentence or line that many documents repeat before or after their own text.',
+  {
+    text: [String, 'It, as it was first written.'],
+    documentCount: [Int, 'How many documents have it.'],
+  },
+);

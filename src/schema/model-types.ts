@@ -2,12 +2,15 @@ import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
 import { Document } from '../entities/document.js';
 import type { Model } from '../entities/model.js';
 import { Node } from '../entities/node.js';
-import type { Mixture as FittedMixture, TopicModel } from '../model/topic-model.js';
+import type { Score } from '../plugins/contract.js';
+import { orNull, resultType, type ResultFields } from './result-type.js';
+
+import type * as library from '../model/topic-model.js';
 
 /** A model's entity together with what was fitted, as the fields below it need them. */
 export interface LoadedModel {
   readonly model: Model;
-  readonly fitted: TopicModel;
+  readonly fitted: library.TopicModel;
 }
 
 @ObjectType({
@@ -46,23 +49,24 @@ export class Topic implements Node {
   }
 }
 
-@ObjectType({ description: 'A term and its weight in a topic.', simpleResolvers: true })
-export class WeightedTerm {
-  @Field(() => String, { description: 'The term, in its most frequent spelling.' })
-  term!: string;
+/** A result of the library, with a topic in place of that topic's index. */
+export type WithTopic<Result, Shown = Topic> = Omit<Result, 'topic'> & { readonly topic: Shown };
 
-  @Field(() => Float, { description: 'p(w|z), or a signed loading for LSA.' })
-  weight!: number;
-}
+export const weightedTerm: ResultFields<library.WeightedTerm> = {
+  term: [String, 'The term, in its most frequent spelling.'],
+  weight: [Float, 'p(w|z), or a signed loading for LSA.'],
+};
 
-@ObjectType({ description: 'A term in a ranking.', simpleResolvers: true })
-export class ScoredTerm {
-  @Field(() => String, { description: 'The term, in its most frequent spelling.' })
-  term!: string;
+export const WeightedTerm = resultType<library.WeightedTerm>(
+  'WeightedTerm',
+  'A term and its weight in a topic.',
+  weightedTerm,
+);
 
-  @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
-  score!: number;
-}
+export const ScoredTerm = resultType<library.ScoredTerm>('ScoredTerm', 'A term in a ranking.', {
+  term: [String, 'The term, in its most frequent spelling.'],
+  score: [Float, 'What it was ranked by. Higher is better.'],
+});
 
 @ObjectType({ description: 'A document in a ranking.' })
 export class ScoredDocument {
@@ -98,23 +102,18 @@ export class Mixture {
   constructor(
     readonly of: LoadedModel,
     readonly text: string,
-    { vector, unknownTerms }: FittedMixture,
+    { vector, unknownTerms }: library.Mixture,
   ) {
     this.vector = vector;
     this.unknownTerms = unknownTerms;
   }
 }
 
-@ObjectType({ description: "A plugin's own measure of how well its model explains some texts." })
-export class PluginScore {
-  @Field(() => String, {
-    description: 'PERPLEXITY by document completion for PLSA and LDA, EXPLAINED_VARIANCE for LSA.',
-  })
-  metric!: string;
-
-  @Field(() => Float, {
-    nullable: true,
-    description: 'Null where the texts have too few known terms to measure.',
-  })
-  value!: number | null;
-}
+export const PluginScore = resultType<Score>(
+  'PluginScore',
+  "A plugin's own measure of how well its model explains some texts.",
+  {
+    metric: [String, 'PERPLEXITY by document completion for PLSA and LDA, EXPLAINED_VARIANCE for LSA.'],
+    value: [orNull(Float), 'Null where the texts have too few known terms to measure.'],
+  },
+);

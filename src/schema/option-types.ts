@@ -55,10 +55,10 @@ function withoutNull(option: Described): Described {
   return others?.length === 1 ? { ...withoutNull(others[0]), ...option, anyOf: undefined } : option;
 }
 
-const standIns = new Map<string, GraphQLScalarType>();
+const standIns = new Map<string, GraphQLScalarType<string>>();
 
 /** For a `@Field` whose values are those of a `choice`. */
-export function optionType(schema: z.ZodType): GraphQLScalarType {
+export function optionType(schema: z.ZodType): GraphQLScalarType<string> {
   const option = describe(schema);
   const name = option.title!;
   if (!standIns.has(name)) standIns.set(name, new GraphQLScalarType({ name, extensions: { option } }));
@@ -75,25 +75,39 @@ class Argument {
 }
 
 /**
- * An argument whose type, default and description come from `schema`, and whose value has passed it. type-graphql's
- * own arguments cost several promises each, which a long list of objects would multiply.
+ * Arguments whose types, defaults and descriptions come from `shape`. The resolver gets one object of their checked
+ * values. type-graphql's own arguments cost several promises each, which a long list of objects would multiply.
  */
-export function Input(name: string, schema: z.ZodType): ParameterDecorator {
-  const option = withoutNull(describe(schema));
-  const omitted = schema.safeParse(undefined);
-  // Most arguments of most fields are left at their defaults, which need checking only once.
-  const isDefault = (value: unknown) =>
-    omitted.success && value === option.default && !isObject(omitted.data);
-  const pass = createParameterDecorator(({ args: { [name]: value } }) =>
-    isDefault(value) ? omitted.data : parseOptions(schema, value ?? undefined, name),
+export function Inputs(
+  shape: Record<string, z.ZodType>,
+  pick = (values: Record<string, unknown>): unknown => values,
+): ParameterDecorator {
+  const inputs = Object.entries(shape).map(([name, schema]) => {
+    const option = withoutNull(describe(schema));
+    const omitted = schema.safeParse(undefined);
+    // Most arguments of most fields are left at their defaults, which need checking only once.
+    const read = (value: unknown) =>
+      omitted.success && value === option.default && typeof omitted.data !== 'object'
+        ? omitted.data
+        : parseOptions(schema, value ?? undefined, name);
+    return { name, option, required: !omitted.success, read };
+  });
+  const pass = createParameterDecorator(({ args }) =>
+    pick(Object.fromEntries(inputs.map(({ name, read }) => [name, read(args[name])]))),
   );
   return (prototype, method, position) => {
-    Extensions({ [name]: new Argument(name, position, option, !omitted.success) })(prototype, method!);
+    const notes = inputs.map(({ name, option, required }) => [
+      name,
+      new Argument(name, position, option, required),
+    ]);
+    Extensions(Object.fromEntries(notes))(prototype, method!);
     pass(prototype, method!, position);
   };
 }
 
-const isObject = (value: unknown) => typeof value === 'object';
+/** One such argument by itself. */
+export const Input = (name: string, schema: z.ZodType): ParameterDecorator =>
+  Inputs({ [name]: schema }, (values) => values[name]);
 
 export function withOptionTypes(schema: GraphQLSchema, registry: PluginRegistry): GraphQLSchema {
   const named = new Map<string, { type: GraphQLEnumType | GraphQLInputObjectType; shape: string }>();

@@ -4,44 +4,40 @@ import { summarizeSentiment, weightOf } from '../linguistics/profile.js';
 import { sentimentLevel } from '../linguistics/sentiment/scoring.js';
 import type { ProfiledDocument } from '../services/language/profiles.js';
 import { optionType } from './option-types.js';
+import { resultType } from './result-type.js';
+import type * as profile from '../linguistics/profile.js';
+import type * as terms from '../linguistics/terminology.js';
+import type * as growth from '../linguistics/sentiment/growth.js';
 
-@ObjectType({ description: 'How much of a set of documents is at one level of sentiment.' })
-class LevelShare {
-  @Field(() => optionType(sentimentLevel), { description: 'The level.' })
-  level!: string;
+const LevelShare = resultType<profile.SentimentSummary['levels'][number]>(
+  'LevelShare',
+  'How much of a set of documents is at one level of sentiment.',
+  {
+    level: [optionType(sentimentLevel), 'The level.'],
+    share: [Float, 'From 0 to 1.'],
+  },
+);
 
-  @Field(() => Float, { description: 'From 0 to 1.' })
-  share!: number;
-}
+const SentimentSummary = resultType<profile.SentimentSummary>(
+  'SentimentSummary',
+  'The sentiment of a set of documents, as weighted means.',
+  {
+    score: [Float, 'The mean score. Long documents count more in it.'],
+    polarity: [Float, 'The mean polarity, from −1 to 1. Compare topics, tags and periods by this.'],
+    levels: [[LevelShare], 'The share of each of the four levels.'],
+  },
+);
 
-@ObjectType({ description: 'The sentiment of a set of documents, as weighted means.' })
-class SentimentSummary {
-  @Field(() => Float, { description: 'The mean score. Long documents count more in it.' })
-  score!: number;
-
-  @Field(() => Float, {
-    description: 'The mean polarity, from −1 to 1. Compare topics, tags and periods by this.',
-  })
-  polarity!: number;
-
-  @Field(() => [LevelShare], { description: 'The share of each of the four levels.' })
-  levels!: LevelShare[];
-}
-
-@ObjectType({ description: 'An entity of a set of documents.' })
-export class EntitySummary {
-  @Field(() => String, { description: 'Its name.' })
-  text!: string;
-
-  @Field(() => String, { description: 'Its type, as in `NamedEntity`.' })
-  type!: string;
-
-  @Field(() => Float, { description: 'The weight of the documents that name it.' })
-  weight!: number;
-
-  @Field(() => Float, { description: 'The mean polarity of those documents.' })
-  polarity!: number;
-}
+export const EntitySummary = resultType<profile.EntitySummary>(
+  'EntitySummary',
+  'An entity of a set of documents.',
+  {
+    text: [String, 'Its name.'],
+    type: [String, 'Its type, as in `NamedEntity`.'],
+    weight: [Float, 'The weight of the documents that name it.'],
+    polarity: [Float, 'The mean polarity of those documents.'],
+  },
+);
 
 @ObjectType({
   description:
@@ -79,31 +75,23 @@ export class LanguageProfile {
   }
 }
 
-@ObjectType({ description: 'A run of words that belong together.' })
-export class TechnicalTerm {
-  @Field(() => String, { description: 'The words, in lower case.' })
-  term!: string;
+export const TechnicalTerm = resultType<terms.TechnicalTerm>(
+  'TechnicalTerm',
+  'A run of words that belong together.',
+  {
+    term: [String, 'The words, in lower case.'],
+    count: [Int, 'How often it occurs.'],
+    mutualInformation: [Float, 'Pointwise mutual information in bits, at its weakest cut.'],
+    chiSquare: [Float, 'χ², at its weakest cut.'],
+  },
+);
 
-  @Field(() => Int, { description: 'How often it occurs.' })
-  count!: number;
-
-  @Field(() => Float, { description: 'Pointwise mutual information in bits, at its weakest cut.' })
-  mutualInformation!: number;
-
-  @Field(() => Float, { description: 'χ², at its weakest cut.' })
-  chiSquare!: number;
-}
-
-@ObjectType({ description: 'A word that keeps the company of seed words.' })
-export class GrownWord {
-  @Field(() => String, { description: 'Its dictionary form.' })
-  word!: string;
-
-  @Field(() => Float, {
-    description: 'PMI with the positive seeds minus PMI with the negative ones, in bits, within ±5.',
-  })
-  score!: number;
-
-  @Field(() => Int, { description: 'How many passages it shares with a seed.' })
-  count!: number;
-}
+export const GrownWord = resultType<growth.GrownWord>(
+  'GrownWord',
+  'A word that keeps the company of seed words.',
+  {
+    word: [String, 'Its dictionary form.'],
+    score: [Float, 'PMI with the positive seeds minus PMI with the negative ones, in bits, within ±5.'],
+    count: [Int, 'How many passages it shares with a seed.'],
+  },
+);

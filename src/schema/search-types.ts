@@ -7,6 +7,9 @@ import type { Sense as FoundSense } from '../search/senses.js';
 import { connectionOf } from './connection.js';
 import { Topic } from './model-types.js';
 import { optionType } from './option-types.js';
+import { resultType } from './result-type.js';
+import type * as ignored from '../search/ignored.js';
+import type * as snippet from '../search/snippet.js';
 
 @InterfaceType({ description: 'A text that was ranked for a query, and the reasons for its place.' })
 export abstract class Match {
@@ -29,14 +32,14 @@ export class SearchResult implements Match {
   text!: string;
 }
 
-@ObjectType({ description: 'A part of a query that had no effect.' })
-export class IgnoredPart {
-  @Field(() => String, { description: 'As the query has it.' })
-  text!: string;
-
-  @Field(() => optionType(ignoredReason), { description: 'Why.' })
-  reason!: string;
-}
+export const IgnoredPart = resultType<ignored.IgnoredPart>(
+  'IgnoredPart',
+  'A part of a query that had no effect.',
+  {
+    text: [String, 'As the query has it.'],
+    reason: [optionType(ignoredReason), 'Why.'],
+  },
+);
 
 @ObjectType({ description: 'One page of the documents that a search ranks, and what it made of the query.' })
 export class SearchPage extends connectionOf(SearchResult) {
@@ -47,7 +50,7 @@ export class SearchPage extends connectionOf(SearchResult) {
   matchCount!: number;
 
   @Field(() => [IgnoredPart], { description: 'The parts of the query that had no effect.' })
-  ignored!: IgnoredPart[];
+  ignored!: ignored.IgnoredPart[];
 }
 
 @ObjectType({ implements: Match, description: "Another engine's result, in its new place." })
@@ -82,31 +85,25 @@ export class SharedTopic {
   score!: number;
 }
 
-@ObjectType({ description: 'A stretch of a snippet to mark, in UTF-16 units.' })
-export class Highlight {
-  @Field(() => Int, { description: 'Where it starts in the snippet.' })
-  start!: number;
+export const Highlight = resultType<snippet.Highlight>(
+  'Highlight',
+  'A stretch of a snippet to mark, in UTF-16 units.',
+  {
+    start: [Int, 'Where it starts in the snippet.'],
+    end: [Int, 'Where it ends.'],
+    related: [Boolean, 'Whether it is only related to the query, and no word of it.'],
+  },
+);
 
-  @Field(() => Int, { description: 'Where it ends.' })
-  end!: number;
-
-  @Field(() => Boolean, { description: 'Whether it is only related to the query, and no word of it.' })
-  related!: boolean;
-}
-
-@ObjectType({ description: 'The passage of a text that best shows why it matched.' })
-export class Snippet {
-  @Field(() => String, { description: 'The passage, as plain text with no markup added.' })
-  text!: string;
-
-  @Field(() => Int, { description: 'Where it starts in the whole text, in UTF-16 units.' })
-  start!: number;
-
-  @Field(() => [Highlight], {
-    description: 'The words of the query, and those most related to it, in order.',
-  })
-  highlights!: Highlight[];
-}
+export const Snippet = resultType<snippet.Snippet>(
+  'Snippet',
+  'The passage of a text that best shows why it matched.',
+  {
+    text: [String, 'The passage, as plain text with no markup added.'],
+    start: [Int, 'Where it starts in the whole text, in UTF-16 units.'],
+    highlights: [[Highlight], 'The words of the query, and those most related to it, in order.'],
+  },
+);
 
 @ObjectType({ description: 'One meaning of a term: a cluster of the documents that use it.' })
 export class Sense {

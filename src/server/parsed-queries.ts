@@ -2,11 +2,12 @@ import type { ApolloServerOptions, BaseContext } from '@apollo/server';
 import type { DocumentNode } from 'graphql';
 import { LRUCache } from 'lru-cache';
 
-const [MAX_QUERIES, MAX_CHARACTERS] = [500, 1_000_000];
+const MAX_QUERIES = 500;
+const MAX_CHARACTERS = 1_000_000;
 
 /**
  * Where Apollo keeps the queries that it has parsed. Its own store holds tens of thousands, and each with its tokens
- * and compiled code takes many times the size that it counts.
+ * takes many times the size that it counts.
  */
 export function parsedQueries(): NonNullable<ApolloServerOptions<BaseContext>['documentStore']> {
   const documents = new LRUCache<string, DocumentNode>({

@@ -2,13 +2,14 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { EncoderSource } from '../encoders/sources.js';
+import type { PluginRegistry } from '../plugins/registry.js';
 import { ByteCache } from '../runtime/byte-cache.js';
 import { JobEvents } from '../runtime/events.js';
 import { openLog } from '../runtime/log.js';
 import { JobQueue } from '../runtime/queue.js';
+import type { Store } from '../runtime/task.js';
 import { TaskRunner } from '../runtime/task-runner.js';
 import type { JobWorker } from '../runtime/worker.js';
-import type { PluginRegistry } from '../plugins/registry.js';
 import type { Database } from '../storage/database.js';
 import { sql } from '../storage/sql.js';
 import { WriteLocks } from '../storage/write-locks.js';
@@ -32,6 +33,8 @@ export class App {
   readonly locks: WriteLocks;
   /** Loaded models and whatever derives from them. */
   readonly cache: ByteCache;
+  /** What a task has in its thread, for reading on this one. */
+  readonly store: Store;
   /** Missing if this process runs no jobs. */
   worker?: JobWorker;
   /** Lets in the commands that could open the database themselves. It lasts as long as this process. */
@@ -54,6 +57,7 @@ export class App {
     this.queue = new JobQueue(database, this.events, settings.maxQueuedJobs);
     this.locks = new WriteLocks(database.address);
     this.cache = new ByteCache(cacheBytes);
+    this.store = { connection: database.pool, registry, cache: this.cache, threads: 1 };
     this.threads = new TaskRunner(settings.jobs, () => ({
       address: database.share(),
       pluginFiles,

@@ -30,10 +30,6 @@ export interface DocumentList {
   readonly order: DocumentOrder;
 }
 
-export interface PositionPage extends Page<number> {
-  readonly hasPreviousPage: boolean;
-}
-
 /** A place in an order: a position, and what is sorted by before it, as text. */
 interface Place {
   readonly position: number;
@@ -61,7 +57,7 @@ export async function listPositions(
   list: DocumentList,
   { first, after, last, before }: Window,
   signal?: AbortSignal,
-): Promise<PositionPage> {
+): Promise<Page<number>> {
   const { field, metadata, descending } = list.order;
   const name = metadata === undefined ? field : `metadata ${metadata}`;
   const [low, high] = (descending ? [before, after] : [after, before]).map((cursor) =>

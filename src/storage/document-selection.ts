@@ -25,7 +25,8 @@ export function selectPositions(
   return cache.atRevision(key, snapshot.revision, async () => {
     await requireFields(source, snapshot, fieldsNamedIn(filter), signal);
     const conditions = [...valueConditions(filter), ...(await onTags(source, snapshot, filter, signal))];
-    let only = filter.keys && (await withKeys(connection, snapshot, filter.keys, signal));
+    const keyed = filter.keys && (await positionsOf(connection, snapshot, filter.keys, signal));
+    let only: Int32Array | undefined = keyed && Int32Array.from(keyed.values()).sort();
     if (conditions.length > 0) only = await meeting(connection, snapshot, conditions, { only, signal });
     if (filter.text) only = await scanText(source, snapshot, filter.text, { only, signal });
     return only ?? meeting(connection, snapshot, [], { signal });
@@ -44,22 +45,25 @@ async function onTags(
   return tagConditions(filter, (tag) => spellings.get(foldTag(tag)) ?? []);
 }
 
-async function withKeys(
+/** The position of each of `keys` that a snapshot has. */
+export async function positionsOf(
   connection: Connection,
   snapshot: Snapshot,
   keys: readonly string[],
   signal?: AbortSignal,
-): Promise<Int32Array> {
-  const found = new Set<number>();
-  for (let start = 0; start < keys.length; start += KEYS_PER_STEP) {
-    const rows = await query<{ position: number }>(
+): Promise<Map<string, number>> {
+  const positions = new Map<string, number>();
+  for (let from = 0; from < keys.length; from += KEYS_PER_STEP) {
+    const some = keys.slice(from, from + KEYS_PER_STEP);
+    const statement = sql`SELECT key, position FROM documents WHERE ${visibleIn(snapshot)} AND key = ANY(${some})`;
+    for (const { key, position } of await query<{ key: string; position: number }>(
       connection,
-      sql`SELECT position FROM documents WHERE ${visibleIn(snapshot)} AND key = ANY(${keys.slice(start, start + KEYS_PER_STEP)})`,
+      statement,
       signal,
-    );
-    for (const { position } of rows) found.add(position);
+    ))
+      positions.set(key, position);
   }
-  return Int32Array.from(found).sort();
+  return positions;
 }
 
 async function meeting(

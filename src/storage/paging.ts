@@ -1,7 +1,6 @@
 import type { EntityTarget, ObjectLiteral } from 'typeorm';
 import { LatentError, quote } from '../errors.js';
 import type { Database } from './database.js';
-import { codeOf } from './failures.js';
 import { allOf, joinSql, sql, type Sql } from './sql.js';
 
 /** An ordered list of entities, as SQL. */
@@ -9,13 +8,10 @@ export interface Listing<Entity extends ObjectLiteral> {
   readonly entity: new () => Entity;
   readonly table: Sql;
   readonly where: Sql;
-  /** A unique integer column, which orders the list after `sort`. */
+  /** A unique integer column, which orders the list. */
   readonly key: Sql;
-  /** What to order by first. It is never null, and its `name` goes into cursors. */
-  readonly sort?: { readonly name: string; readonly value: Sql };
+
   readonly descending?: boolean;
-  /** The length of the list, where it is known without counting. */
-  readonly size?: number;
 }
 
 export interface PageRequest {
@@ -26,6 +22,12 @@ export interface PageRequest {
 export interface Page<Item> {
   readonly edges: { node: Item; cursor: string }[];
   readonly hasNextPage: boolean;
+  /** By default, whether the page was asked for with a cursor. */
+  readonly hasPreviousPage?: boolean;
+}
+
+export interface CountedPage<Item> extends Page<Item> {
+  readonly totalCount: number;
 }
 
 export const encodeCursor = (...parts: (string | number)[]): string =>
@@ -52,28 +54,34 @@ export function decodeCursor(cursor: string, name: string): { key: number; value
 export const badCursor = (cursor?: string) =>
   new LatentError('BAD_INPUT', `${quote(cursor)} is not a cursor of this list in this order.`);
 
+/** A page of a list in memory, of which `at` gives the items. Its cursors hold places in the ordering `name`. */
+export function pageOf<Item>(
+  items: { readonly length: number; at(place: number): Item | undefined },
+  name: string,
+  { first, after }: PageRequest,
+): CountedPage<Item> {
+  const start = after === undefined ? 0 : decodeCursor(after, name).key + 1;
+  const edges = Array.from({ length: Math.min(first, items.length - start) }, (_, i) => ({
+    node: items.at(start + i)!,
+    cursor: encodeCursor(name, start + i),
+  }));
+  return { edges, hasNextPage: start + first < items.length, totalCount: items.length };
+}
+
 /** The statement for one page. It reads one row more than asked for, to learn whether another page follows. */
 export function pageStatement(
-  { table, where, key, sort, descending }: Listing<ObjectLiteral>,
+  { table, where, key, descending }: Listing<ObjectLiteral>,
   { first, after }: PageRequest,
 ): Sql {
-  const cursor = after === undefined ? undefined : decodeCursor(after, sort?.name ?? '');
-  const [direction, beyond] = descending ? [sql`DESC`, sql`<`] : [sql`ASC`, sql`>`];
-  const order = joinSql(
-    [...(sort ? [sort.value] : []), key].map((value) => sql`${value} ${direction}`),
-    ',',
-  );
+  const order = descending ? sql`${key} DESC` : key;
   const rest =
-    cursor &&
-    (sort
-      ? sql`(${sort.value}, ${key}) ${beyond} (${cursor.value}, ${cursor.key})`
-      : sql`${key} ${beyond} ${cursor.key}`);
+    after !== undefined && sql`${key} ${descending ? sql`<` : sql`>`} ${decodeCursor(after, '').key}`;
   return sql`
-    SELECT *, row_number() OVER (ORDER BY ${order}) AS page_rank, ${key} AS page_key, ${sort?.value ?? sql`''`}::text AS page_value
+    SELECT *, row_number() OVER (ORDER BY ${order}) AS page_rank, ${key} AS page_key
     FROM (SELECT * FROM ${table} WHERE ${allOf(where, rest)} ORDER BY ${order} LIMIT ${first + 1}) AS page`;
 }
 
-type WantedPage<Entity extends ObjectLiteral> = PageRequest & { listing: Listing<Entity>; statement: Sql };
+type WantedPage = { readonly first: number; readonly statement: Sql };
 
 /** The time to plan a union grows faster than its length. */
 const PAGES_PER_STATEMENT = 100;
@@ -82,7 +90,7 @@ const PAGES_PER_STATEMENT = 100;
 export async function fetchPages<Entity extends ObjectLiteral>(
   database: Database,
   entity: EntityTarget<Entity>,
-  requests: readonly WantedPage<Entity>[],
+  requests: readonly WantedPage[],
 ): Promise<Page<Entity>[]> {
   const keys = requests.map(({ statement }) => {
     const parameters: unknown[] = [];
@@ -92,44 +100,21 @@ export async function fetchPages<Entity extends ObjectLiteral>(
   const pages = new Map<string, Page<Entity>>();
   while (unread.length > 0) {
     const batch = unread.splice(0, PAGES_PER_STATEMENT);
-    const fetched = await fetchUnion(
-      database,
-      entity,
-      batch.map(([, request]) => request),
+    const parts = batch.map(
+      ([, { statement }], i) => sql`SELECT *, ${i}::integer AS page_number FROM (${statement}) AS page`,
     );
-    batch.forEach(([key], i) => pages.set(key, fetched[i]));
+    const edges = batch.map((): Page<Entity>['edges'] => []);
+    for (const row of await database.query(
+      sql`${joinSql(parts, 'UNION ALL')} ORDER BY page_number, page_rank`,
+    )) {
+      const cursor = encodeCursor('', row.page_key as number, '');
+      edges[row.page_number as number].push({ node: database.hydrate(entity, row), cursor });
+    }
+    batch.forEach(([key, { first }], i) =>
+      pages.set(key, { edges: edges[i].slice(0, first), hasNextPage: edges[i].length > first }),
+    );
   }
   return keys.map((key) => pages.get(key)!);
-}
-
-async function fetchUnion<Entity extends ObjectLiteral>(
-  database: Database,
-  entity: EntityTarget<Entity>,
-  requests: readonly WantedPage<Entity>[],
-): Promise<Page<Entity>[]> {
-  const parts = requests.map(
-    ({ statement }, i) => sql`SELECT *, ${i}::integer AS page_number FROM (${statement}) AS page`,
-  );
-  const rows = await database
-    .query(sql`${joinSql(parts, 'UNION ALL')} ORDER BY page_number, page_rank`)
-    .catch((error: unknown) => {
-      // A cursor's sort value that is not a valid date is the one way to an error of this class.
-      throw /^2200[789]$/.test(codeOf(error)) ? badCursor(requests.find(({ after }) => after)?.after) : error;
-    });
-  const edges = requests.map((): Page<Entity>['edges'] => []);
-  for (const row of rows) {
-    const number = row.page_number as number;
-    const cursor = encodeCursor(
-      requests[number].listing.sort?.name ?? '',
-      row.page_key as number,
-      row.page_value as string,
-    );
-    edges[number].push({ node: database.hydrate(entity, row), cursor });
-  }
-  return requests.map(({ first }, i) => ({
-    edges: edges[i].slice(0, first),
-    hasNextPage: edges[i].length > first,
-  }));
 }
 
 /** Counts many lists in one statement. */

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import type { Corpus } from '../../entities/corpus.js';
-import type { Model } from '../../entities/model.js';
 import { Answers } from '../../analytics/answers.js';
 import { Collection } from '../../analytics/collection.js';
 import { compareModels } from '../../analytics/comparison.js';
 import { TopicAnalytics } from '../../analytics/topic-analytics.js';
+import type { Corpus } from '../../entities/corpus.js';
+import type { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
 import { evaluationOptions } from '../../evaluation/metrics.js';
 import { snapshotOf } from '../../storage/snapshot.js';
@@ -37,12 +37,7 @@ export class Analytics extends Service {
     // The answers' keys start like this entry's, so they go with it when another revision is loaded.
     await this.cache.atRevision(key, reached, async () => snapshot);
     const answers = this.answersUnder(`${key} at ${reached}`);
-    const source = new StoredSource(
-      { connection: this.app.database.pool, cache: this.cache },
-      snapshot,
-      fitted,
-      mixtures.rows,
-    );
+    const source = new StoredSource(this.app.store, snapshot, fitted, mixtures.rows);
     return new CorpusAnalytics(new Collection(fitted, shares, mixtures, source, answers), source);
   }
 

@@ -12,10 +12,7 @@ import type { DocumentFilter } from '../../storage/document-filter.js';
 import { decodeCursor, encodeCursor, type PageRequest } from '../../storage/paging.js';
 import type { StoredSource } from './stored-source.js';
 
-export interface TopicListing
-  extends PageRequest, Pick<RankingOptions, 'minWeight' | 'maxWeight' | 'ascending'> {
-  readonly filter?: DocumentFilter;
-}
+type TopicListing = Omit<RankingOptions, 'after'> & PageRequest & { readonly filter?: DocumentFilter };
 
 /** One model's view of one revision of its corpus: its analytics, with filters, and with their answers kept. */
 export class CorpusAnalytics {
@@ -106,7 +103,7 @@ export class CorpusAnalytics {
       score,
       cursor: encodeCursor(order, row, String(score)),
     }));
-    return { hits, hasNextPage: documents.length > first, total };
+    return { hits, hasNextPage: documents.length > first, totalCount: total };
   }
 
   private async masked<Value>(

@@ -9,15 +9,11 @@ import { requireFields } from '../../storage/catalog.js';
 import { withProvenance } from '../../storage/document-content.js';
 import type { DocumentFilter } from '../../storage/document-filter.js';
 import type { WriteMode } from '../../storage/document-keys.js';
-import {
-  listPositions,
-  type DocumentOrder,
-  type PositionPage,
-  type Window,
-} from '../../storage/document-listing.js';
+import { listPositions, type DocumentOrder, type Window } from '../../storage/document-listing.js';
 import { lookUpDocuments, type LargeColumn, type Requester } from '../../storage/document-lookup.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import { DocumentWriter, type WriteCounts } from '../../storage/document-writer.js';
+import type { Page } from '../../storage/paging.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
 import { Service } from '../service.js';
@@ -71,7 +67,6 @@ export class Documents extends Service {
   /** Tells of each revision that this process publishes. */
   readonly events = new EventEmitter<{ published: [Snapshot] }>();
   private readonly corpora = this.app.use(Corpora);
-  private readonly source = { connection: this.app.database.pool, cache: this.app.cache };
 
   /** Runs `change` as one revision of the corpus: all of it is stored, or none. */
   write(
@@ -129,7 +124,7 @@ export class Documents extends Service {
 
   /** The positions of the documents that meet a filter, in ascending order. */
   select(snapshot: Snapshot, filter?: DocumentFilter, signal?: AbortSignal): Promise<Int32Array> {
-    return selectPositions(this.source, snapshot, filter, signal);
+    return selectPositions(this.app.store, snapshot, filter, signal);
   }
 
   /** How many documents meet a filter, and a way to page through them. */
@@ -137,13 +132,13 @@ export class Documents extends Service {
     corpus: Corpus,
     { filter, order = documentOrder.parse({}) }: { filter?: DocumentFilter; order?: DocumentOrder },
     signal?: AbortSignal,
-  ): Promise<{ count: number; page(window: Window): Promise<PositionPage> }> {
+  ): Promise<{ count: number; page(window: Window): Promise<Page<number>> }> {
     const snapshot = snapshotOf(corpus);
-    if (order.metadata !== undefined) await requireFields(this.source, snapshot, [order.metadata], signal);
+    if (order.metadata !== undefined) await requireFields(this.app.store, snapshot, [order.metadata], signal);
     const only = filter && (await this.select(snapshot, filter, signal));
     return {
       count: only?.length ?? corpus.documentCount,
-      page: (window) => listPositions(this.source.connection, { snapshot, only, order }, window, signal),
+      page: (window) => listPositions(this.app.store.connection, { snapshot, only, order }, window, signal),
     };
   }
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { encodeArtifact } from '../../artifact.js';
-import type { Model } from '../../entities/model.js';
-import { LatentError, quote } from '../../errors.js';
 import { ldavisJson } from '../../analytics/ldavis.js';
 import { htmlReport } from '../../analytics/report/report.js';
 import { tidyFormats, type Pieces } from '../../analytics/tables/formats.js';
 import { toCsv, toJsonLines, type Table } from '../../analytics/tables/table.js';
 import { termOptions } from '../../analytics/term-ranking.js';
+import { encodeArtifact } from '../../artifact.js';
+import type { Model } from '../../entities/model.js';
+import { LatentError, quote } from '../../errors.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
@@ -16,8 +16,7 @@ import { Corpora } from '../corpora/corpora.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Models } from '../models/models.js';
 import { Service } from '../service.js';
-import { matrixMarket } from './matrix-market.js';
-import matrixTask from './matrix-task.js';
+import matrixTask, { matrixMarket } from './matrix-task.js';
 import { mixturesTable, scoresTable, tidyTable, topicsTable, vocabularyTable } from './tables.js';
 
 export interface ExportRequest {

@@ -3,6 +3,7 @@ import { LatentError } from '../../errors.js';
 import type { AnnotationPart, OverallSentiment } from '../../linguistics/reader.js';
 import { rulesInput, type Rules } from '../../linguistics/rules.js';
 import { pacer } from '../../pacer.js';
+import { batchesOf } from '../../storage/batches.js';
 import { Service } from '../service.js';
 import annotateTask, { type AnnotationOrder, type PagedAnnotation } from './annotate-task.js';
 import { Annotators } from './annotators.js';
@@ -23,13 +24,14 @@ export const textToAnnotate = z
   .max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`)
   .describe('English, Chinese or both.');
 
-export const annotatorNames = z
-  .array(z.string())
-  .max(20)
-  .default([])
-  .describe('The names of annotators to use in place of the built-in steps.');
-
-export const extraRules = rulesInput.optional();
+export const readerChoice = {
+  annotators: z
+    .array(z.string())
+    .max(20)
+    .default([])
+    .describe('The names of annotators to use in place of the built-in steps.'),
+  rules: rulesInput.optional(),
+};
 
 /** How to annotate. */
 export interface ReaderChoice {
@@ -49,20 +51,11 @@ export interface Findings {
 }
 
 /** Each text once, with all the parts that are wished of it, in groups that make one task each. */
-function* tasksFor(wishes: readonly Wish[]): Generator<AnnotationOrder[]> {
+function tasksFor(wishes: readonly Wish[]): Iterable<AnnotationOrder[]> {
   const partsOf = new Map(wishes.map(({ text }) => [text, new Set<AnnotationPart>()]));
   for (const { text, part } of wishes) if (part) partsOf.get(text)!.add(part);
-  let group: AnnotationOrder[] = [];
-  let characters = 0;
-  for (const [text, parts] of partsOf) {
-    group.push({ text, parts: [...parts] });
-    characters += text.length;
-    if (characters < TASK_CHARACTERS) continue;
-    yield group;
-    group = [];
-    characters = 0;
-  }
-  if (group.length > 0) yield group;
+  const orders = Array.from(partsOf, ([text, parts]) => ({ text, parts: [...parts] }));
+  return batchesOf(orders, ({ text }) => text.length, { items: Infinity, size: TASK_CHARACTERS });
 }
 
 async function unpack({ overall, pages }: PagedAnnotation, pace: () => Promise<void>): Promise<Findings> {

@@ -51,7 +51,7 @@ export class Annotators extends Service {
 
   async load(annotator: Annotator): Promise<TrainedAnnotator> {
     requireSuccess(annotator);
-    return loadAnnotator({ connection: this.app.database.pool, cache: this.app.cache }, annotator);
+    return loadAnnotator(this.app.store, annotator);
   }
 
   async train({ name, ...input }: z.output<typeof trainAnnotatorInput>): Promise<Annotator> {

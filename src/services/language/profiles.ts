@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Corpus } from '../../entities/corpus.js';
 import type { Model } from '../../entities/model.js';
-import { bytesIn } from '../../runtime/byte-cache.js';
 import type { Digest, Member } from '../../linguistics/profile.js';
 import { seededRandom } from '../../math/random.js';
 import { pacer } from '../../pacer.js';
-import type { DocumentFilter } from '../../storage/document-filter.js';
+import { bytesIn } from '../../runtime/byte-cache.js';
+import { documentFilter } from '../../storage/document-filter.js';
 import { documentPages } from '../../storage/document-reader.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
@@ -25,7 +25,7 @@ const BATCH = 500;
 /** A prior gives every document a little of every topic. Below this it is no part of one. */
 const MIN_WEIGHT = 0.01;
 
-export const sampleSize = z
+const sampleSize = z
   .int()
   .min(1)
   .max(200_000)
@@ -34,10 +34,8 @@ export const sampleSize = z
     'Read at most this many documents. Of more, a random sample is taken, which is the same every time.',
   );
 
-export interface Scope {
-  readonly filter?: DocumentFilter;
-  readonly sample: number;
-}
+export const sampling = { filter: documentFilter.optional(), sampleSize };
+export type Scope = z.output<z.ZodObject<typeof sampling>>;
 
 interface Row {
   readonly position: number;
@@ -66,7 +64,7 @@ export class Profiles extends Service {
   /** The documents in scope with their digests, each of weight 1. */
   async ofCorpus(
     corpus: Corpus,
-    { filter, sample, rules, annotators: names }: Scope & ReaderChoice,
+    { filter, sampleSize, rules, annotators: names }: Scope & ReaderChoice,
     signal: AbortSignal,
   ): Promise<ProfiledDocument[]> {
     const { cache, threads } = this.app;
@@ -74,9 +72,9 @@ export class Profiles extends Service {
     const key = `${corpus.id} digests ${fingerprint([annotators, rules])}`;
 
     return cache.get(
-      `${key} ${corpus.revision} ${fingerprint([filter, sample])}`,
+      `${key} ${corpus.revision} ${fingerprint([filter, sampleSize])}`,
       async () => {
-        const rows = await this.select(corpus, { filter, sample }, signal);
+        const rows = await this.select(corpus, { filter, sampleSize }, signal);
         const store = await cache.get(key, async () => new DigestStore());
         const digests = rows.map(({ position, added_in }) => {
           const known = store.versions.get(position);
@@ -142,14 +140,14 @@ export class Profiles extends Service {
   }
 
   /** Each position draws one lot for good, so a corpus that grows keeps most of its sample. */
-  private async select(corpus: Corpus, { filter, sample }: Scope, signal: AbortSignal): Promise<Row[]> {
+  private async select(corpus: Corpus, { filter, sampleSize }: Scope, signal: AbortSignal): Promise<Row[]> {
     const snapshot = snapshotOf(corpus);
     const pace = pacer(signal);
     let drawn: { position: number; lot: number }[] = [];
-    const lowest = () => drawn.sort((a, b) => a.lot - b.lot).slice(0, sample);
+    const lowest = () => drawn.sort((a, b) => a.lot - b.lot).slice(0, sampleSize);
     for (const position of await this.documents.select(snapshot, filter, signal)) {
       drawn.push({ position, lot: seededRandom(position)() });
-      if (drawn.length > 2 * sample) drawn = lowest();
+      if (drawn.length > 2 * sampleSize) drawn = lowest();
       if (drawn.length % BATCH === 0) await pace();
     }
     const positions = Int32Array.from(lowest(), ({ position }) => position).sort();

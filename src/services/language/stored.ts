@@ -4,7 +4,7 @@ import { Reader, type AnnotateOptions } from '../../linguistics/reader.js';
 import type { Rules } from '../../linguistics/rules.js';
 import { TrainedAnnotator } from '../../linguistics/training/annotator.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
-import type { TaskContext } from '../../runtime/task.js';
+import type { Store } from '../../runtime/task.js';
 import {
   INPUT_ATTEMPT,
   readArtifact,
@@ -14,8 +14,6 @@ import {
 import { documentPages } from '../../storage/document-reader.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
-
-type Store = Pick<TaskContext, 'connection' | 'cache'>;
 
 export const ANNOTATOR_ARTIFACT = 'annotator';
 

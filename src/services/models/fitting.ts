@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { extensionBy } from '../../analytics/extension.js';
 import { checkEdits, topicEdits } from '../../editing/edits.js';
 import { Model, type ModelSettings } from '../../entities/model.js';
 import { LatentError, quote } from '../../errors.js';
@@ -9,17 +10,21 @@ import { optionGroup } from '../../options.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import { documentFilter } from '../../storage/document-filter.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
+import { Analytics } from '../analytics/analytics.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Jobs } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
 import { Models } from './models.js';
 
-const successorName = entityName
-  .optional()
-  .describe("The new model's name. By default it takes over the older one's.");
 const corpusName = entityName.describe('The name of the corpus.');
 const olderModel = z.string().describe('The older model, by its name in this corpus or by its id.');
+
+const succession = {
+  corpus: corpusName,
+  model: olderModel,
+  name: entityName.optional().describe("The new model's name. By default it takes over the older one's."),
+};
 
 const partOptions = {
   filter: documentFilter
@@ -54,9 +59,7 @@ export const refitModelInput = optionGroup(
   'RefitModelInput',
   "How a new fit differs from an older model's. What is left out stays as it was.",
   {
-    corpus: corpusName,
-    model: olderModel,
-    name: successorName,
+    ...succession,
     ...refitChanges.shape,
     ...partOptions,
   },
@@ -66,17 +69,22 @@ export const editTopicsInput = optionGroup(
   'EditTopicsInput',
   "Changes to a model's topics. All numbers are the older model's.",
   {
-    corpus: corpusName,
-    model: olderModel,
-    name: successorName,
+    ...succession,
     ...topicEdits.shape,
   },
+);
+
+export const extendModelInput = optionGroup(
+  'ExtendModelInput',
+  'Which model to bring up to date.',
+  succession,
 );
 
 const artifactsOf = ({ id, attempt }: Model): ArtifactOwner => ({ id, attempt });
 
 /** Queues fits and edits, which read the corpus as it is now. */
 export class Fitting extends Service {
+  private readonly analytics = this.app.use(Analytics);
   private readonly corpora = this.app.use(Corpora);
   private readonly jobs = this.app.use(Jobs);
   private readonly models = this.app.use(Models);
@@ -113,6 +121,14 @@ export class Fitting extends Service {
       parent: older.id,
     };
     return this.queue(snapshot, name ?? older.name, settings, changes.warmStart ? older : undefined);
+  }
+
+  /** Queues a fit that takes in the documents added since a model's own, and their new subjects. */
+  async extend(input: z.output<typeof extendModelInput>): Promise<Model> {
+    const { id, revision } = await this.corpora.named(input.corpus);
+    const older = await this.models.find(id, input.model);
+    const subjects = await (await this.analytics.ofCorpus(older, revision)).emergingTopics(older.revision);
+    return this.refit(refitModelInput.parse({ ...input, model: older.id, ...extensionBy(subjects) }));
   }
 
   async edit({ corpus, model, name, ...edits }: z.output<typeof editTopicsInput>): Promise<Model> {

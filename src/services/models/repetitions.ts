@@ -1,6 +1,6 @@
 import type { Corpus } from '../../entities/corpus.js';
 import type { Boilerplate } from '../../model/repetition.js';
-import { decodeCursor, encodeCursor, type Page, type PageRequest } from '../../storage/paging.js';
+import { pageOf, type CountedPage, type PageRequest } from '../../storage/paging.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import { Service } from '../service.js';
 import repetitionTask from './repetition-task.js';
@@ -13,19 +13,13 @@ export interface Copies {
 
 /** What a corpus repeats, found once for each revision. */
 export class Repetitions extends Service {
-  async copies(
-    corpus: Corpus,
-    { first, after }: PageRequest,
-  ): Promise<Page<Copies> & { totalCount: number }> {
+  async copies(corpus: Corpus, request: PageRequest): Promise<CountedPage<Copies>> {
     const { offsets, members } = await this.find(corpus);
-    const totalCount = offsets.length - 1;
-    const from = after === undefined ? 0 : decodeCursor(after, 'copies').key + 1;
-    const edges = [];
-    for (let group = from; group < Math.min(from + first, totalCount); group++) {
-      const positions = members.subarray(offsets[group], offsets[group + 1]);
-      edges.push({ node: { corpusId: corpus.id, positions }, cursor: encodeCursor('copies', group) });
-    }
-    return { edges, hasNextPage: from + first < totalCount, totalCount };
+    const at = (group: number) => ({
+      corpusId: corpus.id,
+      positions: members.subarray(offsets[group], offsets[group + 1]),
+    });
+    return pageOf({ length: offsets.length - 1, at }, 'copies', request);
   }
 
   async boilerplate(corpus: Corpus, first: number): Promise<Boilerplate[]> {

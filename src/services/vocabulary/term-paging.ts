@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { foldTag } from '../../fold-tag.js';
 import { bisect } from '../../math/ranking.js';
 import { choice, optionGroup } from '../../options.js';
 import { pacer } from '../../pacer.js';
-import { decodeCursor, encodeCursor, type Page, type PageRequest } from '../../storage/paging.js';
+import { decodeCursor, encodeCursor, type CountedPage, type PageRequest } from '../../storage/paging.js';
 import { termMeasure, type TermMeasure } from '../../text/term-statistics.js';
 import { compareWords, stringAt, termAt, type TermRow, type TermTable } from './term-table.js';
 
@@ -25,7 +26,7 @@ export interface TermRequest extends PageRequest {
 export async function pageOfTerms(
   table: TermTable,
   { first, after, order, prefix }: TermRequest,
-): Promise<Page<TermRow> & { totalCount: number }> {
+): Promise<CountedPage<TermRow>> {
   const { field = 'FREQUENCY', descending = field !== 'TERM' } = order ?? {};
   const { columns: all, scores } = table.orders[field];
   const columns = prefix ? await startingWith(prefix, table, all) : all;
@@ -50,14 +51,12 @@ export async function pageOfTerms(
   return { edges, hasNextPage: start + first < columns.length, totalCount: columns.length };
 }
 
-const folded = (word: string) => word.normalize('NFKC').toLowerCase();
-
 async function startingWith(prefix: string, { words }: TermTable, columns: Int32Array): Promise<number[]> {
   const pace = pacer();
-  const start = folded(prefix);
+  const start = foldTag(prefix);
   const found: number[] = [];
   for (let i = 0; i < columns.length; i++) {
-    if (folded(stringAt(words, columns[i])).startsWith(start)) found.push(columns[i]);
+    if (foldTag(stringAt(words, columns[i])).startsWith(start)) found.push(columns[i]);
     if (i % 4096 === 0) await pace();
   }
   return found;
