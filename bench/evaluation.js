@@ -10,7 +10,7 @@ import { leaderboard } from '#dist/evaluation/leaderboard';
 import { readTokens, tokenStream } from '#dist/evaluation/tokens';
 import { generatedTexts } from '../test/evaluation/generated-corpora.js';
 import { readRecords, textOf } from './support/data.js';
-import { printTable, timed } from './support/measure.js';
+import { isLarge, printTable, timed } from './support/measure.js';
 import { hasPeers, runPeer } from './support/peers.js';
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -108,4 +108,4 @@ async function grid(records) {
 const news = readRecords('20news');
 await coherence(news.filter(({ split }) => split === 'train'));
 await plantedCounts();
-if (process.argv.includes('--large')) await grid(news);
+if (isLarge) await grid(news);

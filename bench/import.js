@@ -6,9 +6,9 @@ import { setTimeout } from 'node:timers/promises';
 import { Client } from '#dist/cli/client';
 import { seededRandom } from 'latentql';
 import { startServer } from 'latentql/server';
-import { printTable, quantile, timed } from './support/measure.js';
+import { isLarge, printTable, quantile, timed } from './support/measure.js';
 
-const size = process.argv.includes('--large') ? 1_000_000 : 100_000;
+const size = isLarge ? 1_000_000 : 100_000;
 
 const formats = {
   'CSV without keys': { name: 'a.csv', header: 'text,tags\n', row: (_, text, tag) => `${text},${tag}` },

@@ -4,7 +4,7 @@
 import { execFileSync } from 'node:child_process';
 import { fit, seededRandom } from 'latentql';
 import { readRecords, textOf } from './support/data.js';
-import { printTable, timed } from './support/measure.js';
+import { isLarge, printTable, timed } from './support/measure.js';
 import { latentql, withServer } from './support/server-process.js';
 
 const textsOf = (name) => readRecords(name).map(textOf);
@@ -26,7 +26,7 @@ const corpora = {
   'question titles': () => textsOf('questions-en-titles'),
   'Chinese exam questions': () => textsOf('questions-zh-exam'),
   'Chinese headlines': () => textsOf('questions-zh'),
-  ...(process.argv.includes('--large') && { 'ten times 20 Newsgroups': () => tenfold(textsOf('20news')) }),
+  ...(isLarge && { 'ten times 20 Newsgroups': () => tenfold(textsOf('20news')) }),
 };
 
 await withServer(async (server) => {
@@ -36,7 +36,7 @@ await withServer(async (server) => {
       corpus,
       texts.map((text) => ({ text })),
     );
-    for (const plugin of ['lsa', 'plsa', 'lda']) {
+    for (const plugin of ['lsa', 'plsa', 'clusters', 'lda']) {
       const algorithm = { [plugin]: { topics: 20 } };
       const words = ['fit', '--url', server.url, '--corpus', corpus, '--algorithm', plugin, '--topics', '20'];
       const interfaces = {

@@ -5,11 +5,11 @@ import { Readable } from 'node:stream';
 import { fit } from 'latentql';
 import { textOf } from './support/data.js';
 import { generateQuestions } from './support/generated-questions.js';
-import { median, printTable, quantile, timed } from './support/measure.js';
+import { isLarge, median, printTable, quantile, timed } from './support/measure.js';
 import { compareNeighbours } from './support/search-neighbours.js';
 import { serve, withServer } from './support/server-process.js';
 
-const [count, fitted] = process.argv.includes('--large') ? [1_000_000, 50_000] : [50_000, 10_000];
+const [count, fitted] = isLarge ? [1_000_000, 50_000] : [50_000, 10_000];
 const tags = count / 20;
 const topicModel = { algorithm: { lda: { topics: 1000 } }, stopping: { rule: 'FIXED', maxIterations: 30 } };
 const WARM_UP = 200;

@@ -1,8 +1,8 @@
-// What a server on 20 Newsgroups costs and how fast it answers: fits of 100 topics, Explore, and starting up.
+// What a server on 20 Newsgroups costs and how fast it answers: fits of 100 topics, and Explore.
 import { readRecords, textOf } from './support/data.js';
 import { EXPLORE } from './support/explore.js';
 import { median, printTable, quantile, timed } from './support/measure.js';
-import { serve, withServer } from './support/server-process.js';
+import { withServer } from './support/server-process.js';
 
 const posts = readRecords('20news')
   .filter((_, i) => i % 100 === 0)
@@ -58,11 +58,5 @@ await withServer(async (server) => {
     .fit({ corpus: '20news', name: 'other', algorithm: { lda: { topics: 50 } } })
     .finally(() => (fitted = true));
   const [during] = await Promise.all([load(server, 'lda', 2, () => fitted), fitting]);
-  await server.stop();
-  const { result: restarted, seconds } = await timed(() => serve(server.dataDir));
-  await restarted.stop();
-  printTable('Under load, and starting', [
-    { measure: 'p99 of Explore while a fit runs, ms', value: quantile(during, 0.99) },
-    { measure: 'start on an existing data directory, seconds', value: seconds },
-  ]);
+  printTable('While a fit runs', [{ 'p99 of Explore, ms': quantile(during, 0.99) }]);
 });
