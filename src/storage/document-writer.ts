@@ -1,9 +1,10 @@
 import type { LatentError } from '../errors.js';
-import type { DocumentInput } from '../ingest/document.js';
+import type { DocumentInput, Provenance } from '../ingest/document.js';
 import { batchesOf } from './batches.js';
 import { hashed, merged, withSortedNames, type Hashed, type StoredContent } from './document-content.js';
 import { KeyAssigner, unforeseen, type Incoming, type Placed, type WriteMode } from './document-keys.js';
 import { documentSteps } from './document-steps.js';
+import { findSuccessors } from './document-successors.js';
 import { documentBytes, type Snapshot } from './snapshot.js';
 import { inBatches, query, sql, type Connection, type Sql } from './sql.js';
 import { clashingKeys, corpusDeleted, duplicateKey, type Clashes } from './write-refusals.js';
@@ -33,7 +34,7 @@ interface NewVersion extends Hashed {
 export class DocumentWriter {
   readonly counts: WriteCounts = { added: 0, updated: 0, unchanged: 0, deleted: 0 };
   private readonly keys: KeyAssigner;
-  private readonly files = new Set<string>();
+  private readonly files = new Map<string, Provenance>();
   private clashes?: Clashes;
 
   private constructor(
@@ -65,7 +66,8 @@ export class DocumentWriter {
     }
     for (const batch of batchesOf(incoming(), ({ size }) => size, BATCH)) {
       const placed = await this.keys.place(batch);
-      for (const { input } of placed) if (input.provenance) this.files.add(input.provenance.file);
+      for (const { input } of placed)
+        if (input.provenance) this.files.set(input.provenance.file, input.provenance);
       const unknown = placed.filter(({ isKnown }) => !isKnown);
       this.counts.unchanged += placed.length - unknown.length;
       for (const rows of batchesOf(unknown, ({ old }) => old?.bytes ?? 0, BATCH)) await this.putPlaced(rows);
@@ -204,12 +206,38 @@ export class DocumentWriter {
   /** Deletes what the files of this write brought before, and no longer have. */
   private async removeUnmet(): Promise<void> {
     const published = { corpusId: this.corpusId, revision: this.revision - 1 };
-    const where = sql`file = ANY(${[...this.files]})`;
+    const where = sql`file = ANY(${[...this.files.keys()]})`;
+    const edited: number[] = [];
     for await (const { rows } of documentSteps(this.connection, published, { where, bytes: sql`0` })) {
-      const brought = await query<{ position: number }>(this.connection, sql`SELECT position ${rows}`);
-      const unmet = brought.map(({ position }) => position).filter((position) => !this.keys.hasMet(position));
-      if (unmet.length > 0) await this.retire(sql`position = ANY(${unmet})`);
+      const brought = await query<{ position: number; isEdited: boolean }>(
+        this.connection,
+        sql`SELECT position, row_hash IS NOT NULL AS "isEdited" ${rows}`,
+      );
+      const unmet = brought.filter(({ position }) => !this.keys.hasMet(position));
+      const unedited: number[] = [];
+      for (const { position, isEdited } of unmet) (isEdited ? edited : unedited).push(position);
+      if (unedited.length > 0) await this.retire(sql`position = ANY(${unedited})`);
     }
+    if (edited.length === 0) return;
+
+    const draft = { corpusId: this.corpusId, revision: this.revision };
+    const successors = await findSuccessors(this.connection, draft, edited, this.firstPosition);
+    for (const position of edited) {
+      if (successors.has(position)) await this.passOnEdits(position, successors.get(position)!);
+      await this.retire(sql`position = ${position}`);
+    }
+  }
+
+  /** Gives a document that this write added the fields of an older one for which its file has no column. */
+  private async passOnEdits(from: number, to: number): Promise<void> {
+    const [older] = await this.latest(sql`position = ${from}`);
+    const [added] = await this.latest(sql`position = ${to}`);
+    const version = { ...added, ...merged(older, hashed(added).content, this.files.get(added.file!)!) };
+    await query(
+      this.connection,
+      sql`DELETE FROM documents WHERE corpus_id = ${this.corpusId} AND position = ${to}`,
+    );
+    await this.store([version]);
   }
 
   private async retire(condition: Sql): Promise<void> {

@@ -70,6 +70,19 @@ test('replacing a file without ids doubles no row, and leaves other files alone'
   expect(texts).toEqual(['Another file', 'Same again', 'A typo']);
 });
 
+test('replacing a file without ids keeps the edits of a row whose text is the same', async () => {
+  await upload('regraded', 'a.csv', 'text,stars\nCold tea,1\nLate bus,2\nDropped row,3\n');
+  for (const { key, text } of await documentsOf('regraded')) await edit('regraded', key, { tags: [text] });
+  const corrected = 'text,stars\nLate bus,2\nNew row,4\nCold tea,5\n';
+  expect(await upload('regraded', 'a.csv', corrected, { mode: 'replace' })).toEqual([2, 0, 1, 2]);
+  expect(await upload('regraded', 'a.csv', corrected, { mode: 'replace' })).toEqual([0, 0, 3, 0]);
+  expect(await documentsOf('regraded', 'text tags metadata')).toEqual([
+    { text: 'Late bus', tags: ['Late bus'], metadata: { stars: 2 } },
+    { text: 'New row', tags: [], metadata: { stars: 4 } },
+    { text: 'Cold tea', tags: ['Cold tea'], metadata: { stars: 5 } },
+  ]);
+});
+
 test('a file without a name cannot be replaced', async () => {
   await expect(upload('unnamed', 'upload', JANUARY, { mode: 'replace', format: 'csv' })).rejects.toThrow(
     'by its name',
