@@ -23,6 +23,7 @@ try {
     study.correctTheTopics,
     study.goBackToAnEarlierFit,
     study.testADifference,
+    study.leaveAWordOutOfATopic,
     study.editADocument,
     study.seeWhatIsNew,
     tools.workByKeyboard,

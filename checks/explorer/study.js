@@ -162,6 +162,17 @@ export async function testADifference({ main, open, see, field, follow, inspect,
   assert.match(await save('Topics (CSV)'), /Kitchen/);
 }
 
+export async function leaveAWordOutOfATopic({ page, open, see, press, follow, button }) {
+  await open('Topics');
+  await page.getByRole('link', { name: /^\d\. Kitchen/ }).click();
+  await press('Leave out butter');
+  await press('Refit without these words');
+  await button('Bring back butter').waitFor({ state: 'hidden' });
+  await page.getByText('The next version').waitFor({ state: 'hidden' });
+  await follow('Refit');
+  await see('from 120 documents and 31 words');
+}
+
 export async function editADocument({ dialog, open, see, field, press, confirm, follow, inspect }) {
   await open('Documents');
   await follow('Open');
