@@ -121,8 +121,9 @@ os.kill(os.getpid(), signal.SIGKILL)
 
 
 def test_a_server_that_cannot_start_says_why(tmp_path, monkeypatch):
-    with pytest.raises(LatentError, match="absent.js"):
-        latentql.connect(data_dir=tmp_path, command=COMMAND, plugins=["absent.js"])
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(LatentError, match="notes.txt"):
+        latentql.connect(data_dir=tmp_path / "notes.txt", command=COMMAND)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(LatentError, match="not on the PATH"):
         latentql.connect(data_dir=tmp_path)

@@ -108,6 +108,15 @@ def test_a_new_subject_emerges(corpus):
     assert len(model.extend().topics()) > 3
 
 
+def test_a_frames_own_vectors_decide_the_clusters(corpus):
+    frame = survey()
+    noise = np.random.default_rng(1).normal(0, 0.05, (len(frame), 2))
+    frame["embedding"] = list(pd.get_dummies(frame["region"]).to_numpy(np.float32) + noise)
+    corpus.add(frame, text="answer", key="id")
+    mixtures = corpus.fit("clusters", topics=2, encoder="metadata:embedding").mixtures()
+    assert sorted(pd.crosstab(mixtures["region"], mixtures["leading_topic"]).stack()) == [0, 0, 120, 120]
+
+
 def test_an_experiment_ranks_its_grid(answers):
     experiment = answers.experiment("plsa", name="grid", topics=range(2, 4), metrics=["npmi"])
     assert experiment.leaderboard()["topic_count"].tolist() == [3, 2]

@@ -77,6 +77,7 @@ def connect(
     key: str | None = None,
     data_dir: str | os.PathLike[str] | None = None,
     plugins: Sequence[str | os.PathLike[str]] = (),
+    encoders: Sequence[str] = (),
     command: Sequence[str] | None = None,
     progress: bool | None = None,
     patience: float = 120,
@@ -88,6 +89,7 @@ def connect(
         key: The API key for `url`. By default LATENTQL_KEY.
         data_dir: By default LATENTQL_DATA_DIR, or else `.latentql` in the current folder.
         plugins: The files of plugins for a server that has to be started.
+        encoders: The pretrained encoders for such a server, as `latentql serve --encoder` names them.
         command: How to run `latentql` if it is not installed, such as ["node", "dist/cli/main.js"].
         progress: Whether to show progress bars. By default they show in a terminal or a notebook.
         patience: For how many seconds a wait or a read tries to reach a server that it has lost.
@@ -98,6 +100,7 @@ def connect(
     with ExitStack() as resources:
         if not url:
             flags = [f"--plugin={os.fspath(plugin)}" for plugin in plugins]
+            flags += [f"--encoder={encoder}" for encoder in encoders]
             flags += [f"--data-dir={os.path.expanduser(data_dir)}"] if data_dir else []
             server = LocalServer(command, flags)
             resources.callback(server.close)

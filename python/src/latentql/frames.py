@@ -14,7 +14,7 @@ from .layout import Layout
 Choice: TypeAlias = Hashable | Literal[False] | None
 
 # So many rows are encoded at a time, while the server reads those before them.
-BATCH_ROWS = 5000
+BATCH_ROWS = 2000
 
 
 class FrameUpload:
@@ -46,18 +46,16 @@ class FrameUpload:
 
     def batches(self) -> Iterator[tuple[bytes, int]]:
         """The lines, in batches, each with its number of rows."""
-        columns = {name: encode(column) for name, column in self._frame.items()}
-        own = [(name, columns[source]) for name, source in self._sources.items()]
-        metadata = [(name, columns[name]) for name in self._metadata]
-
-        def line(row: int) -> str:
-            record = {name: values[row] for name, values in own}
-            record["metadata"] = {name: values[row] for name, values in metadata}
-            return json.dumps(record) + "\n"
-
         for start in range(0, self.row_count, BATCH_ROWS):
-            rows = range(start, min(start + BATCH_ROWS, self.row_count))
-            yield "".join(map(line, rows)).encode(), len(rows)
+            rows = self._frame.iloc[start : start + BATCH_ROWS]
+            yield "".join(self._lines(rows)).encode(), len(rows)
+
+    def _lines(self, rows: pd.DataFrame) -> Iterator[str]:
+        columns = {name: encode(column) for name, column in rows.items()}
+        for row in range(len(rows)):
+            record = {name: columns[source][row] for name, source in self._sources.items()}
+            record["metadata"] = {name: columns[name][row] for name in self._metadata}
+            yield json.dumps(record) + "\n"
 
 
 def as_texts(texts: str | Iterable[str]) -> Column:
