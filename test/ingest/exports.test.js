@@ -78,6 +78,7 @@ describe('a .txt file', () => {
 
   test.each([
     (minute) => `25/03/2024, 14:${minute} - `,
+    (minute) => `25/03/2024,\u00A014:${minute}\u00A0–\u00A0`,
     (minute) => `3/25/24, 2:${minute}\u202FPM - `,
     (minute) => `\u200E[25.03.2024, 14:${minute}:00] `,
     (minute) => `[2024/3/25 下午2:${minute}:00] `,

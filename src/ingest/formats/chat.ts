@@ -7,9 +7,9 @@ import type { Warnings } from '../warnings.js';
 import { checkRecordSize } from './lines.js';
 
 /** A date and a time of day, in brackets or before a dash. */
-const TIME = /^\[?(\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? \D{0,3}\d\d?:\d\d[^\]-]{0,10}?)(?:\]| -) /;
+const TIME = /^\[?(\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?\s\D{0,3}\d\d?:\d\d[^\]-]{0,10}?)(?:\]|\s\p{Pd})\s/u;
 /** The program's own notices, such as "Ann left", have no writer. */
-const WRITER = /^([^:]{1,60}): /;
+const WRITER = /^([^:]{1,60}):\s/;
 const DIRECTION_MARKS = /[\u200E\u200F]/g;
 
 function parseLine(line: string) {
