@@ -1,18 +1,13 @@
 /** What this process may really use. Node 20 overlooks a container's CPU quota, and counts cached files as used memory. */
 import { readFileSync } from 'node:fs';
 import { availableParallelism, freemem, totalmem } from 'node:os';
+import { attempt } from './attempt.js';
 
 /** Where a container sees its own control group. */
 const CGROUP = '/sys/fs/cgroup';
 
 /** A control file's text. A system without that controller, or with the other version of cgroups, has none. */
-function control(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
-}
+const control = (path: string): string => attempt(() => readFileSync(path, 'utf8')) ?? '';
 
 /** The cores, or as many as the CPU quota pays for. */
 export function usableCores(cgroup = CGROUP): number {

@@ -1,4 +1,5 @@
 /** How common each term is in the older documents that each topic leads: what newer documents are measured against. */
+import { addTo } from '../maps.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import { pacer } from '../pacer.js';
 
@@ -98,10 +99,7 @@ export class TermRates {
   private weightsOf(bags: readonly Bag[]): Map<number, number> {
     const weights = new Map<number, number>();
     for (const { topic, terms } of bags)
-      weights.set(
-        topic,
-        (weights.get(topic) ?? 0) + terms.length / ((this.topics.get(topic)?.total ?? 0) + BLEND),
-      );
+      addTo(weights, topic, terms.length / ((this.topics.get(topic)?.total ?? 0) + BLEND));
     return weights;
   }
 }

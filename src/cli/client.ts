@@ -64,8 +64,17 @@ export class Client {
     return orThrow(await this.execute<Data>(query, variables)).data!;
   }
 
+  /** Starts a job by a mutation that takes one `input`, waits for it, and gives those of its `fields`. */
+  async runJob<Job>(mutation: string, input: object, label: string, fields: string): Promise<Job> {
+    const type = `${mutation[0].toUpperCase()}${mutation.slice(1)}Input`;
+    const start = `mutation ($input: ${type}!) { job: ${mutation}(input: $input) { id } }`;
+    const { id } = (await this.query<{ job: { id: string } }>(start, { input })).job;
+    await this.follow(id, label);
+    return (await this.query<{ node: Job }>(`query ($id: ID!) { node(id: $id) { ${fields} } }`, { id })).node;
+  }
+
   /** Shows a job's progress until it has succeeded. Ctrl-C cancels it. */
-  async follow(id: string, label: string): Promise<void> {
+  private async follow(id: string, label: string): Promise<void> {
     const cancel = () =>
       void this.execute('mutation ($id: ID!) { cancel(id: $id) { id } }', { id }).catch(() =>
         process.exit(130),

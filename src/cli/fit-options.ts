@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { encoderName } from '../encoders/names.js';
-import { integer, json, type ClientFlags } from './options.js';
+import { integer, json, pick, repeated, type ClientFlags } from './options.js';
 
 /** The flags that `fit` and `refit` share. */
 export interface FitFlags extends ClientFlags {
@@ -29,10 +29,7 @@ function topicOfModel(text: string): FitFlags['ofTopic'] {
 }
 
 export function withFitOptions(command: Command): Command {
-  const seeds = (text: string, earlier: FitFlags['seedTopic'] = []) => [
-    ...earlier,
-    { words: wordList(text) },
-  ];
+  const seeds = repeated((text) => [{ words: wordList(text) }]);
   return command
     .option('--seed <number>', 'the random seed', integer)
     .option('--options <json>', "the plugin's other options", json)
@@ -57,20 +54,9 @@ export function withFitOptions(command: Command): Command {
 
 /** The part of the input that those flags give, but for the plugin's options. */
 export function fitInputOf(flags: FitFlags): object {
-  const { corpus, name, pipeline, stopping, filter, ofTopic, passageWords, keepCopies, keepBoilerplate } =
-    flags;
-  const same = {
-    corpus,
-    name,
-    pipeline,
-    stopping,
-    filter,
-    ofTopic,
-    passageWords,
-    keepCopies,
-    keepBoilerplate,
-  };
+  const same = pick(flags, 'corpus', 'name', 'pipeline', 'stopping', 'filter', 'ofTopic');
+  const preparation = pick(flags, 'passageWords', 'keepCopies', 'keepBoilerplate');
   // The flag that loads an encoder also chooses it.
   const encoder = flags.encoder && encoderName(flags.encoder.at(-1)!);
-  return { ...same, encoder, seedTopics: flags.seedTopic, sampleSize: flags.sample };
+  return { ...same, ...preparation, encoder, seedTopics: flags.seedTopic, sampleSize: flags.sample };
 }

@@ -1,6 +1,6 @@
 import { withClient } from './client.js';
 import type { ClientFlags } from './options.js';
-import { printJson, printTable } from './output.js';
+import { printable, printJson, printTable } from './output.js';
 
 interface FittedModel {
   readonly name: string;
@@ -20,32 +20,23 @@ interface FittedModel {
   }[];
 }
 
-const SHOW = `query ($id: ID!) { node(id: $id) { ... on Model {
+const FIELDS = `... on Model {
   id name plugin status topicCount
   report { documentCount emptyDocumentCount termCount tokenCount warnings { code message } notes { code message } }
   trace { stoppedBy }
   topics { index label automaticLabel strength terms(first: 8) { term weight } }
-} } }`;
-
-const inputTypes = {
-  fitModel: 'FitModelInput',
-  refitModel: 'RefitModelInput',
-  editTopics: 'EditTopicsInput',
-};
+}`;
 
 /** Sends a mutation that makes a model, waits for it, and prints its topics and its report. */
 export async function makeModel(
   flags: ClientFlags,
-  mutation: keyof typeof inputTypes,
+  mutation: 'fitModel' | 'refitModel' | 'editTopics',
   input: object,
 ): Promise<void> {
   const editing = mutation === 'editTopics';
-  const model = await withClient(flags, async (client) => {
-    const request = `mutation ($input: ${inputTypes[mutation]}!) { made: ${mutation}(input: $input) { id } }`;
-    const { id } = (await client.query<{ made: { id: string } }>(request, { input })).made;
-    await client.follow(id, editing ? 'Editing' : 'Fitting');
-    return (await client.query<{ node: FittedModel }>(SHOW, { id })).node;
-  });
+  const model = await withClient(flags, (client) =>
+    client.runJob<FittedModel>(mutation, input, editing ? 'Editing' : 'Fitting', FIELDS),
+  );
   if (flags.json) return printJson(model);
 
   const { name, topics, report, trace } = model;
@@ -61,8 +52,7 @@ export async function makeModel(
   console.log(
     `\nFitted "${name}" on ${report.documentCount} documents and ${report.termCount} terms. Stopped by ${trace.stoppedBy}.`,
   );
-  // A message may quote a document, which must not steer the terminal.
-  const plain = (message: string) => message.replace(/\p{Cc}/gu, ' ');
-  for (const { message } of report.notes) console.log(plain(message));
-  for (const { message } of report.warnings) console.error(`Warning: ${plain(message)}`);
+
+  for (const { message } of report.notes) console.log(printable(message));
+  for (const { message } of report.warnings) console.error(`Warning: ${printable(message)}`);
 }

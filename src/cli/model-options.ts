@@ -1,6 +1,6 @@
 /** The options of the commands that ask about a fitted model. */
 import { Option, type Command } from 'commander';
-import { withClientOptions, type ClientFlags } from './options.js';
+import { pick, repeated, withClientOptions, type ClientFlags } from './options.js';
 
 export interface ModelFlags extends ClientFlags {
   readonly corpus: string;
@@ -19,6 +19,12 @@ export interface EffectFlags {
   readonly reference?: string;
 }
 
+/** The options of `effects` that those flags give. */
+export const effectOptionsOf = (flags: EffectFlags) => ({
+  ...pick(flags, 'of', 'clusterBy', 'reference'),
+  controls: flags.control,
+});
+
 export const withEffectOptions = (command: Command, required: boolean): Command =>
   command
     .addOption(
@@ -30,7 +36,11 @@ export const withEffectOptions = (command: Command, required: boolean): Command 
     .option(
       '--control <field>',
       'a field to hold equal; may be repeated',
-      (field, earlier: string[] = []) => [...earlier, field],
+      repeated((field) => [field]),
     )
     .option('--cluster-by <field>', 'a field within which documents are not independent, such as the author')
     .option('--reference <level>', 'the level that the others are compared with (default: the commonest)');
+
+/** Where a model's files are, beside /graphql. */
+export const modelPath = ({ corpus, model }: { corpus: string; model: string }): string =>
+  `corpora/${encodeURIComponent(corpus)}/models/${encodeURIComponent(model)}`;

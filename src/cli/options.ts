@@ -1,5 +1,6 @@
 import { delimiter } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { attempt } from '../attempt.js';
 import type { AppOptions } from '../services/settings.js';
 
 /** An option that can also come from the environment: `--data-dir` from LATENTQL_DATA_DIR. */
@@ -21,12 +22,8 @@ export function integer(text: string): number {
 }
 
 export function json(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (value?.constructor === Object) return value as Record<string, unknown>;
-  } catch {
-    // Reported below, like JSON that is not an object.
-  }
+  const value: unknown = attempt(() => JSON.parse(text));
+  if (value?.constructor === Object) return value as Record<string, unknown>;
   throw new InvalidArgumentError('It must be a JSON object.');
 }
 
@@ -44,8 +41,7 @@ export const appOptionsOf = <Flags extends AppFlags>({ plugin, encoder, ...flags
 
 /** The options of every command that may open the database. */
 export function withAppOptions(command: Command): Command {
-  const files = (text: string, earlier: string[] = []) => [...earlier, ...text.split(delimiter)];
-  const names = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
+  const files = repeated((text) => text.split(delimiter));
   return command
     .optionsGroup('Database and workers:')
     .addOption(setting('--data-dir <path>', 'where the embedded database lives').default('.latentql'))
@@ -55,7 +51,7 @@ export function withAppOptions(command: Command): Command {
       setting(
         '--encoder <name>',
         'load an encoder by its hub name, folder or MODEL@URL; may be repeated',
-      ).argParser(names),
+      ).argParser(commaSeparated),
     )
     .addOption(setting('--threads <count>', 'threads for one job (default: the cores)').argParser(integer))
     .addOption(toggle('--allow-private-addresses', 'let crawls reach loopback and private networks'))
@@ -84,3 +80,18 @@ export function withExamples(command: Command, ...examples: string[]): Command {
     `\nExamples:\n${examples.map((example) => `  latentql ${example}`).join('\n')}`,
   );
 }
+
+/** Collects what `parse` makes of each use of a flag. */
+export const repeated =
+  <Item>(parse: (text: string) => Item[]) =>
+  (text: string, earlier: Item[] = []) => [...earlier, ...parse(text)];
+
+export const commaSeparated = repeated((text) => text.split(','));
+
+/** The flags that are named like the options of a zod `shape`. */
+export const flagsIn = (shape: object, flags: object): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(flags).filter(([name]) => name in shape));
+
+/** The flags of these names. */
+export const pick = <Flags>(flags: Flags, ...names: (keyof Flags)[]): object =>
+  Object.fromEntries(names.map((name) => [name, flags[name]]));

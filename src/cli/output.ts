@@ -1,3 +1,9 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+
 const BAR_WIDTH = 30;
 
 let onEnded: () => void;
@@ -25,11 +31,12 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
 }
 
-/** Prints rows under a header. Control characters become spaces, so that stored text cannot steer the terminal. */
+/** Control characters become spaces, so that a stored text or a file's name cannot steer the terminal. */
+export const printable = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
+
+/** Prints rows under a header. */
 export function printTable(header: readonly string[], rows: readonly (readonly unknown[])[]): void {
-  const lines = [header, ...rows].map((row) =>
-    row.map((cell) => String(cell ?? '').replace(/\p{Cc}/gu, ' ')),
-  );
+  const lines = [header, ...rows].map((row) => row.map((cell) => printable(String(cell ?? ''))));
   const widths = header.map((_, column) => Math.max(...lines.map((line) => line[column].length)));
   for (const line of lines)
     console.log(
@@ -38,4 +45,21 @@ export function printTable(header: readonly string[], rows: readonly (readonly u
         .join('  ')
         .trimEnd(),
     );
+}
+
+/**
+ * A file at `path` stays until the new one is whole and on disk. A pipe or device is written to directly. It returns
+ * the number of bytes.
+ */
+export async function save(body: Readable, path: string, mode?: number): Promise<number> {
+  const direct = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  const partial = `${path}.${randomUUID()}.partial`;
+  const file = direct ? createWriteStream(path) : createWriteStream(partial, { mode, flush: true });
+  try {
+    await pipeline(body, file);
+    if (!direct) await rename(partial, path);
+    return file.bytesWritten;
+  } finally {
+    await rm(partial, { force: true });
+  }
 }

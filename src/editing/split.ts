@@ -12,9 +12,10 @@ import {
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import type { ModelDocument } from '../model/documents.js';
-import { fitCounts, resolveFit } from '../model/fit.js';
+import { fitCounts } from '../model/fit.js';
 import { passagesOf } from '../model/preparation.js';
 import { findRepetition } from '../model/repetition.js';
+import { resolveFit } from '../model/settings.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext } from '../plugins/contract.js';
 import { PluginRegistry } from '../plugins/registry.js';

@@ -1,3 +1,4 @@
+import { addTo, groupBy } from '../maps.js';
 import { sum } from '../math/matrix.js';
 
 export interface Agreement {
@@ -7,9 +8,6 @@ export interface Agreement {
   readonly purity: number;
   readonly documents: number;
 }
-
-const add = <Key>(counts: Map<Key, number>, key: Key, amount: number) =>
-  counts.set(key, (counts.get(key) ?? 0) + amount);
 
 function entropy(counts: Iterable<number>, total: number): number {
   return -sum(Array.from(counts, (count) => (count / total) * Math.log(count / total)));
@@ -23,13 +21,8 @@ export function agreement(
   clusters: ArrayLike<number>,
   tags: readonly (readonly string[])[],
 ): Agreement | null {
-  const members = new Map<number, (readonly string[])[]>();
-  tags.forEach((own, document) => {
-    const cluster = clusters[document];
-    if (own.length === 0 || cluster < 0) return;
-    if (!members.has(cluster)) members.set(cluster, []);
-    members.get(cluster)!.push(own);
-  });
+  const judged = [...tags.keys()].filter((document) => tags[document].length > 0 && clusters[document] >= 0);
+  const members = groupBy(judged, (document) => clusters[document]);
   const sizes = Array.from(members.values(), ({ length }) => length);
   const documents = sum(sizes);
   if (documents === 0) return null;
@@ -38,11 +31,11 @@ export function agreement(
   let [joint, matched] = [0, 0];
   for (const cluster of members.values()) {
     const [shares, holders] = [new Map<string, number>(), new Map<string, number>()];
-    for (const own of cluster) {
+    for (const own of cluster.map((document) => tags[document])) {
       for (const tag of own) {
-        add(shares, tag, 1 / own.length);
-        add(tagShares, tag, 1 / own.length);
-        add(holders, tag, 1);
+        addTo(shares, tag, 1 / own.length);
+        addTo(tagShares, tag, 1 / own.length);
+        addTo(holders, tag, 1);
       }
     }
     joint += entropy(shares.values(), documents);

@@ -1,4 +1,5 @@
 /** Coherence: whether the leading terms of a topic occur together (Röder, Both and Hinneburg 2015). */
+import { placesOf } from '../maps.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { Cooccurrence, type Windows } from './cooccurrence.js';
 import type { TokenStream } from './tokens.js';
@@ -27,7 +28,7 @@ export function indexTopics(topics: TermLists) {
     ),
   );
   const terms = [...places.keys()];
-  const numbers = new Map(terms.map((term, number) => [term, number]));
+  const numbers = placesOf(terms);
   const members = topics.map((topic) => topic.map((term) => numbers.get(term)!));
   return { terms, members, places: [...places.values()] };
 }

@@ -1,3 +1,4 @@
+import { placesOf } from '../maps.js';
 import { offsetsOf } from '../math/matrix.js';
 import type { TokenStream } from './tokens.js';
 
@@ -37,7 +38,7 @@ export class Cooccurrence {
     terms: readonly string[],
     { window, gensimWindows }: Windows,
   ) {
-    const places = new Map(terms.map((term, place) => [term, place]));
+    const places = placesOf(terms);
     const placeOf = Int32Array.from(stream.terms, (term) => places.get(term) ?? -1);
     let most = 0;
     for (let i = 0; i < tokens.length; i++) if (placeOf[tokens[i]] >= 0) most++;

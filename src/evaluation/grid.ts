@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LatentError } from '../errors.js';
-import { resolveFit, type FitSettings } from '../model/fit.js';
+import { numberFor } from '../maps.js';
+import { resolveFit, type FitSettings } from '../model/settings.js';
 import { algorithmInput, MAX_TOPICS, type PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput } from '../plugins/stopping.js';
 import { pipelineInput } from '../text/pipeline.js';
@@ -65,7 +66,7 @@ export function planRuns(grid: Grid, registry: PluginRegistry): PlannedRun[] {
         for (const topics of counts) {
           const { options } = registry.choose({ [base.plugin]: { ...base.options, topics } });
           const key = JSON.stringify([{ ...base, options: { ...options, seed: 0 } }, sampleSize]);
-          const candidate = candidates.get(key) ?? candidates.set(key, candidates.size).size - 1;
+          const candidate = numberFor(candidates, key);
           for (const seed of grid.seeds ?? [options.seed]) {
             const settings = { ...base, options: { ...options, seed }, sampleSize };
             runs.set(`${candidate} ${seed}`, { settings, candidate });

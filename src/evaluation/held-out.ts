@@ -1,3 +1,4 @@
+import { numberFor } from '../maps.js';
 import { permutation, seededRandom } from '../math/random.js';
 import { documentCount, tokensOf } from './corpus.js';
 import type { TokenStream } from './tokens.js';
@@ -22,11 +23,9 @@ export function splitDocuments(
   seed: number,
 ): { training: number[]; heldOut: number[] } {
   const groups = new Map<number, number>();
-  const groupOf = Array.from({ length: documentCount(stream) }, (_, document) => {
-    const key = fingerprint(tokensOf(stream, document));
-    if (!groups.has(key)) groups.set(key, groups.size);
-    return groups.get(key)!;
-  });
+  const groupOf = Array.from({ length: documentCount(stream) }, (_, document) =>
+    numberFor(groups, fingerprint(tokensOf(stream, document))),
+  );
   const places = permutation(groups.size, seededRandom(seed));
   const wanted = Math.min(Math.max(1, Math.round(share * groups.size)), groups.size - 1);
   const sides = { training: [] as number[], heldOut: [] as number[] };

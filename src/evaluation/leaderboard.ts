@@ -1,4 +1,5 @@
 import { LatentError } from '../errors.js';
+import { groupBy } from '../maps.js';
 import { sum } from '../math/matrix.js';
 import { direction, type EvaluationScore, type Metric } from './metrics.js';
 
@@ -32,20 +33,15 @@ export interface Standing<Run> {
   readonly runs: readonly Run[];
 }
 
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Item[][] {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
+const grouped = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown) => [
+  ...groupBy(items, keyOf).values(),
+];
 
 function spreads(runs: readonly ScoredRun[]): Spread[] {
   const scores = runs
     .flatMap(({ scores }) => scores)
     .filter(({ value, topic }) => value !== null && topic == null);
-  return groupBy(scores, ({ metric, method }) => `${metric} ${method}`).map((alike) => {
+  return grouped(scores, ({ metric, method }) => `${metric} ${method}`).map((alike) => {
     const values = alike.map(({ value }) => value!);
     const count = values.length;
     const mean = sum(values) / count;
@@ -64,7 +60,7 @@ function spreads(runs: readonly ScoredRun[]): Spread[] {
 export function leaderboard<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric): Standing<Run>[] {
   const ofTheMatrix = criterion === 'PERPLEXITY' || criterion === 'EXPLAINED_VARIANCE';
   const sizeOf = ([{ sampleSize = Number.MAX_VALUE }]: Run[]) => sampleSize;
-  return groupBy(runs, ({ pipeline, sampleSize }) => JSON.stringify([sampleSize, ofTheMatrix && pipeline]))
+  return grouped(runs, ({ pipeline, sampleSize }) => JSON.stringify([sampleSize, ofTheMatrix && pipeline]))
     .sort((a, b) => sizeOf(b) - sizeOf(a))
     .flatMap((comparable) => ranked(comparable, criterion));
 }
@@ -87,7 +83,7 @@ function ranked<Run extends ScoredRun>(runs: readonly Run[], criterion: Metric):
     scores.find(({ metric, method }) => metric === criterion && !method)?.mean ?? null;
   const better = (a: number | null, b: number | null) =>
     a === null || b === null ? Number(a === null) - Number(b === null) : direction(criterion) * (b - a);
-  return groupBy(runs, ({ candidate }) => candidate)
+  return grouped(runs, ({ candidate }) => candidate)
     .map((own) => {
       const scores = spreads(own);
       const values = new Map(own.map((run) => [run, valueIn(spreads([run]))]));

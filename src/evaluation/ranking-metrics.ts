@@ -29,3 +29,15 @@ export function rankingScores<Item>(
     ndcg: discounted(found) / discounted(ideal),
   };
 }
+
+/** Some scores at some cutoffs: their names, such as NDCG_AT_10, and a ranking's values in that order. */
+export function scoresAt(cutoffs: readonly number[], metrics: readonly (keyof RankingScores)[]) {
+  const distinct = [...new Set(cutoffs)];
+  return {
+    names: distinct.flatMap((k) => metrics.map((metric) => `${metric.toUpperCase()}_AT_${k}`)),
+    of: <Item>(ranked: readonly Item[], gains: ReadonlyMap<Item, number>) =>
+      distinct
+        .map((k) => rankingScores(ranked, gains, k))
+        .flatMap((scores) => metrics.map((metric) => scores[metric])),
+  };
+}

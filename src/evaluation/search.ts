@@ -5,7 +5,7 @@ import { pacer } from '../pacer.js';
 import { MAX_QUERY_LENGTH } from '../search/query.js';
 import { searchMethod } from '../search/ranker.js';
 import type { SearchIndex } from '../search/search-index.js';
-import { rankingScores } from './ranking-metrics.js';
+import { scoresAt } from './ranking-metrics.js';
 
 const MAX_DEPTH = 10_000;
 
@@ -69,21 +69,16 @@ export function averagePrecision<Item>(ranked: readonly Item[], relevant: Readon
   return found > 0 ? total / relevant.size : 0;
 }
 
-const METRICS = ['ndcg', 'precision', 'recall'] as const;
-
 export async function scoreSearch<Key extends string | number>(
   index: SearchIndex<Key>,
   queries: readonly JudgedQuery<Key>[],
   options: SearchScoring = {},
   { signal, onProgress }: { signal?: AbortSignal; onProgress?(share: number): void } = {},
 ): Promise<SearchScore[]> {
-  const { depth, ...settings } = parseOptions(searchScoring, options, 'options');
+  const { depth, cutoffs, ...settings } = parseOptions(searchScoring, options, 'options');
   parseOptions(z.array(z.object({ relevant: z.array(z.unknown()).min(1) })).min(1), queries, 'queries');
-  const cutoffs = [...new Set(settings.cutoffs)];
-  const names = [
-    'MAP',
-    ...cutoffs.flatMap((k) => METRICS.map((metric) => `${metric.toUpperCase()}_AT_${k}`)),
-  ];
+  const scores = scoresAt(cutoffs, ['ndcg', 'precision', 'recall']);
+  const names = ['MAP', ...scores.names];
   const totals = new Map(settings.methods.map((method) => [method, new Float64Array(names.length)]));
   const pace = pacer(signal);
   for (const [done, { query, relevant }] of queries.entries()) {
@@ -93,9 +88,8 @@ export async function scoreSearch<Key extends string | number>(
     for (const [method, sums] of totals) {
       const hits = await index.search(read, { method, first: Math.max(depth, ...cutoffs) });
       const ranked = hits.map(({ key }) => key);
-      const atCutoffs = cutoffs.map((k) => rankingScores(ranked, gains, k));
-      const values = atCutoffs.flatMap((scores) => METRICS.map((metric) => scores[metric]));
-      [averagePrecision(ranked.slice(0, depth), gains), ...values].forEach((value, i) => (sums[i] += value));
+      const values = [averagePrecision(ranked.slice(0, depth), gains), ...scores.of(ranked, gains)];
+      values.forEach((value, i) => (sums[i] += value));
       await pace();
     }
   }

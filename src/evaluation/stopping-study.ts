@@ -4,7 +4,7 @@ import { LatentError } from '../errors.js';
 import { sum, type SparseMatrix } from '../math/matrix.js';
 import { seededRandom } from '../math/random.js';
 import { sparseMatrix } from '../math/sparse-builder.js';
-import type { FitSettings } from '../model/fit.js';
+import type { FitSettings } from '../model/settings.js';
 import type { CommonOptions, RunContext, SemanticPlugin } from '../plugins/contract.js';
 import { fitPlugin } from '../plugins/host.js';
 import type { PluginOptions } from '../plugins/registry.js';

@@ -9,7 +9,8 @@ import { pacer } from '../pacer.js';
 import type { TaggedDocument } from '../tagging/documents.js';
 import { tagMethod } from '../tagging/options.js';
 import type { Tagger } from '../tagging/tagger.js';
-import { rankingScores } from './ranking-metrics.js';
+import type { EvaluationScore } from './metrics.js';
+import { scoresAt } from './ranking-metrics.js';
 
 export const taggerScoring = z.strictObject({
   cutoffs: z
@@ -42,32 +43,27 @@ export interface JudgedDocument extends TaggedDocument {
 
 type Pages<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;
 
-export interface TaggerScore {
-  /** Such as "RECALL_AT_5": the mean over the documents. "DOCUMENTS" counts them, and "COPIES" any copies. */
-  readonly metric: string;
-  readonly value: number;
-  readonly method?: string;
-  /** The value of the `groupBy` field. Missing from the scores of all documents. */
-  readonly group?: string;
-  /** Says so if the test had copies of what the tagger has learned from. */
-  readonly note?: string;
-}
-
 const MAX_GROUPS = 200;
 
-/** Scores the suggestions for `documents`. Those without tags are skipped, and so are those that the tagger has seen. */
+/**
+ * Scores the suggestions for `documents`. Those without tags are skipped, and so are those that the tagger has seen.
+ * The metric "DOCUMENTS" counts the others, and "COPIES" any that it has seen.
+ */
 export async function scoreTagger(
   tagger: Tagger,
   documents: readonly JudgedDocument[] | AsyncIterable<readonly JudgedDocument[]>,
   options: TaggerScoring = {},
   signal?: AbortSignal,
-): Promise<TaggerScore[]> {
-  const { groupBy, keepCopies, ...settings } = parseOptions(taggerScoring, options, 'options');
-  const cutoffs = [...new Set(settings.cutoffs)];
+): Promise<EvaluationScore[]> {
+  const { groupBy, keepCopies, cutoffs, ...settings } = parseOptions(taggerScoring, options, 'options');
+  const scoring = scoresAt(cutoffs, ['precision', 'recall', 'f1', 'ndcg']);
+  const measure = (answer: readonly { tag: string }[], tags: readonly string[]) =>
+    scoring.of(
+      answer.map(({ tag }) => foldTag(tag)),
+      new Map(tags.map((tag) => [foldTag(tag), 1])),
+    );
   const methods = [...new Set(settings.methods)];
-  const names = methods.flatMap((method) =>
-    cutoffs.flatMap((k) => METRICS.map((metric) => ({ method, metric: `${metric.toUpperCase()}_AT_${k}` }))),
-  );
+  const names = methods.flatMap((method) => scoring.names.map((metric) => ({ method, metric })));
   const groups = new Map<string | undefined, { count: number; sums: Float64Array }>();
   const record = (group: string | undefined, values: number[]) => {
     if (!groups.has(group)) groups.set(group, { count: 0, sums: new Float64Array(names.length) });
@@ -85,7 +81,7 @@ export async function scoreTagger(
     const values = tagged.map((): number[] => []);
     for (const method of methods) {
       const answers = await tagger.suggestAll(tagged, { method, first: Math.max(...cutoffs) }, signal);
-      answers.forEach((answer, i) => values[i].push(...measure(answer, tagged[i].tags!, cutoffs)));
+      answers.forEach((answer, i) => values[i].push(...measure(answer, tagged[i].tags!)));
     }
     tagged.forEach((document, i) => {
       for (const group of [undefined, ...groupsOf(document, groupBy)]) record(group, values[i]);
@@ -118,17 +114,6 @@ export async function scoreTagger(
   const effect = keepCopies ? 'They make these scores too high.' : 'They were left out.';
   const note = `Of the test documents, ${copies} were copies of ones that the tagger has learned from. ${effect}`;
   return [...scores, { metric: 'COPIES', value: copies }].map((score) => ({ ...score, note }));
-}
-
-const METRICS = ['precision', 'recall', 'f1', 'ndcg'] as const;
-
-function measure(answer: readonly { tag: string }[], tags: readonly string[], cutoffs: number[]): number[] {
-  const ranked = answer.map(({ tag }) => foldTag(tag));
-  const gains = new Map(tags.map((tag) => [foldTag(tag), 1]));
-  return cutoffs.flatMap((k) => {
-    const scores = rankingScores(ranked, gains, k);
-    return METRICS.map((metric) => scores[metric]);
-  });
 }
 
 /** A document whose field holds a list is in the group of each item. */

@@ -9,12 +9,12 @@ import {
   type Matrix,
   type SparseMatrix,
 } from '../math/matrix.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { sampleOf } from '../math/random.js';
+import { buildRows } from '../math/sparse-builder.js';
 import { rowLengths, toCosines, VectorTable } from '../math/vector-table.js';
 import { reconstructedGeometry, withoutNoise, type Geometry } from '../model/term-space.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
-import { sampleOf } from '../math/random.js';
 
 /** The mean |r| has no closed form. Past this many terms it is taken over the pairs of a sample. */
 export const CORRELATED_TERMS = 2000;
@@ -79,12 +79,11 @@ export async function meanCorrelation(source: TermMatrix, seed = 1, signal?: Abo
   const { vectors, lengths, dual } = await termRows(source, true);
   const terms = withDirection(lengths);
   const sample = sampleOf(terms.length, CORRELATED_TERMS, seed).map((place) => terms[place]);
-  const builder = new SparseBuilder();
-  for (const term of sample) {
-    forEachEntry(vectors, term, (column, value) => builder.add(column, value));
-    builder.endRow();
-  }
-  const table = new VectorTable(builder.build(vectors.columns));
+  const table = new VectorTable(
+    buildRows(sample.length, vectors.columns, (builder, row) =>
+      forEachEntry(vectors, sample[row], (column, value) => builder.add(column, value)),
+    ),
+  );
   const sampleLengths = Float32Array.from(sample, (term) => lengths[term]);
   const pace = pacer(signal);
   let total = 0;

@@ -1,9 +1,11 @@
 import { keptSpans } from '../linguistics/token-filters.js';
+import { numberFor } from '../maps.js';
 import { offsetsOf } from '../math/matrix.js';
 import { withRoom } from '../math/sparse-builder.js';
-import { Analyzer, DROPPED } from '../text/analyzer.js';
+import { Analyzer } from '../text/analyzer.js';
 import type { Analysis } from '../text/pipeline.js';
 import { forEachText, type Texts } from '../text/texts.js';
+import { DROPPED } from '../text/tokens.js';
 
 /** The terms of many documents in reading order. Document `d` holds `tokens[offsets[d]]` up to `tokens[offsets[d + 1]]`. */
 export interface TokenStream {
@@ -40,14 +42,6 @@ export async function readTokens(
 export function tokenStream(documents: readonly (readonly string[])[]): TokenStream {
   const numbers = new Map<string, number>();
   const offsets = offsetsOf(documents.map(({ length }) => length));
-  const tokens = new Int32Array(offsets[documents.length]);
-  let size = 0;
-  for (const document of documents) {
-    for (const term of document) {
-      let number = numbers.get(term);
-      if (number === undefined) numbers.set(term, (number = numbers.size));
-      tokens[size++] = number;
-    }
-  }
+  const tokens = Int32Array.from(documents.flat(), (term) => numberFor(numbers, term));
   return { terms: [...numbers.keys()], tokens, offsets };
 }

@@ -3,6 +3,7 @@
  * a JSON object, then its bytes in lines of base64, then the next file's name. No size need be known in advance.
  */
 import { z } from 'zod';
+import { attempt } from '../attempt.js';
 import { LatentError } from '../errors.js';
 import type { Bytes } from './bytes.js';
 import { decode } from './decoding.js';
@@ -38,11 +39,9 @@ async function* linesOf(bytes: Bytes) {
 }
 
 function parseHeading(line: string) {
-  try {
-    return heading.parse(JSON.parse(line));
-  } catch {
-    throw damaged();
-  }
+  const parsed = attempt(() => heading.parse(JSON.parse(line)));
+  if (!parsed) throw damaged();
+  return parsed;
 }
 
 /** Each file must be read to its end before the next is asked for. */

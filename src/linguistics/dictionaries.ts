@@ -1,4 +1,5 @@
 /** Look-ups in a user's lists of names and senses. */
+import { groupBy } from '../maps.js';
 import type { Rules } from './rules.js';
 import { excerptOf, type Excerpt, type Mention, type Sentence, type Word } from './words.js';
 
@@ -33,11 +34,7 @@ export function nameFinder(names: Rules['names']): (sentence: Sentence) => Menti
 
 /** Gives each listed word the sense with most of its features in the sentence, or none if that is a tie. */
 export function senseFinder(senses: Rules['senses']): (sentence: Sentence) => WordSense[] {
-  const entries = new Map<string, Rules['senses']>();
-  for (const entry of senses) {
-    const word = entry.word.toLowerCase();
-    entries.set(word, [...(entries.get(word) ?? []), entry]);
-  }
+  const entries = groupBy(senses, ({ word }) => word.toLowerCase());
   const among = (features: string[], words: readonly (Word | undefined)[]) =>
     features.filter((feature) =>
       words.some((word) => [word?.normal, word?.lemma].includes(feature.toLowerCase())),

@@ -1,9 +1,10 @@
 import type { z } from 'zod';
 import { choice } from '../options.js';
+import { phraseOf } from '../text/rewriter.js';
 import { builtInStopWords } from '../text/stop-words.js';
 import { isGerund, prepositionLike } from './noun-phrases.js';
 import { readSentences } from './sentences.js';
-import { isChinese, isNoun, joinWords, type Word } from './words.js';
+import { isChinese, isNoun, type Word } from './words.js';
 
 export const termMeasure = choice(
   'TerminologyMeasure',
@@ -97,7 +98,7 @@ export class Terminology {
       const mutualInformation = Math.min(...bonds.map(([bits]) => bits));
       const chiSquare = Math.min(...bonds.map(([, statistic]) => statistic));
       if (mutualInformation <= 0 || chiSquare < SIGNIFICANT) continue;
-      terms.set(key, { term: joinWords(words), count, mutualInformation, chiSquare });
+      terms.set(key, { term: phraseOf(words), count, mutualInformation, chiSquare });
       for (const part of cuts.flat()) if (count >= 0.9 * this.countOf(part, count)) fragments.add(part);
     }
     for (const fragment of fragments) terms.delete(fragment);

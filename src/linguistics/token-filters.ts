@@ -1,8 +1,9 @@
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
+import type { Span } from '../text/tokens.js';
 import { withNames, withNamesByTag } from './entities.js';
 import { findNounPhrases } from './noun-phrases.js';
 import { readSentences } from './sentences.js';
-import { overlay, type Range, type Span } from './words.js';
+import { overlay, type Range } from './words.js';
 
 export interface TokenFilters {
   /** Keep only words of these classes. Entities and noun phrases that are asked for stay in any case. */

@@ -1,10 +1,5 @@
 import type { PartOfSpeech } from '../text/parts-of-speech.js';
-
-/** A stretch of a text, in UTF-16 units. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Span } from '../text/tokens.js';
 
 /** A span with the characters that stand there. */
 export interface Excerpt extends Span {
@@ -80,10 +75,6 @@ export const isHyphen = (words: readonly Word[], index: number) =>
 /** The entries of a list that is written with white space between them. `_` stands for a space. */
 export const wordSet = (list: string): ReadonlySet<string> =>
   new Set(list.match(/\S+/g)!.map((entry) => entry.replaceAll('_', ' ')));
-
-/** Words as one string: with spaces between them, except between Chinese ones. */
-export const joinWords = (words: readonly string[]) =>
-  words.join(' ').replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '');
 
 /** For each key of `lists`, the entries of its list, mapped to that key. */
 export function wordTable<Value extends string>(

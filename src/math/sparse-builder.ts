@@ -56,9 +56,21 @@ export function sparseMatrix(
   rows: readonly ArrayLike<number>[],
   columns = rows[0]?.length ?? 0,
 ): SparseMatrix {
+  return buildRows(rows.length, columns, (builder, row) => {
+    for (let column = 0; column < columns; column++)
+      if (rows[row][column] !== 0) builder.add(column, rows[row][column]);
+  });
+}
+
+/** A sparse matrix whose rows `fill` adds to a builder, one at each call. */
+export function buildRows(
+  rows: number,
+  columns: number,
+  fill: (builder: SparseBuilder, row: number) => void,
+): SparseMatrix {
   const builder = new SparseBuilder();
-  for (const row of rows) {
-    for (let column = 0; column < columns; column++) if (row[column] !== 0) builder.add(column, row[column]);
+  for (let row = 0; row < rows; row++) {
+    fill(builder, row);
     builder.endRow();
   }
   return builder.build(columns);

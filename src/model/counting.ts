@@ -2,9 +2,10 @@ import { keptSpans } from '../linguistics/token-filters.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Analysis } from '../text/analysis.js';
 import { Analyzer } from '../text/analyzer.js';
-import { countTerms, type Counter, type Counts, type Texts } from '../text/counter.js';
+import { countTerms, type Counter, type Counts } from '../text/counter.js';
 import { mergeTallies, type Tally } from '../text/tally.js';
 import { TermCounter } from '../text/term-counter.js';
+import type { Texts } from '../text/texts.js';
 import { Thread } from '../threads.js';
 import type { Counting, HelperSetup } from './counting-thread.js';
 

@@ -1,4 +1,4 @@
-import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, Resolver, Root, type ClassType } from 'type-graphql';
 import { z } from 'zod';
 import { timeInterval, type Group, type TimeInterval } from '../analytics/groups.js';
 import type { Prevalence as Shares } from '../analytics/prevalence.js';
@@ -8,10 +8,9 @@ import { Prevalence, TopicPrevalence, TopicShare } from '../schema/analytics-typ
 import { Filter, First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { corpusAnalytics } from '../schema/corpus-analytics.js';
-import { Topic } from '../schema/model-types.js';
+import { Topic, type LoadedModel } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
-import { Models } from '../services/models/models.js';
-import { Service } from '../services/service.js';
+import { CorpusAnalytics } from '../services/analytics/corpus-analytics.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
 
 type Groups = (Group & Shares)[];
@@ -23,13 +22,8 @@ const Interval = () =>
     timeInterval.optional().describe('By default, the shortest that gives at most 100 periods.'),
   );
 
-const OVER_TIME = 'in each period that has a dated document, in order of time.';
-const BY_TAG = 'under each tag, the commonest first.';
-const BY_METADATA =
-  'under each value of a metadata field, the commonest first. Each item of a list is a value.';
-
 @Resolver(() => Model)
-export class ModelPrevalenceResolver extends Service {
+export class ModelPrevalenceResolver {
   @FieldResolver(() => Prevalence, {
     nullable: true,
     description:
@@ -40,56 +34,8 @@ export class ModelPrevalenceResolver extends Service {
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    const overall = await (await corpusAnalytics(context, model)).overall(filter);
-    return (await this.withModel(model, [overall]))[0];
-  }
-
-  @FieldResolver(() => [Prevalence], {
-    nullable: true,
-    description: `The prevalence of its topics ${OVER_TIME}`,
-  })
-  async prevalenceOverTime(
-    @Root() model: Model,
-    @Interval() interval: TimeInterval | undefined,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return this.withModel(model, await (await corpusAnalytics(context, model)).overTime(interval, filter));
-  }
-
-  @FieldResolver(() => [Prevalence], {
-    nullable: true,
-    description: `The prevalence of its topics ${BY_TAG}`,
-  })
-  async prevalenceByTag(
-    @Root() model: Model,
-    @First(50) first: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return this.withModel(model, await (await corpusAnalytics(context, model)).byTag(first, filter));
-  }
-
-  @FieldResolver(() => [Prevalence], {
-    nullable: true,
-    description: `The prevalence of its topics ${BY_METADATA}`,
-  })
-  async prevalenceByMetadata(
-    @Root() model: Model,
-    @FieldName() field: string,
-    @First(50) first: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return this.withModel(
-      model,
-      await (await corpusAnalytics(context, model)).byMetadata(field, first, filter),
-    );
-  }
-
-  private async withModel(model: Model, groups: Groups): Promise<Prevalence[]> {
-    const of = { model, fitted: await this.app.use(Models).load(model) };
-    return groups.map((group) => ({ ...group, of }));
+    const analytics = await corpusAnalytics(context, model);
+    return { ...(await analytics.overall(filter)), of: { model, fitted: analytics.fitted } };
   }
 }
 
@@ -107,45 +53,79 @@ export class PrevalenceResolver {
   }
 }
 
-const ofTopic = (index: number, groups: Groups): TopicPrevalence[] =>
-  groups.map(({ shares, lows, highs, leading, ...group }) => ({
+/** The fields by which a model or a topic, as the `Owner`, gives its prevalence in groups of documents. */
+function groupedFields<Owner, Result extends object>(
+  [Owner, Result]: [abstract new (...parameters: never[]) => Owner, ClassType<Result>],
+  subject: string,
+  modelOf: (owner: Owner) => Model,
+  show: (group: Group & Shares, owner: Owner, of: LoadedModel) => Result,
+): ClassType {
+  const field = (groups: string) => ({ nullable: true, description: `${subject} ${groups}` });
+  async function shown(
+    owner: Owner,
+    context: Context,
+    find: (analytics: CorpusAnalytics) => Promise<Groups>,
+  ) {
+    const model = modelOf(owner);
+    const analytics = await corpusAnalytics(context, model);
+    return (await find(analytics)).map((group) => show(group, owner, { model, fitted: analytics.fitted }));
+  }
+
+  @Resolver(() => Owner)
+  class GroupedPrevalenceResolver {
+    @FieldResolver(() => [Result], field('in each period that has a dated document, in order of time.'))
+    prevalenceOverTime(
+      @Root() owner: Owner,
+      @Interval() interval: TimeInterval | undefined,
+      @Filter() filter: DocumentFilter | undefined,
+      @Ctx() context: Context,
+    ) {
+      return shown(owner, context, (analytics) => analytics.overTime(interval, filter));
+    }
+
+    @FieldResolver(() => [Result], field('under each tag, the commonest first.'))
+    prevalenceByTag(
+      @Root() owner: Owner,
+      @First(50) first: number,
+      @Filter() filter: DocumentFilter | undefined,
+      @Ctx() context: Context,
+    ) {
+      return shown(owner, context, (analytics) => analytics.byTag(first, filter));
+    }
+
+    @FieldResolver(
+      () => [Result],
+      field('under each value of a metadata field, the commonest first. Each item of a list is a value.'),
+    )
+    prevalenceByMetadata(
+      @Root() owner: Owner,
+      @FieldName() name: string,
+      @First(50) first: number,
+      @Filter() filter: DocumentFilter | undefined,
+      @Ctx() context: Context,
+    ) {
+      return shown(owner, context, (analytics) => analytics.byMetadata(name, first, filter));
+    }
+  }
+  return GroupedPrevalenceResolver;
+}
+
+export const ModelGroupsResolver = groupedFields(
+  [Model, Prevalence],
+  'The prevalence of its topics',
+  (model) => model,
+  (group, _, of) => ({ ...group, of }),
+);
+
+export const TopicGroupsResolver = groupedFields(
+  [Topic, TopicPrevalence],
+  'Its prevalence',
+  ({ of }) => of.model,
+  ({ shares, lows, highs, leading, ...group }, { index }) => ({
     ...group,
     share: shares[index],
     low: lows[index],
     high: highs[index],
     leading: leading[index],
-  }));
-
-@Resolver(() => Topic)
-export class TopicPrevalenceResolver {
-  @FieldResolver(() => [TopicPrevalence], { nullable: true, description: `Its prevalence ${OVER_TIME}` })
-  async prevalenceOverTime(
-    @Root() { of, index }: Topic,
-    @Interval() interval: TimeInterval | undefined,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return ofTopic(index, await (await corpusAnalytics(context, of.model)).overTime(interval, filter));
-  }
-
-  @FieldResolver(() => [TopicPrevalence], { nullable: true, description: `Its prevalence ${BY_TAG}` })
-  async prevalenceByTag(
-    @Root() { of, index }: Topic,
-    @First(50) first: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return ofTopic(index, await (await corpusAnalytics(context, of.model)).byTag(first, filter));
-  }
-
-  @FieldResolver(() => [TopicPrevalence], { nullable: true, description: `Its prevalence ${BY_METADATA}` })
-  async prevalenceByMetadata(
-    @Root() { of, index }: Topic,
-    @FieldName() field: string,
-    @First(50) first: number,
-    @Filter() filter: DocumentFilter | undefined,
-    @Ctx() context: Context,
-  ) {
-    return ofTopic(index, await (await corpusAnalytics(context, of.model)).byMetadata(field, first, filter));
-  }
-}
+  }),
+);

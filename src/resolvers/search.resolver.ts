@@ -2,7 +2,7 @@ import { Ctx, FieldResolver, Float, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Evaluation } from '../entities/evaluation.js';
 import { Model } from '../entities/model.js';
-import { fitInput, type FitInput } from '../model/fit.js';
+import { fitInput, type FitInput } from '../model/settings.js';
 import { parseOptions } from '../options.js';
 import { Filter, First, JobMutation, MAX_PAGE_SIZE, Paged } from '../schema/arguments.js';
 import { toConnection } from '../schema/connection.js';

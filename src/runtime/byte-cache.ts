@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { LatentError } from '../errors.js';
 import { turn } from '../pacer.js';
-import { Abandoned } from './abandoned.js';
 
 /** A value that is not plain data may have kernels, which reserve address space whatever its size. */
 const MAX_WITH_KERNELS = 500;
@@ -88,3 +88,6 @@ export function bytesIn(data: unknown): number {
   if (typeof data !== 'object' || data === null) return 8;
   return Object.values(data).reduce((total: number, value) => total + bytesIn(value), 16);
 }
+
+/** Why a request's signal was aborted. It says nothing against the work, so whoever shared that does it again. */
+export class Abandoned extends LatentError {}

@@ -3,10 +3,10 @@ import { keptSpans } from '../linguistics/token-filters.js';
 import type { SparseMatrix } from '../math/matrix.js';
 import { withRoom } from '../math/sparse-builder.js';
 import type { Analysis } from '../text/analysis.js';
-import { Analyzer, DROPPED } from '../text/analyzer.js';
+import { Analyzer } from '../text/analyzer.js';
 import { keywordAnalysis } from '../text/keyword-analysis.js';
 import { forEachText, type Texts } from '../text/texts.js';
-import { IGNORED, Tokens, type Span } from '../text/tokens.js';
+import { DROPPED, IGNORED, Tokens, type Span } from '../text/tokens.js';
 import type { Sequences } from '../vectors/rows.js';
 import { TermNumbers } from './term-numbers.js';
 

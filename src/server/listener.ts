@@ -4,7 +4,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { RequestHandler } from 'express';
 import { LatentError, messageOf } from '../errors.js';
-import { Abandoned } from '../runtime/abandoned.js';
+import { Abandoned } from '../runtime/byte-cache.js';
 
 /** How long a client may send nothing of its request, or take nothing of the answer. */
 const STALL_MS = 300_000;

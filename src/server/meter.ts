@@ -2,7 +2,7 @@ import type { FieldNode } from 'graphql';
 import pLimit from 'p-limit';
 import type { ErrorCode } from '../errors.js';
 import { turn } from '../pacer.js';
-import { Abandoned } from '../runtime/abandoned.js';
+import { Abandoned } from '../runtime/byte-cache.js';
 
 const MAX_VALUES = 5_000_000;
 /** While it waits, a field holds its arguments, its path and several promises. */

@@ -3,6 +3,7 @@ import { getOperationAST, GraphQLError, parse, specifiedRules, validate, type Gr
 import { CloseCode, type Context as Socket, type SubscribePayload } from 'graphql-ws';
 import { useServer, type Extra } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
+import { attempt } from '../attempt.js';
 import { LatentError, messageOf } from '../errors.js';
 import type { App } from '../services/app.js';
 import { errorFormatter } from './errors.js';
@@ -19,14 +20,7 @@ type Client = Socket<Record<string, unknown> | undefined, Extra>;
 const authorizationOf = ({ connectionParams, extra }: Client) =>
   connectionParams?.authorization ?? connectionParams?.Authorization ?? extra.request.headers.authorization;
 
-function passes(check: () => unknown): boolean {
-  try {
-    check();
-    return true;
-  } catch {
-    return false;
-  }
-}
+const passes = (check: () => unknown): boolean => attempt(() => (check(), true)) ?? false;
 
 /** Serves subscriptions, and nothing else, over WebSocket at /graphql. */
 export function serveSubscriptions(

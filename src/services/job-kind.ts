@@ -7,7 +7,7 @@ import type { Job } from '../entities/job.js';
 import type { EvaluationScore } from '../evaluation/metrics.js';
 import { defineTask, type Task, type TaskContext } from '../runtime/task.js';
 import type { JobContext, WAIT_FOR_CHILDREN } from '../runtime/worker.js';
-import type { Snapshot } from '../storage/document-reader.js';
+import type { Snapshot } from '../storage/snapshot.js';
 import type { App } from './app.js';
 
 type ResultOf<J extends Job> = J extends Job<unknown, infer Result> ? Result : never;

@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { foldTag } from '../fold-tag.js';
+import { addTo } from '../maps.js';
 import { choice } from '../options.js';
 import { documentSteps } from './document-steps.js';
 import { asNumber, asText, ISO_DATE, labelBytes, valueIn } from './metadata.js';
@@ -46,9 +47,6 @@ const LONGEST_VALUE = 200;
 /** A field with more values holds ids. Those first met after so many are not counted. */
 const MOST_VALUES = 100_000;
 
-const add = <Key>(counts: Map<Key, number>, key: Key, count: number) =>
-  counts.set(key, (counts.get(key) ?? 0) + count);
-
 /** The keys from the highest count to the lowest, and equal ones in alphabetical order. */
 const ranked = (counts: Map<string, number>) =>
   [...counts].sort(([a, countOfA], [b, countOfB]) => countOfB - countOfA || (a < b ? -1 : 1));
@@ -73,9 +71,9 @@ export function tagsOf(
       for (const { tag, positions } of found) {
         const folded = foldTag(tag);
         bearers.set(folded, positions.concat(bearers.get(folded) ?? []));
-        spellings.set(folded, add(spellings.get(folded) ?? new Map(), tag, positions.length));
+        spellings.set(folded, addTo(spellings.get(folded) ?? new Map(), tag, positions.length));
       }
-      for (const [folded, positions] of bearers) add(documents, folded, new Set(positions).size);
+      for (const [folded, positions] of bearers) addTo(documents, folded, new Set(positions).size);
     }
     return ranked(documents).map(([folded, documentCount]) => {
       const written = ranked(spellings.get(folded)!).map(([spelling]) => spelling);
@@ -154,7 +152,7 @@ export function valuesOf(
           signal,
         );
         for (const { value, documentCount } of found)
-          if (counts.size < MOST_VALUES || counts.has(value)) add(counts, value, documentCount);
+          if (counts.size < MOST_VALUES || counts.has(value)) addTo(counts, value, documentCount);
       }
       return ranked(counts).map(([value, documentCount]) => ({ value, documentCount }));
     },

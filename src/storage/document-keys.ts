@@ -1,8 +1,8 @@
 /** Decides under which key each document of a write goes, and so which stored document it stands for, if any. */
+import { crc32 } from 'node:zlib';
 import type { DocumentInput } from '../ingest/document.js';
 import type { Hashed } from './document-content.js';
 import { Format1Rows } from './format-1-rows.js';
-import { KeyFilter } from './key-filter.js';
 import { documentBytes } from './snapshot.js';
 import { query, sql, type Connection } from './sql.js';
 
@@ -179,4 +179,22 @@ export class KeyAssigner {
 /** A row of a file is known by what it said when it was last imported, so that edits since then survive it. */
 function cameFrom(version: Version, row: Incoming): boolean {
   return version.hash === row.hash || (row.input.provenance !== undefined && version.rowHash === row.hash);
+}
+
+/** Of a million keys, under 1% are mistaken for another. Pages that are never touched cost nothing. */
+const BITS = 2 ** 27;
+
+/** A Bloom filter with one hash: it knows for certain that a key has not been added, in constant memory. */
+export class KeyFilter {
+  private readonly bits = new Uint8Array(BITS / 8);
+
+  add(key: string): void {
+    const bit = crc32(key) % BITS;
+    this.bits[bit >> 3] |= 1 << (bit & 7);
+  }
+
+  mayHave(key: string): boolean {
+    const bit = crc32(key) % BITS;
+    return (this.bits[bit >> 3] & (1 << (bit & 7))) > 0;
+  }
 }

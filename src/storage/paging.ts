@@ -1,4 +1,5 @@
 import type { EntityTarget, ObjectLiteral } from 'typeorm';
+import { attempt } from '../attempt.js';
 import { LatentError, quote } from '../errors.js';
 import type { Database } from './database.js';
 import { allOf, joinSql, sql, type Sql } from './sql.js';
@@ -35,19 +36,10 @@ export const encodeCursor = (...parts: (string | number)[]): string =>
 
 /** The position and the sort value in a cursor of the ordering `name`. */
 export function decodeCursor(cursor: string, name: string): { key: number; value: string } {
-  try {
-    const [order, key, value = ''] = JSON.parse(Buffer.from(cursor, 'base64url').toString()) as unknown[];
-    if (
-      order === name &&
-      typeof key === 'number' &&
-      key === (key | 0) &&
-      key >= 0 &&
-      typeof value === 'string'
-    )
-      return { key, value };
-  } catch {
-    // Reported below, like any other cursor that is not ours.
-  }
+  const parts: unknown = attempt(() => JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+  const [order, key, value = '']: unknown[] = Array.isArray(parts) ? parts : [];
+  const isPlace = typeof key === 'number' && key === (key | 0) && key >= 0;
+  if (order === name && isPlace && typeof value === 'string') return { key, value };
   throw badCursor(cursor);
 }
 

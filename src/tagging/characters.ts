@@ -2,7 +2,8 @@
  * Chinese words that mean much the same often share a character, and a segmenter does not always cut one phrase
  * the same way. So a tagger also counts each character and each pair of neighbouring ones.
  */
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { numberFor } from '../maps.js';
+import { buildRows, SparseBuilder } from '../math/sparse-builder.js';
 import { countCorpus } from '../model/counting.js';
 import type { RunContext } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
@@ -38,21 +39,17 @@ class CharacterCounter {
     });
     const own = this.builder.build(targets.length);
     const other = counted.matrix;
-    const joined = new SparseBuilder();
-    for (let row = 0; row < own.rows; row++) {
+    const matrix = buildRows(own.rows, terms.length, (joined, row) => {
       for (let i = other.offsets[row]; i < other.offsets[row + 1]; i++)
         joined.add(other.indices[i], other.values[i]);
       for (let i = own.offsets[row]; i < own.offsets[row + 1]; i++)
         joined.add(targets[own.indices[i]], own.values[i]);
-      joined.endRow();
-    }
-    return { ...counted, matrix: joined.build(terms.length), terms, words };
+    });
+    return { ...counted, matrix, terms, words };
   }
 
   private count(term: string): void {
-    let column = this.columns.get(term);
-    if (column === undefined) this.columns.set(term, (column = this.columns.size));
-    this.builder.add(column, 1);
+    this.builder.add(numberFor(this.columns, term), 1);
   }
 }
 

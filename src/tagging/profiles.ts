@@ -1,6 +1,6 @@
 import { transpose, type SparseMatrix } from '../math/matrix.js';
 import { range } from '../math/row-blocks.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { buildRows } from '../math/sparse-builder.js';
 import type { ExampleTable } from './examples.js';
 import { fitLinearScores, type LinearRun, type LinearScores } from './linear.js';
 import { prunedProduct, rowVector, Tally } from './tally.js';
@@ -32,12 +32,10 @@ const NEGLIGIBLE_CUT = 0.01;
 
 /** Tags × documents, without the documents that are `left` out. */
 export function membersOf(tags: SparseMatrix, left: ReadonlySet<number>): SparseMatrix {
-  const builder = new SparseBuilder();
-  for (let row = 0; row < tags.rows; row++) {
+  const kept = buildRows(tags.rows, tags.columns, (builder, row) => {
     if (!left.has(row)) for (const tag of rowVector(tags, row).indices) builder.add(tag, 1);
-    builder.endRow();
-  }
-  return transpose(builder.build(tags.columns));
+  });
+  return transpose(kept);
 }
 
 /**
@@ -85,14 +83,11 @@ export async function fitProfiles(
 }
 
 function strongestInRows(matrix: SparseMatrix, count: number): SparseMatrix {
-  const builder = new SparseBuilder();
   const tally = new Tally();
-  for (let row = 0; row < matrix.rows; row++) {
+  return buildRows(matrix.rows, matrix.columns, (builder, row) => {
     tally.reset(matrix.columns).addRow(matrix, row, 1);
     for (const column of tally.top(count)) builder.add(column, tally.get(column));
-    builder.endRow();
-  }
-  return builder.build(matrix.columns);
+  });
 }
 
 async function countNamings(

@@ -1,6 +1,6 @@
 import { foldTag } from '../fold-tag.js';
 import { columnCounts, type SparseMatrix } from '../math/matrix.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { buildRows } from '../math/sparse-builder.js';
 import type { Analyzer } from '../text/analyzer.js';
 import { rowVector } from './tally.js';
 
@@ -20,12 +20,9 @@ export function withOneSpelling({ tags, tagNames }: Tagging): Tagging {
   });
   if (commonest.size === tagNames.length) return { tags, tagNames };
   const targets = folded.map((name) => commonest.get(name)!);
-  const builder = new SparseBuilder();
-  for (let row = 0; row < tags.rows; row++) {
+  const merged = buildRows(tags.rows, tags.columns, (builder, row) => {
     for (const tag of rowVector(tags, row).indices) builder.add(targets[tag], 1);
-    builder.endRow();
-  }
-  const merged = builder.build(tags.columns);
+  });
   // A document may have had two spellings.
   merged.values.fill(1);
   return { tags: merged, tagNames: tagNames.map((name, tag) => (targets[tag] === tag ? name : '')) };

@@ -2,7 +2,8 @@
 import { rowOf, sum, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
-import { fitCounts, type FitSettings, type RunOptions } from '../model/fit.js';
+import { fitCounts, type RunOptions } from '../model/fit.js';
+import type { FitSettings } from '../model/settings.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';

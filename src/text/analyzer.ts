@@ -1,10 +1,9 @@
 import type { Analysis } from './analysis.js';
-import { decodeReferences } from './character-references.js';
 import { EditedText } from './edits.js';
 import { withFeatures } from './features.js';
 import { withGrammar, type Grammar } from './grammar.js';
-import { repair, unescapeAmpersands } from './repair.js';
-import { DROPPED, type TokenSource, type Span, type Tokens } from './tokens.js';
+import { decodeReferences, repair, unescapeAmpersands } from './repair.js';
+import { DROPPED, type Span, type Tokens, type TokenSource } from './tokens.js';
 import { WordReader } from './word-reader.js';
 import { WordRules } from './word-rules.js';
 

@@ -2,6 +2,7 @@
  * Finds Chinese words that jieba's dictionary lacks. Such a word falls into several pieces, which occur
  * together far more often than by chance (cohesion), and in many different surroundings (entropy).
  */
+import { numberFor } from '../maps.js';
 import { withRoom } from '../math/sparse-builder.js';
 import type { Analysis } from './analysis.js';
 import { association } from './association.js';
@@ -34,10 +35,7 @@ export class NewWordFinder {
     for (const [run] of text.matchAll(/\p{sc=Han}{1,4096}/gu)) {
       const pieces = jieba().cut(run, false);
       this.stream = withRoom(this.stream, this.length + pieces.length + 1);
-      for (const piece of pieces) {
-        if (!this.numbers.has(piece)) this.numbers.set(piece, this.numbers.size);
-        this.stream[this.length++] = this.numbers.get(piece)!;
-      }
+      for (const piece of pieces) this.stream[this.length++] = numberFor(this.numbers, piece);
       this.stream[this.length++] = NONE;
       this.total += pieces.length;
     }

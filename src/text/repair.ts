@@ -1,4 +1,5 @@
 /** Undoes what exports, PDF files and keyboards do to words. Each repair first looks for its sign, which is quick. */
+import { decodeHTMLStrict } from 'entities/decode';
 import type { EditedText } from './edits.js';
 import { jieba } from './jieba.js';
 import { wordsIn } from './languages/function-words.js';
@@ -92,4 +93,11 @@ function splitsChineseWord(text: string, start: number, end: number): boolean {
   const after = text.slice(end, end + 6).toWellFormed();
   const pieces = (part: string) => jieba().cut(part, false).length;
   return pieces(before + after) < pieces(before) + pieces(after);
+}
+
+const REFERENCE = /&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});/gi;
+
+/** Replaces references such as `&eacute;` by their characters. */
+export function decodeReferences(edited: EditedText): void {
+  if (edited.text.includes('&')) edited.replace(REFERENCE, (reference) => decodeHTMLStrict(reference));
 }

@@ -1,10 +1,11 @@
 import { mapColumns, type SparseMatrix } from '../math/matrix.js';
 import { Analyzer } from './analyzer.js';
-import { countTerms, type Counts, type Texts } from './counter.js';
+import { countTerms, type Counts } from './counter.js';
 import { usesGrammar, type Grammar } from './grammar.js';
 import type { Pipeline } from './pipeline.js';
 import { selectTerms, settleSelection } from './selection.js';
 import { statisticsOf, type TermStatistics } from './term-statistics.js';
+import type { Texts } from './texts.js';
 import { termWeights, weigh } from './weighting.js';
 
 /** The terms that a pipeline kept from a corpus, most frequent first. Plain data, stored with a model. */

@@ -4,7 +4,7 @@
  * Bhattacharyya coefficient and keeps a text's lesser topics from vanishing beside its first.
  */
 import { denseMatrix, isSparse, rowOf, type Matrix } from '../math/matrix.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { buildRows, SparseBuilder } from '../math/sparse-builder.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { Layout } from './table.js';
 
@@ -89,13 +89,10 @@ export class PointReader {
   /** `mixtures` without the topics that their points leave out, which are most of them. */
   trimmed(mixtures: Matrix): Matrix {
     if (!isSparse(mixtures)) return mixtures;
-    const builder = new SparseBuilder();
-    for (let row = 0; row < mixtures.rows; row++) {
+    return buildRows(mixtures.rows, mixtures.columns, (builder, row) => {
       for (let i = mixtures.offsets[row]; i < mixtures.offsets[row + 1]; i++)
         if (mixtures.values[i] >= this.least) builder.add(mixtures.indices[i], mixtures.values[i]);
-      builder.endRow();
-    }
-    return builder.build(mixtures.columns);
+    });
   }
 
   /** The mean point: what the documents have in common, and so tells none of them apart. */

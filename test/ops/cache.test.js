@@ -1,4 +1,4 @@
-import { Abandoned } from '#dist/runtime/abandoned';
+import { Abandoned } from '#dist/runtime/byte-cache';
 import { ByteCache } from '#dist/runtime/byte-cache';
 
 const kilobyte = async () => new Uint8Array(1000);

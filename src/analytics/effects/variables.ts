@@ -1,5 +1,6 @@
 /** Turns a field of the documents into columns of a regression, and into the comparisons that are reported. */
 import { LatentError, quote } from '../../errors.js';
+import { addTo } from '../../maps.js';
 import { range } from '../../math/row-blocks.js';
 import { collect, nameOfValue } from '../groups.js';
 
@@ -151,9 +152,7 @@ function category(
 ): Encoding {
   const levelsOf = values.map((value) => [value].flat().map(nameOfValue));
   const sizes = new Map<string, number>();
-  levelsOf.forEach((levels, code) =>
-    levels.forEach((level) => sizes.set(level, (sizes.get(level) ?? 0) + counts[code])),
-  );
+  levelsOf.forEach((levels, code) => levels.forEach((level) => addTo(sizes, level, counts[code])));
   if (sizes.size > MAX_LEVELS) {
     throw new LatentError(
       'LIMIT_EXCEEDED',

@@ -1,25 +1,17 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { LatentError, messageOf } from '../../errors.js';
 import { withClient, type Client } from '../client.js';
 import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
-import { printJson } from '../output.js';
+import { printJson, save } from '../output.js';
 
-/** The file gets its name only once it is whole and on disk, so a failure never spoils an earlier backup. */
-async function download(client: Client, file: string): Promise<void> {
+async function download(client: Client, file: string): Promise<number> {
   const response = await client.send('backup');
   if (response.statusCode !== 200) await client.read(response);
-  const draft = `${file}.${process.pid}.partial`;
-  try {
-    await pipeline(response, createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true });
+  return save(response, file, 0o600).catch((error: unknown) => {
     throw new Error(`No backup was written to ${file}: ${messageOf(error)}.`, { cause: error });
-  }
+  });
 }
 
 async function backup(file: string, flags: ClientFlags): Promise<void> {
@@ -29,8 +21,8 @@ async function backup(file: string, flags: ClientFlags): Promise<void> {
       'NOT_FOUND',
       `There is no data in ${flags.dataDir}. Give --data-dir, --database-url or --url.`,
     );
-  await withClient({ ...flags, jobs: 0 }, (client) => download(client, file));
-  const { size: bytes } = await stat(file);
+  const bytes = await withClient({ ...flags, jobs: 0 }, (client) => download(client, file));
+
   if (flags.json) printJson({ file, bytes });
   else console.log(`Wrote ${file}, ${(bytes / 2 ** 20).toFixed(1)} MB.`);
 }

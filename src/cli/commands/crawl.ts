@@ -4,18 +4,13 @@ import { quote } from '../../errors.js';
 import { crawlOptions, resultRules } from '../../ingest/crawl/options.js';
 import { flagOf } from '../../ingest/options.js';
 import { withClient } from '../client.js';
-import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
-import { printJson } from '../output.js';
+import { flagsIn, withClientOptions, withExamples, type ClientFlags } from '../options.js';
+import { printable, printJson } from '../output.js';
 
-const CRAWL = 'mutation ($input: CrawlInput!) { crawl(input: $input) { id } }';
-const SHOW = `query ($id: ID!) { node(id: $id) { ... on Crawl {
-  report { pages added updated unchanged truncated failed failures { url code message } }
-} } }`;
+const FIELDS =
+  '... on Crawl { report { pages added updated unchanged truncated failed failures { url code message } } }';
 
 const { urls: _urls, results: _results, ...ownOptions } = crawlOptions.shape;
-
-const only = (shape: object, flags: object) =>
-  Object.fromEntries(Object.entries(flags).filter(([name]) => name in shape));
 
 function number(text: string): number {
   if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('It must be a number.');
@@ -23,18 +18,16 @@ function number(text: string): number {
 }
 
 async function crawl(urls: string[], flags: ClientFlags & { corpus: string }): Promise<void> {
-  const rules = only(resultRules.shape, flags);
+  const rules = flagsIn(resultRules.shape, flags);
   const results = Object.keys(rules).length > 0 ? rules : undefined;
-  const input = { corpus: flags.corpus, urls, results, ...only(ownOptions, flags) };
-  const report = await withClient(flags, async (client) => {
-    const { id } = (await client.query<{ crawl: { id: string } }>(CRAWL, { input })).crawl;
-    await client.follow(id, 'Crawling');
-    return (await client.query<{ node: { report: CrawlReport } }>(SHOW, { id })).node.report;
-  });
+  const input = { corpus: flags.corpus, urls, results, ...flagsIn(ownOptions, flags) };
+  const { report } = await withClient(flags, (client) =>
+    client.runJob<{ report: CrawlReport }>('crawl', input, 'Crawling', FIELDS),
+  );
   if (flags.json) return printJson(report);
 
   const { pages, added, updated, unchanged, failed } = report;
-  for (const { message } of report.failures) console.error(message.replace(/\p{Cc}/gu, ' '));
+  for (const { message } of report.failures) console.error(printable(message));
   console.log(
     `Crawled ${pages} address(es) into ${quote(flags.corpus)}: ` +
       `${added} added, ${updated} updated, ${unchanged} unchanged, ${failed} failed.`,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { makeModel } from '../fitted-model.js';
-import { integer, withClientOptions, withExamples, type ClientFlags } from '../options.js';
+import { integer, repeated, withClientOptions, withExamples, type ClientFlags } from '../options.js';
 
 interface Flags extends ClientFlags {
   readonly corpus: string;
@@ -18,11 +18,6 @@ function edit(flags: Flags): Promise<void> {
 }
 
 const integers = (text: string) => text.split(',').map((part) => integer(part));
-
-/** Collects what `parse` makes of each use of a flag. */
-const repeated =
-  <Item>(parse: (text: string) => Item[]) =>
-  (text: string, earlier: Item[] = []) => [...earlier, ...parse(text)];
 
 function splitOf(text: string) {
   const [topic, into] = text.split(/:(.*)/, 2).map((part) => integer(part));

@@ -1,21 +1,17 @@
 import type { Command } from 'commander';
+import type { Effect as FoundEffect } from '../../analytics/effects/effects.js';
 import { withClient } from '../client.js';
-import { withEffectOptions, withModelOptions, type EffectFlags, type ModelFlags } from '../model-options.js';
-import { json, withExamples } from '../options.js';
+import {
+  effectOptionsOf,
+  withEffectOptions,
+  withModelOptions,
+  type EffectFlags,
+  type ModelFlags,
+} from '../model-options.js';
+import { json, pick, withExamples } from '../options.js';
 import { printJson, printTable } from '../output.js';
 
-interface Effect {
-  readonly topic: { readonly index: number; readonly label: string };
-  readonly level: string | null;
-  readonly reference: string | null;
-  readonly estimate: number;
-  readonly low: number | null;
-  readonly high: number | null;
-  readonly adjustedPValue: number | null;
-  readonly documentCount: number;
-  readonly missingCount: number;
-  readonly clusterCount: number | null;
-}
+type Effect = Omit<FoundEffect, 'topic'> & { readonly topic: { index: number; label: string } };
 
 const EFFECTS = `query ($corpus: String!, $model: String!, $of: String!, $controls: [String!], $clusterBy: String, $reference: String, $filter: DocumentFilter) {
   corpus(name: $corpus) { model(name: $model) {
@@ -45,17 +41,9 @@ function print(effects: readonly Effect[]): void {
 }
 
 function showEffects(flags: ModelFlags & EffectFlags & { filter?: object }): Promise<void> {
-  const { corpus, model, of, control: controls, clusterBy, reference, filter } = flags;
+  const variables = { ...pick(flags, 'corpus', 'model', 'filter'), ...effectOptionsOf(flags) };
   return withClient(flags, async (client) => {
-    const answer = await client.query<{ corpus: { model: { effects: Effect[] } } }>(EFFECTS, {
-      corpus,
-      model,
-      of,
-      controls,
-      clusterBy,
-      reference,
-      filter,
-    });
+    const answer = await client.query<{ corpus: { model: { effects: Effect[] } } }>(EFFECTS, variables);
     (flags.json ? printJson : print)(answer.corpus.model.effects);
   });
 }

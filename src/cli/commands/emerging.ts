@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withClient, type Client } from '../client.js';
+import { withClient } from '../client.js';
 import { withModelOptions, type ModelFlags } from '../model-options.js';
 import { withExamples } from '../options.js';
 import { printJson, printTable } from '../output.js';
@@ -11,15 +11,6 @@ interface Subject {
 
 const EMERGING = `query ($corpus: String!, $model: String!) {
   corpus(name: $corpus) { model(name: $model) { emergingTopics { documentCount terms { term } } } } }`;
-const EXTEND = 'mutation ($input: ExtendModelInput!) { extendModel(input: $input) { id name } }';
-
-async function extend(client: Client, { corpus, model }: ModelFlags) {
-  const { extendModel } = await client.query<{ extendModel: { id: string; name: string } }>(EXTEND, {
-    input: { corpus, model },
-  });
-  await client.follow(extendModel.id, `Extending ${model}`);
-  return extendModel;
-}
 
 function showEmerging(flags: ModelFlags & { extend?: boolean }): Promise<void> {
   const { corpus, model } = flags;
@@ -29,7 +20,14 @@ function showEmerging(flags: ModelFlags & { extend?: boolean }): Promise<void> {
       model,
     });
     const { emergingTopics } = answer.corpus.model;
-    const extended = flags.extend ? await extend(client, flags) : undefined;
+    const extended = flags.extend
+      ? await client.runJob<{ name: string }>(
+          'extendModel',
+          { corpus, model },
+          `Extending ${model}`,
+          '... on Model { id name }',
+        )
+      : undefined;
     if (flags.json) return printJson({ emergingTopics, extended });
     const rows = emergingTopics.map(({ documentCount, terms }) => [
       documentCount,

@@ -1,14 +1,16 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, statSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { withClient } from '../client.js';
-import { modelPath } from '../model-path.js';
-import { withEffectOptions, withModelOptions, type EffectFlags, type ModelFlags } from '../model-options.js';
-import { withExamples } from '../options.js';
-import { printJson } from '../output.js';
+import {
+  effectOptionsOf,
+  modelPath,
+  withEffectOptions,
+  withModelOptions,
+  type EffectFlags,
+  type ModelFlags,
+} from '../model-options.js';
+import { pick, withExamples } from '../options.js';
+import { printJson, save } from '../output.js';
 
 interface Flags extends ModelFlags, EffectFlags {
   readonly text?: boolean;
@@ -20,46 +22,10 @@ interface Flags extends ModelFlags, EffectFlags {
   readonly lambda?: string;
 }
 
-/** A file at `path` stays until the new one is whole. A pipe or device is written to directly. */
-async function save(body: Readable, path: string): Promise<number> {
-  const direct = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-  const partial = `${path}.${randomUUID()}.part`;
-  const file = createWriteStream(direct ? path : partial);
-  try {
-    await pipeline(body, file);
-    if (!direct) await rename(partial, path);
-    return file.bytesWritten;
-  } finally {
-    await rm(partial, { force: true });
-  }
-}
-
 function exportFile(file: string, flags: Flags): Promise<void> {
-  const {
-    first,
-    ranking,
-    lambda,
-    text,
-    title,
-    examples,
-    of,
-    control: controls,
-    clusterBy,
-    reference,
-    output,
-  } = flags;
-  const given = Object.entries({
-    first,
-    ranking,
-    lambda,
-    text,
-    title,
-    examples,
-    of,
-    controls,
-    clusterBy,
-    reference,
-  });
+  const { output } = flags;
+  const own = pick(flags, 'first', 'ranking', 'lambda', 'text', 'title', 'examples');
+  const given = Object.entries({ ...own, ...effectOptionsOf(flags) });
   const query = given.flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => [name, String(value)]),
   );

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { withClient } from '../client.js';
-import { modelPath } from '../model-path.js';
+import { modelPath } from '../model-options.js';
 import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
 import { printJson } from '../output.js';
 

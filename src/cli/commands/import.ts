@@ -9,8 +9,8 @@ import { parseOptions } from '../../options.js';
 import { writeOptions, type WriteOptions } from '../../services/imports/import-mode.js';
 import type { Changes, Forecast, ImportReport } from '../../services/imports/imports.js';
 import { withClient } from '../client.js';
-import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
-import { printJson, printTable, progressBar } from '../output.js';
+import { flagsIn, withClientOptions, withExamples, type ClientFlags } from '../options.js';
+import { printable, printJson, printTable, progressBar } from '../output.js';
 
 interface Flags extends ClientFlags, ImportInput, WriteOptions {
   readonly corpus: string;
@@ -59,9 +59,6 @@ async function upload<Result>(sources: FileSource[], options: object, flags: Fla
   }).finally(bar.clear);
 }
 
-/** Names in a file are not trusted with the terminal. */
-const printable = (line: string) => line.replace(/\p{Cc}/gu, ' ');
-
 function printFiles(files: FileReport[]): void {
   for (const { file, fileCount, format, encoding, sheet, lists, columns } of files) {
     const others = fileCount > 1 ? ` and ${fileCount - 1} more` : '';
@@ -96,8 +93,7 @@ function printPreview({ files, documents, problem, changes, refusal }: Preview &
 }
 
 async function importFiles(paths: string[], flags: Flags): Promise<void> {
-  const given = Object.entries(flags).filter(([name]) => name in allOptions.shape);
-  const options = parseOptions(allOptions, Object.fromEntries(given), 'options');
+  const options = parseOptions(allOptions, flagsIn(allOptions.shape, flags), 'options');
   const { sources, warnings } = await sourcesOf(paths, flags);
   const result = await upload<ImportReport | Preview>(sources, options, flags);
   result.warnings.unshift(...warnings);

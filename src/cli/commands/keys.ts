@@ -1,14 +1,8 @@
 import type { Command } from 'commander';
+import type { KeyListing } from '../../services/access/keys.js';
 import { withClient } from '../client.js';
 import { withClientOptions, withExamples, type ClientFlags } from '../options.js';
 import { printJson, printTable } from '../output.js';
-
-interface Key {
-  readonly name: string;
-  readonly role: string;
-  readonly createdAt: string;
-  readonly revokedAt: string | null;
-}
 
 /** Sends one request, and prints its answer as JSON or by `show`. */
 async function ask<Answer>(
@@ -32,7 +26,7 @@ const create = (name: string, flags: ClientFlags & { write?: boolean }) =>
   });
 
 const list = (flags: ClientFlags) =>
-  ask<{ keys: Key[] }>(flags, 'keys', undefined, ({ keys }) =>
+  ask<{ keys: KeyListing[] }>(flags, 'keys', undefined, ({ keys }) =>
     printTable(
       ['name', 'role', 'created', 'revoked'],
       keys.map(({ name, role, createdAt, revokedAt }) => [name, role, createdAt, revokedAt]),

@@ -1,7 +1,15 @@
 import type { Command } from 'commander';
 import { launch } from '../launch.js';
 import { untilStopped, withProcessOptions, type ProcessFlags } from '../lifetime.js';
-import { appOptionsOf, integer, setting, withAppOptions, withExamples, type AppFlags } from '../options.js';
+import {
+  appOptionsOf,
+  commaSeparated,
+  integer,
+  setting,
+  withAppOptions,
+  withExamples,
+  type AppFlags,
+} from '../options.js';
 
 interface Flags extends AppFlags, ProcessFlags {
   readonly origin?: string[];
@@ -24,7 +32,6 @@ async function serve(flags: Flags): Promise<void> {
 }
 
 export default function (program: Command): void {
-  const origins = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
   const limit = (flags: string, description: string) => setting(flags, description).argParser(integer);
   const command = program
     .command('serve')
@@ -39,7 +46,9 @@ export default function (program: Command): void {
   withProcessOptions(command, { jobs: 2, logLevel: 'warn' })
     .optionsGroup('Access and limits:')
     .addOption(
-      setting('--origin <url>', "let this site's pages call the server; may be repeated").argParser(origins),
+      setting('--origin <url>', "let this site's pages call the server; may be repeated").argParser(
+        commaSeparated,
+      ),
     )
     .addOption(limit('--rate-limit <count>', 'requests a second for each key (default: 10000)'))
     .addOption(limit('--max-body-megabytes <size>', 'the size of a GraphQL request or answer (default: 64)'))

@@ -1,3 +1,4 @@
+import { attempt } from '../../attempt.js';
 import type { ImportOptions } from '../options.js';
 import { isRecord, type Row } from '../rows.js';
 import { locate, without, type Cell } from './cells.js';
@@ -41,12 +42,8 @@ export function layoutOf(
 
 /** A column called "metadata" that holds an object, as in an export, is the metadata itself. */
 function membersOf(value: unknown): Record<string, unknown> | undefined {
-  try {
-    const parsed: unknown = typeof value === 'string' ? JSON.parse(value) : value;
-    return isRecord(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed: unknown = typeof value === 'string' ? attempt(() => JSON.parse(value)) : value;
+  return isRecord(parsed) ? parsed : undefined;
 }
 
 export function metadataOf({ values }: Row, layout: Layout): Record<string, unknown> {

@@ -1,4 +1,5 @@
 /** Which columns fill which fields: those that the user named, then those with a usual name, then likely ones. */
+import { attempt } from '../../attempt.js';
 import { quote } from '../../errors.js';
 import { isFullDate, tryDate, unitOf } from '../dates.js';
 import { setting, type ImportOptions } from '../options.js';
@@ -143,12 +144,9 @@ const holdsTitles = (texts: string[]) =>
   mostFit(texts, (text) => text.length <= LONGEST_TITLE && /\p{L}/u.test(text));
 
 function holdsTags(values: unknown[]): boolean {
-  try {
-    const isShort = (value: unknown) => parseTags(value).every((tag) => tag.length <= LONGEST_TITLE);
-    return commonKind(values) === 'text' && values.every(isShort);
-  } catch {
-    return false;
-  }
+  const isShort = (value: unknown) =>
+    attempt(() => parseTags(value))?.every((tag) => tag.length <= LONGEST_TITLE);
+  return commonKind(values) === 'text' && values.every(isShort);
 }
 
 /** A bare number is a date only under a name that says so, and only if it falls in the age of print. */

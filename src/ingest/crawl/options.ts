@@ -1,14 +1,7 @@
 import { z } from 'zod';
+import { attempt } from '../../attempt.js';
 import { optionGroup } from '../../options.js';
 import { badBytesOption, encodingOption } from '../options.js';
-
-function isPattern(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}
 
 function isWebAddress(address: string): boolean {
   if (!URL.canParse(address)) return false;
@@ -17,7 +10,7 @@ function isWebAddress(address: string): boolean {
 }
 
 const phrase = z.string().min(1).max(1000);
-const pattern = phrase.refine(isPattern, 'expected a regular expression');
+const pattern = phrase.refine((source) => attempt(() => new RegExp(source)), 'expected a regular expression');
 
 export const resultRules = optionGroup(
   'ResultRulesInput',

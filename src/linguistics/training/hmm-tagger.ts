@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LatentError } from '../../errors.js';
+import { addTo, placesOf } from '../../maps.js';
 import { normalize } from '../../math/matrix.js';
 import { seededRandom } from '../../math/random.js';
 import { topIndices } from '../../math/ranking.js';
@@ -36,8 +37,6 @@ const RARE = 10;
 const [GUESS_WEIGHT, PSEUDO_COUNT] = [0.3, 0.1];
 const MAX_EMISSIONS = 20_000_000;
 
-const numbering = (items: readonly string[]) => new Map(items.map((item, i) => [item, i]));
-
 /** A word's spelling, and the usual state of the same word in another case: "Great" is mostly what "great" is. */
 function guessFeatures(
   token: string,
@@ -52,7 +51,7 @@ function guessFeatures(
 
 /** Returns a function that gives the emission probabilities of a sequence of tokens. */
 function emitter({ labels, words, emissions, guesser, usualStates, unknownShares }: Hmm) {
-  const numbers = numbering(words);
+  const numbers = placesOf(words);
   const row = (word: number) => emissions.subarray(word * labels.length, (word + 1) * labels.length);
   return (tokens: readonly string[]) =>
     tokens.map((token) => {
@@ -108,7 +107,7 @@ function statesOf(labelled: readonly Sequence[]) {
     .filter(({ count }) => count >= COMMON)
     .sort((a, b) => b.count - a.count)
     .slice(0, Math.min(MAX_WORD_STATES, MAX_LABELS - plain.length));
-  const numbers = numbering([...plain, ...common.map(({ key }) => key)]);
+  const numbers = placesOf([...plain, ...common.map(({ key }) => key)]);
   return {
     labels: [...plain, ...common.map(({ label }) => label)],
     stateOf: (token: string, label: string) => numbers.get(keyOf(token, label)) ?? numbers.get(label)!,
@@ -152,15 +151,14 @@ async function train(
     );
 
   const frequencies = new Map<string, number>();
-  for (const { tokens } of examples)
-    for (const token of tokens) frequencies.set(token, (frequencies.get(token) ?? 0) + 1);
+  for (const { tokens } of examples) for (const token of tokens) addTo(frequencies, token);
   const words = [...frequencies.keys()];
   if (words.length * size > MAX_EMISSIONS)
     throw new LatentError(
       'LIMIT_EXCEEDED',
       `${words.length} words times ${size} states is over the limit of ${MAX_EMISSIONS}. Use fewer of either.`,
     );
-  const wordNumbers = numbering(words);
+  const wordNumbers = placesOf(words);
   const once = words.flatMap((word, i) => (frequencies.get(word) === 1 ? i : []));
 
   const given: Counts = {

@@ -1,4 +1,5 @@
 /** An n-gram language model with interpolated Kneser-Ney smoothing (Chen and Goodman 1998). */
+import { numberFor, placesOf } from '../../maps.js';
 import { bisect } from '../../math/ranking.js';
 import { withRoom } from '../../math/sparse-builder.js';
 import { KeyTable } from '../../text/key-table.js';
@@ -59,12 +60,11 @@ export async function countNgrams(
   order: number,
   context: TrainingContext,
 ): Promise<Ngrams> {
-  const numbers = new Map(RESERVED.map((word, i) => [word, i]));
-  const numberOf = (word: string) => numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
+  const numbers = placesOf(RESERVED);
   const [edges, grams] = [new Triples(), new Triples()];
   const [once, twice] = [new Int32Array(order), new Int32Array(order)];
   for (const [done, sentence] of sentences.entries()) {
-    const words = [BOUNDARY, ...sentence.map(numberOf), BOUNDARY];
+    const words = [BOUNDARY, ...sentence.map((word) => numberFor(numbers, word)), BOUNDARY];
     for (let i = 1; i < words.length; i++) {
       const nodes = [0];
       while (nodes.length < order && nodes.length <= i) {

@@ -1,8 +1,8 @@
 /** Scores rules on labelled data, whose first example tells whether it is of entities, word classes or sentiment. */
 import { z } from 'zod';
 import { partOfSpeech } from '../../text/parts-of-speech.js';
+import type { Span } from '../../text/tokens.js';
 import type { Reader } from '../reader.js';
-import type { Span } from '../words.js';
 import { firstRecord, hasLabelPerToken, readExamples, tokens, type LabelledData } from './data.js';
 import { ENTITY_LABEL, entityExample, entityScores, mentionsOf, usualType } from './entity-labels.js';
 import { accuracyOf, type Scores, type TrainingContext } from './kind.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../../maps.js';
 import { topIndices } from '../../math/ranking.js';
 import { optionGroup } from '../../options.js';
 import { readSentences } from '../sentences.js';
@@ -85,8 +86,7 @@ export const senses = annotatorKind({
   example,
 
   async train(examples, { epochs, seed }, context): Promise<SenseModel> {
-    const byWord = new Map<string, z.output<typeof example>[]>();
-    for (const one of examples) if (!byWord.get(one.word)?.push(one)) byWord.set(one.word, [one]);
+    const byWord = groupBy(examples, ({ word }) => word);
     const model = [];
     for (const [word, own] of byWord) {
       const labels = labelSet(own.map(({ sense }) => sense));

@@ -6,7 +6,7 @@ import { gridOptions, planRuns, type PlannedRun } from '../../evaluation/grid.js
 import { leaderboard } from '../../evaluation/leaderboard.js';
 import type { EvaluationSettings } from '../../evaluation/metrics.js';
 import { optionGroup } from '../../options.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
 import { Corpora } from '../corpora/corpora.js';
 import { Jobs } from '../jobs.js';

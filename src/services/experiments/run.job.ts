@@ -5,7 +5,7 @@ import { LatentError } from '../../errors.js';
 import { announce } from '../../runtime/events.js';
 import { unfinished } from '../../runtime/queue.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
 import type { App } from '../app.js';
 import topics from '../evaluations/topics.job.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { StoppingStudy } from '../../entities/stopping-study.js';
 import { stoppingStudyOptions } from '../../evaluation/stopping-study.js';
-import { resolveFit } from '../../model/fit.js';
+import { resolveFit } from '../../model/settings.js';
 import { optionGroup } from '../../options.js';
 import { algorithmInput } from '../../plugins/registry.js';
-import { snapshotOf } from '../../storage/document-reader.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { pipelineInput } from '../../text/pipeline.js';
 import { Corpora } from '../corpora/corpora.js';
 import { entityName } from '../names.js';

@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { basename, dirname, join, resolve } from 'node:path';
+import { attempt } from '../../attempt.js';
 
 /** The longest path of a socket on macOS. Linux allows four bytes more. */
 const MAX_PATH_BYTES = 103;
@@ -37,11 +38,8 @@ export function callBeacon(path: string): Promise<Socket> {
  * until the next one, and modules that are installed by a link then load twice.
  */
 export function removeBeacon(path: string): void {
-  try {
-    fs.unlinkSync(path);
-  } catch {
-    // It has gone already, and one that stays does no harm without its claim.
-  }
+  // It may have gone already, and one that stays does no harm without its claim.
+  attempt(() => fs.unlinkSync(path));
 }
 
 /** Commands that use the owner's server are its guests, and stay connected for as long as they do. */

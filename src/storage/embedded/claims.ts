@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { attempt } from '../../attempt.js';
 import { codeOf } from '../failures.js';
 import { callBeacon, removeBeacon } from './beacon.js';
 
@@ -35,7 +36,7 @@ const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f520
 export const beaconOf = (claimFile: string): string => claimFile.replace(/\.lock$/, '.sock');
 
 export function thisProcess(): Claimant {
-  const namespace = (kind: string) => ifPossible(() => fs.readlinkSync(`/proc/self/ns/${kind}`));
+  const namespace = (kind: string) => attempt(() => fs.readlinkSync(`/proc/self/ns/${kind}`));
   return {
     host: hostname(),
     pid: process.pid,
@@ -60,7 +61,7 @@ export async function livingClaims(directory: string): Promise<Claim[]> {
 
 const readClaim = (file: string): Claim => ({
   file,
-  claimant: ifPossible(() => JSON.parse(fs.readFileSync(file, 'utf8')) as Claimant),
+  claimant: attempt(() => JSON.parse(fs.readFileSync(file, 'utf8')) as Claimant),
 });
 
 /** Whether the claimant runs under this kernel, as far as can be told. */
@@ -97,7 +98,7 @@ function hasEnded({ host, pid, birth, processes }: Claimant): boolean {
 
 /** The start of a running process is field 22 of proc_pid_stat(5). */
 function birthOf(pid: number | 'self'): string | undefined {
-  return ifPossible(() => {
+  return attempt(() => {
     const fields = fs
       .readFileSync(`/proc/${pid}/stat`, 'utf8')
       .replace(/^.*\) /s, '')
@@ -105,12 +106,4 @@ function birthOf(pid: number | 'self'): string | undefined {
     const boot = fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
     return fields[0] === 'Z' ? undefined : `${boot}/${fields[19]}`;
   });
-}
-
-function ifPossible<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
