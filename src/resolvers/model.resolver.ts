@@ -5,16 +5,17 @@ import { Corpus } from '../entities/corpus.js';
 import { JobStatus } from '../entities/job.js';
 import { Model } from '../entities/model.js';
 import { completeReport } from '../model/report.js';
-import { After, First, NameOf } from '../schema/arguments.js';
+import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { FitReport } from '../schema/fit-types.js';
 import { Input } from '../schema/option-types.js';
 import { Trace } from '../schema/trace-types.js';
-import { Jobs, waitOption } from '../services/jobs.js';
+import { Jobs } from '../services/jobs.js';
 import { editTopicsInput, fitModelInput, Fitting, refitModelInput } from '../services/models/fitting.js';
 import { Models, updateModelInput } from '../services/models/models.js';
 import { Service } from '../services/service.js';
+import type { PageRequest } from '../storage/paging.js';
 
 const ModelConnection = connectionOf(Model);
 
@@ -33,8 +34,7 @@ export class CorpusModelsResolver extends Service {
   @FieldResolver(() => ModelConnection, { description: 'Its models, oldest first.' })
   models(
     @Root() { id }: Corpus,
-    @First(50) first: number,
-    @After() after: string | undefined,
+    @Paged(50) page: PageRequest,
     @Arg('status', () => JobStatus, { nullable: true, description: 'Only models with this status.' })
     status: JobStatus | undefined,
     @Input(
@@ -44,10 +44,7 @@ export class CorpusModelsResolver extends Service {
     includeReplaced: boolean,
     @Ctx() context: Context,
   ) {
-    return paginate(context, this.jobs.listing(Model, { corpusId: id, status, includeReplaced }), {
-      first,
-      after,
-    });
+    return paginate(context, this.jobs.listing(Model, { corpusId: id, status, includeReplaced }), page);
   }
 }
 
@@ -55,7 +52,6 @@ export class CorpusModelsResolver extends Service {
 export class ModelResolver extends Service {
   private readonly models = this.app.use(Models);
   private readonly fitting = this.app.use(Fitting);
-  private readonly jobs = this.app.use(Jobs);
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was fitted on.' })
   corpus(@Root() model: Model, @Ctx() context: Context) {
@@ -108,34 +104,25 @@ export class ModelResolver extends Service {
     return { id: `${model.id}:trace`, ...(await this.models.trace(model)) };
   }
 
-  @Mutation(() => Model, { description: 'Fits a model, as a job.' })
-  async fitModel(
-    @Input('input', fitModelInput) input: z.output<typeof fitModelInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.fitting.submit(input), wait);
+  @JobMutation(Model, 'Fits a model, as a job.')
+  fitModel(@Input('input', fitModelInput) input: z.output<typeof fitModelInput>) {
+    return this.fitting.submit(input);
   }
 
-  @Mutation(() => Model, {
-    description:
-      'Fits the corpus again as an older model was fitted, but for what you change. Labels go to the topics that are found again.',
-  })
-  async refitModel(
-    @Input('input', refitModelInput) input: z.output<typeof refitModelInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.fitting.refit(input), wait);
+  @JobMutation(
+    Model,
+    'Fits the corpus again as an older model was fitted, but for what you change. Labels go to the topics that are found again.',
+  )
+  refitModel(@Input('input', refitModelInput) input: z.output<typeof refitModelInput>) {
+    return this.fitting.refit(input);
   }
 
-  @Mutation(() => Model, {
-    description:
-      "Makes a new model by merging, splitting or dropping an older one's topics. The others keep their terms and labels.",
-  })
-  async editTopics(
-    @Input('input', editTopicsInput) input: z.output<typeof editTopicsInput>,
-    @Input('wait', waitOption) wait: boolean,
-  ) {
-    return this.jobs.settle(await this.fitting.edit(input), wait);
+  @JobMutation(
+    Model,
+    "Makes a new model by merging, splitting or dropping an older one's topics. The others keep their terms and labels.",
+  )
+  editTopics(@Input('input', editTopicsInput) input: z.output<typeof editTopicsInput>) {
+    return this.fitting.edit(input);
   }
 
   @Mutation(() => Model, {

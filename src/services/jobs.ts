@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { RUN } from '../entities/evaluation.js';
 import { isFinished, Job, JobStatus, type JobClass } from '../entities/job.js';
 import { LatentError, quote } from '../errors.js';
@@ -11,7 +10,7 @@ import { Service } from './service.js';
 
 export interface JobFilter {
   readonly corpusId?: string;
-  readonly parentId?: string;
+
   readonly status?: JobStatus;
   /** Only those that are queued or running. */
   readonly unfinished?: boolean;
@@ -30,8 +29,6 @@ export interface JobUpdate {
   readonly job: Job;
   readonly steps: TraceStep[];
 }
-
-export const waitOption = z.boolean().default(false).describe('Answer only once the job has finished.');
 
 const inCorpus = (id: string | null) => (id === null ? sql`corpus_id IS NULL` : sql`corpus_id = ${id}`);
 
@@ -87,7 +84,7 @@ export class Jobs extends Service {
   /** Jobs of one kind, or of all with `Job`, oldest first. */
   listing<J extends Job>(
     entity: JobClass<J>,
-    { corpusId, parentId, status, includeReplaced, where, ...filter }: JobFilter,
+    { corpusId, status, includeReplaced, where, ...filter }: JobFilter,
   ): Listing<J> {
     const replaced = sql`EXISTS (
       SELECT FROM jobs AS later WHERE later.corpus_id IS NOT DISTINCT FROM jobs.corpus_id AND later.kind = jobs.kind
@@ -95,18 +92,13 @@ export class Jobs extends Service {
     const conditions = allOf(
       entity !== Job && sql`kind = ${this.app.database.kindOf(entity)}`,
       corpusId && inCorpus(corpusId),
-      parentId && sql`parent_id = ${parentId}`,
+
       status && sql`status = ${status}`,
       filter.unfinished && unfinished,
       !includeReplaced && sql`NOT ${replaced}`,
       where,
     );
     return { entity, table: sql`jobs`, where: conditions, key: sql`sequence` };
-  }
-
-  /** The job as it is now, or with `wait` as it is once it has finished. */
-  async settle<J extends Job>(job: J, wait: boolean): Promise<J> {
-    return wait ? this.app.queue.finished(job) : job;
   }
 
   /** Each change of a job until it finishes, with the steps of its trace that are new and come `after` an iteration. */

@@ -1,12 +1,19 @@
+import { hash } from 'node:crypto';
 import type { Model } from '../../entities/model.js';
+import { tokenizeCorpus, type TaggedDocument, type TokenizedCorpus } from '../../evaluation/corpus.js';
 import { evaluateTokenized } from '../../evaluation/evaluate.js';
 import { evaluationOptions, type EvaluationSettings } from '../../evaluation/metrics.js';
+import { gathered } from '../../model/documents.js';
+import type { TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
+import type { TaskContext } from '../../runtime/task.js';
+import type { Snapshot } from '../../storage/snapshot.js';
+import { sql } from '../../storage/sql.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 import { defineEvaluation } from '../job-kind.js';
 import { fittedPositions } from '../models/fitted-part.js';
 import { loadModel } from '../models/stored-model.js';
 import { entityName } from '../names.js';
-import { corpusTokens } from './corpus-tokens.js';
 
 export const evaluateInput = optionGroup('EvaluateInput', 'Which model to score, and how.', {
   corpus: entityName.describe('The name of the corpus.'),
@@ -27,3 +34,19 @@ export default defineEvaluation<Model, EvaluationSettings>(
     return evaluateTokenized(model, corpus, options, { threads: context.threads, onProgress });
   },
 );
+
+/** The documents at `positions` as a model's analysis reads them. Later tasks on this thread reuse them. */
+function corpusTokens(
+  context: TaskContext,
+  snapshot: Snapshot,
+  positions: Int32Array,
+  model: TopicModel,
+): Promise<TokenizedCorpus> {
+  const { analysis } = model.vectorizer.pipeline;
+  const reading = hash('sha256', JSON.stringify([analysis, model.needs('metadata'), model.data.encoding]));
+  const key = `${snapshot.corpusId} tokens ${reading} ${hash('sha256', positions)}`;
+  return context.cache.atRevision(key, snapshot.revision, async () => {
+    const pages = modelPages<TaggedDocument>(context, snapshot, model, positions, [sql`tags`]);
+    return tokenizeCorpus(await gathered(pages), analysis);
+  });
+}

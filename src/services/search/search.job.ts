@@ -4,15 +4,13 @@ import { LatentError, quote } from '../../errors.js';
 import { judgedQuery, scoreSearch, searchScoring } from '../../evaluation/search.js';
 import { optionGroup } from '../../options.js';
 import { SearchIndex } from '../../search/search-index.js';
-import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
-import { query, sql, type Connection } from '../../storage/sql.js';
+import { positionsOf } from '../../storage/document-selection.js';
 import { defineEvaluation } from '../job-kind.js';
 import { loadModel } from '../models/stored-model.js';
 import { entityName } from '../names.js';
 import { readCentre, readSearchRows } from './read-documents.js';
 
 const MAX_QUERIES = 100_000;
-const KEYS_AT_ONCE = 1000;
 
 export const evaluateSearchInput = optionGroup(
   'EvaluateSearchInput',
@@ -64,14 +62,3 @@ export default defineEvaluation<Model, SearchTrial>('SEARCH', import.meta.url, a
     index.close();
   }
 });
-
-async function positionsOf(connection: Connection, snapshot: Snapshot, keys: readonly string[]) {
-  const positions = new Map<string, number>();
-  for (let from = 0; from < keys.length; from += KEYS_AT_ONCE) {
-    const some = keys.slice(from, from + KEYS_AT_ONCE);
-    const statement = sql`SELECT key, position FROM documents WHERE ${visibleIn(snapshot)} AND key = ANY(${some})`;
-    for (const { key, position } of await query<{ key: string; position: number }>(connection, statement))
-      positions.set(key, position);
-  }
-  return positions;
-}

@@ -3,14 +3,14 @@ import type { Evaluation } from '../../entities/evaluation.js';
 import { Tagger } from '../../entities/tagger.js';
 import { LatentError, quote } from '../../errors.js';
 import { optionGroup } from '../../options.js';
+import { snapshotOf } from '../../storage/snapshot.js';
 import { resolveTagger, taggerInput } from '../../tagging/options.js';
 import type { Tagger as FittedTagger } from '../../tagging/tagger.js';
-import { snapshotOf } from '../../storage/snapshot.js';
 import { Corpora } from '../corpora/corpora.js';
+import { Followers } from '../corpora/follower.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
-import { Followers } from '../corpora/follower.js';
 import { Service } from '../service.js';
 import { followTagger } from './stored-tagger.js';
 import tagsEvaluation, { type evaluateTaggerInput } from './tags.job.js';
@@ -52,11 +52,9 @@ export class Taggers extends Service {
   /** The fitted tagger behind an entity, with the corpus as it is at `revision` or later. */
   async load(entity: Tagger, revision: number): Promise<FittedTagger> {
     requireSuccess(entity);
-    const { database, registry, settings } = this.app;
-    const { subject } = await this.followers.get(`${entity.id} tagger`, revision, () =>
-      followTagger({ connection: database.pool, registry, threads: settings.threads }, entity),
-    );
-    return subject;
+    const store = { ...this.app.store, threads: this.app.settings.threads };
+    return (await this.followers.get(`${entity.id} tagger`, revision, () => followTagger(store, entity)))
+      .subject;
   }
 
   /** Queues an evaluation on the corpora as they are now. */
