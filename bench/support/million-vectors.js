@@ -11,7 +11,7 @@ import { quantile, residentMegabytes } from './measure.js';
 
 const QUERIES = 300;
 /** Recall is taken for this many of them, against exact cosines in single precision. */
-const JUDGED = 20;
+const JUDGED = 40;
 const BLOCK = 10_000;
 
 /** Each is one of the `real` vectors, moved by two others to a cosine of about 0.8 with it. */
