@@ -65,6 +65,6 @@ export async function measureMillion(vectors, rows, threads) {
     'p99 ms': quantile(times, 0.99),
     'recall at 10': hits / (10 * JUDGED),
     'index MB': index.bytes / 2 ** 20,
-    'process MB': residentMegabytes(process.pid),
+    'process MB, with the exact cosines': residentMegabytes(process.pid),
   };
 }

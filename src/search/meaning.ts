@@ -1,5 +1,5 @@
 /**
- * What a model's encoder adds to search and to similar documents. The constants were chosen by mean average precision
+ * What a model's encoder adds to search and to similar documents. The constants of search were chosen by mean average precision
  * on med, cisi and cranfield, as the blend's were.
  */
 import { toUnitRows } from '../math/k-means.js';

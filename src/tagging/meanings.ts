@@ -19,7 +19,7 @@ export interface EncodedTags {
   readonly names: DenseMatrix;
 }
 
-/** An encoder's cosines lie closer together than those of terms, so it takes a higher power for the nearest to lead. */
+/** An encoder's cosines lie closer together than those of terms, so it takes a higher power for the nearest to lead. It was not tuned. */
 const VOTE_POWER = 6;
 /** The nearest few examples are wanted, and a miss among them costs little. */
 const CHECKED = 300;

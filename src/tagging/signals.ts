@@ -51,7 +51,7 @@ export const signalCount = (hasEncoder: boolean): number =>
 /**
  * Rough log-odds that need no training. They choose the candidates, and the ranker learns what they miss. The round
  * coefficients were chosen with the other defaults, on cuts of the training splits of `bench/tagging.js`. Stored
- * rankers are corrections to this very rule, so it must not change.
+ * rankers are corrections to this very rule, so it must not change. An encoder's signals simply count alike.
  */
 export const ruleOfThumb = (signals: readonly number[]): number =>
   -2.5 +

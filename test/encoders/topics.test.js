@@ -97,6 +97,17 @@ describe('vectors that come with the documents', () => {
     );
   });
 
+  test('may be missing from some, and the report says so', async () => {
+    const { report } = await fit(
+      bringing((vector, row) => (row < 2 ? null : vector)),
+      brought,
+    );
+    expect(report.warnings).toContainEqual({
+      code: 'VECTORS_MISSING',
+      message: expect.stringMatching(/^2 of 105 /),
+    });
+  });
+
   test.each([
     [
       (vector, row) => vector.slice(Number(row === 5)),
