@@ -1,5 +1,6 @@
 /** Finds the server that has a data directory open, or starts one that lasts for as long as commands use it. */
-import { closeSync, existsSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { callBeacon } from '../storage/embedded/beacon.js';
 import {
@@ -90,7 +91,13 @@ async function startOwn(flags: AppFlags): Promise<Visit> {
   async function end() {
     if (!beacon?.hasGuests) return close();
     // A guest may be reading this command's output, and waiting for its end.
-    void outputEnded.then(() => closeSync(process.stdout.fd)).then(close);
+    void outputEnded.then(closeOutput).then(close);
   }
   return { url: server.url, key: server.app.ownerKey, end };
+}
+
+/** The null device takes the descriptor's place. Otherwise a file of the database would, and get what is printed later. */
+function closeOutput(): void {
+  closeSync(process.stdout.fd);
+  openSync(devNull, 'w');
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, openSync } from 'node:fs';
+import { existsSync, openSync, readlinkSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { livingClaims } from '#dist/storage/embedded/claims';
@@ -21,6 +21,8 @@ test("a command's temporary server lasts until a second command has finished wit
   expect(await text(first.stdout)).toContain('2 added');
   const second = clientOf(() => visit.url, { authorization: `Bearer ${visit.key}` });
   expect(await second.add('notes', ['A third'])).toMatchObject({ added: 1 });
+  // What it might still print must not land in a file of the database.
+  if (process.platform === 'linux') expect(readlinkSync(`/proc/${first.pid}/fd/1`)).toBe('/dev/null');
   await visit.end();
   expect(await exited).toEqual([0, null]);
   expect(await livingClaims(options.dataDir)).toEqual([]);
