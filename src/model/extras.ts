@@ -1,7 +1,7 @@
 /** What a plugin may need beside the matrix. `fit`, `transform` and `score` all get it from here. */
 import { withRoom } from '../math/sparse-builder.js';
 import type { Extras, SemanticPlugin } from '../plugins/contract.js';
-import { DROPPED } from '../text/analyzer.js';
+import { DROPPED } from '../text/tokens.js';
 import { forEachText } from '../text/texts.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { metadataOf, textsOf, type ModelDocument } from './documents.js';

@@ -35,8 +35,6 @@ import { resolveFit, type FitInput, type FitSettings } from './settings.js';
 import { chooseTopicCount } from './topic-count.js';
 import { TopicModel } from './topic-model.js';
 
-export { fitInput, resolveFit, type FitInput, type FitSettings } from './settings.js';
-
 export interface RunOptions {
   /** By default, the machine's cores. Results do not depend on it. */
   readonly threads?: number;

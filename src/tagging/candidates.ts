@@ -7,7 +7,8 @@ import { logistic } from './ranker.js';
 import type { Reading } from './readings.js';
 import { ruleOfThumb, Signal, SIGNALS } from './signals.js';
 import { rowVector, Tally } from './tally.js';
-import { chooseVoters, matchNames, nameScore, vote, type Voter } from './votes.js';
+import { vote } from './vote-shares.js';
+import { chooseVoters, matchNames, nameScore, type Voter } from './votes.js';
 
 export interface Candidate {
   readonly tag: number;

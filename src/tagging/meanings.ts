@@ -8,7 +8,7 @@ import { addMeaning, meaningLayout, refineMeanings } from '../vectors/meanings.j
 import type { ByteRows } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
 import { MeaningSignal } from './signals.js';
-import { vote } from './votes.js';
+import { vote } from './vote-shares.js';
 
 /** The vectors of a fit, as plain data. */
 export interface EncodedTags {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { choice, parseOptions } from '../options.js';
-import { resolveFit, type FitSettings } from '../model/fit.js';
+import { resolveFit, type FitSettings } from '../model/settings.js';
 import { algorithmInput, type PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput } from '../plugins/stopping.js';
 import { pipelineAsInput, pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';

@@ -2,6 +2,7 @@
 import type { Examples, SimilarExample } from './examples.js';
 import type { TaggerSettings } from './options.js';
 import type { Reading } from './readings.js';
+import { vote } from './vote-shares.js';
 
 export type Voter = SimilarExample & { readonly similarity: number };
 
@@ -29,16 +30,6 @@ export function chooseVoters(
     .filter(({ similarity }) => similarity > minSimilarity)
     .sort((a, b) => b.similarity - a.similarity)
     .slice(0, neighbours);
-}
-
-/** Each tag's share of the votes, where a vote weighs its similarity to the given power. */
-export function vote(voters: readonly Pick<Voter, 'tags' | 'similarity'>[], power = 2): Map<number, number> {
-  const total = voters.reduce((votes, { similarity }) => votes + similarity ** power, 0);
-  const votes = new Map<number, number>();
-  for (const { tags, similarity } of voters)
-    for (const tag of tags) votes.set(tag, (votes.get(tag) ?? 0) + similarity ** power);
-  for (const [tag, weight] of votes) votes.set(tag, total > 0 ? weight / total : 0);
-  return votes;
 }
 
 /** The paper keeps the examples that score best on both cosines together, so both indexes offer theirs. */

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Model } from '../../entities/model.js';
 import { needsTexts } from '../../model/extras.js';
-import { fitCorpus, type FitSettings } from '../../model/fit.js';
+import { fitCorpus } from '../../model/fit.js';
+import type { FitSettings } from '../../model/settings.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { TraceStep } from '../../plugins/trace.js';
 import type { TaskContext } from '../../runtime/task.js';
