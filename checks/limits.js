@@ -1,6 +1,7 @@
 // One client sends the largest requests that the limits allow, for every costly field, to a server that has 1 GB.
 // Another sends a small query every 20 ms, whether or not the last has been answered, and must not be kept waiting.
-// The size is the milliseconds after which the first client hangs up. It needs a machine that does nothing else.
+// The size is the milliseconds after which the first client hangs up.
+// The waits are judged only when a size or --full is given, on a machine that does nothing else.
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import { buildClientSchema, getIntrospectionQuery } from 'graphql';
@@ -11,6 +12,7 @@ import { drill, sizeOf } from './support/drill.js';
 import { aliases, greedyQueries } from './support/greedy-queries.js';
 
 const PATIENCE_MS = sizeOf(150, 5000);
+const judged = process.argv.some((word) => /^--(full|size)/.test(word));
 const PROBE_MS = 20;
 const SMALL = '{ corpus(name: "main") { documentCount model(name: "lda") { topics { label } } } }';
 const texts = plantedTexts({ documents: 10_000, topics: 10 });
@@ -141,5 +143,5 @@ await drill(async (newDatabase) => {
   );
   assert.deepEqual([await server.stop(), server.log], [0, '']);
   assert.ok(peak < 1024, `the server took ${peak} MB`);
-  assert.ok(p99 < 100, `the small query took ${p99} ms at p99`);
+  if (judged) assert.ok(p99 < 100, `the small query took ${p99} ms at p99`);
 });

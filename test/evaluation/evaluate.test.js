@@ -42,7 +42,7 @@ test('a model that has found the planted topics scores near the top of each scal
 });
 
 test('topics made of noise are less stable than planted ones', async () => {
-  const model = await fit(texts, { algorithm: { plsa: { topics: 16 } } }, one);
+  const model = await fit(texts, { algorithm: { plsa: { topics: 16, start: 'RANDOM' } } }, one);
   expect(await valueOf(model, texts, 'STABILITY')).toBeLessThan(0.9);
 });
 
