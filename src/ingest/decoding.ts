@@ -87,9 +87,3 @@ export async function* decode(bytes: Bytes, encoding: string, badBytes?: BadByte
   for await (const chunk of bytes) yield next(chunk);
   yield next();
 }
-
-export async function wholeText(text: Text): Promise<string> {
-  let whole = '';
-  for await (const piece of text) whole += piece;
-  return whole;
-}

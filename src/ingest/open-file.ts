@@ -1,13 +1,13 @@
 import { dirname } from 'node:path/posix';
-import { buffer } from 'node:stream/consumers';
+import { buffer, text as wholeText } from 'node:stream/consumers';
 import { capped, type Bytes } from './bytes.js';
 import type { RowSource } from './columns/mapping.js';
-import { decode, decodeHead, wholeText } from './decoding.js';
+import { decode, decodeHead } from './decoding.js';
 import { readChat } from './formats/chat.js';
 import { readCsv } from './formats/csv.js';
 import { findDialect } from './formats/dialect.js';
-import { JsonLayout } from './formats/json-layouts.js';
 import { readJson, readJsonGrid, readJsonLines } from './formats/json.js';
+import { JsonLayout } from './formats/json-layouts.js';
 import { readLines } from './formats/lines.js';
 import { readReferences } from './formats/references.js';
 import { limits } from './limits.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attempt } from '../attempt.js';
 import { choice, optionGroup } from '../options.js';
 
 const format = choice('FileFormat', 'How a file is laid out.', {
@@ -26,13 +27,7 @@ const dateOrder = choice('DateOrder', 'How to read a date such as 01/02/03.', {
   ymd: 'Year, month, day.',
 });
 
-function isEncoding(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
-}
+const isEncoding = (label: string) => attempt(() => new TextDecoder(label)) !== undefined;
 
 export const encodingOption = z
   .string()

@@ -1,31 +1,21 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Field, ObjectType, Query, Resolver } from 'type-graphql';
+import { Query, Resolver } from 'type-graphql';
 import { isEditable } from '../editing/edits.js';
+import type { SemanticPlugin } from '../plugins/contract.js';
 import { describe } from '../schema/option-types.js';
+import { resultType } from '../schema/result-type.js';
 import { Service } from '../services/service.js';
 
-@ObjectType({ description: 'A kind of topic model that this server can fit.' })
-class Plugin {
-  @Field(() => String, { description: 'Its field under `algorithm`.' })
-  name!: string;
-
-  @Field(() => String, { description: 'What it does.' })
-  description!: string;
-
-  @Field(() => String, { description: 'The weighting that it uses unless the pipeline names one.' })
-  defaultWeighting!: string;
-
-  @Field(() => Boolean, {
-    description: 'Whether its mixtures are probabilities, rather than signed coordinates.',
-  })
-  probabilistic!: boolean;
-
-  @Field(() => Boolean, { description: 'Whether `editTopics` takes its models.' })
-  editable!: boolean;
-
-  @Field(() => GraphQLJSON, { description: 'Its options as a JSON Schema, from which a form can be made.' })
-  options!: object;
-}
+type Plugin = Omit<SemanticPlugin, 'options'> &
+  SemanticPlugin['capabilities'] & { editable: boolean; options: object };
+const Plugin = resultType<Plugin>('Plugin', 'A kind of topic model that this server can fit.', {
+  name: [String, 'Its field under `algorithm`.'],
+  description: [String, 'What it does.'],
+  defaultWeighting: [String, 'The weighting that it uses unless the pipeline names one.'],
+  probabilistic: [Boolean, 'Whether its mixtures are probabilities, rather than signed coordinates.'],
+  editable: [Boolean, 'Whether `editTopics` takes its models.'],
+  options: [GraphQLJSON, 'Its options as a JSON Schema, from which a form can be made.'],
+});
 
 @Resolver()
 export class PluginResolver extends Service {

@@ -62,9 +62,19 @@ export class ModelTopicsResolver extends Service {
     @Root() model: Model,
     @Input('model', z.string().describe('The other model, by its name in this corpus or by its id.'))
     other: string,
-  ) {
-    const { sides, comparison } = await this.analytics.compare(model, other);
-    return new ModelComparison(sides, comparison);
+  ): Promise<ModelComparison> {
+    const { ours, theirs, comparison } = await this.analytics.compare(model, other);
+    return {
+      other: theirs.model,
+      similarity: comparison.similarity,
+      matches: comparison.matches.map((match) => ({
+        ...match,
+        topic: new Topic(ours, match.topic),
+        other: new Topic(theirs, match.other),
+      })),
+      unmatched: comparison.unmatched.map((index) => new Topic(ours, index)),
+      otherUnmatched: comparison.otherUnmatched.map((index) => new Topic(theirs, index)),
+    };
   }
 }
 

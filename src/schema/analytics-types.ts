@@ -1,5 +1,5 @@
 import { GraphQLDateTime } from 'graphql-scalars';
-import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
+import { Float, ID, Int } from 'type-graphql';
 import type { Comparison } from '../analytics/comparison.js';
 import type { Group } from '../analytics/groups.js';
 import type { RankedTerm } from '../analytics/term-ranking.js';
@@ -18,14 +18,14 @@ export const TopicTerm = resultType<RankedTerm>('TopicTerm', "A term in a topic'
   overallShare: [Float, 'Its share of all topics together, p(w).'],
 });
 
-@ObjectType({ description: 'A topic and how like another it is.' })
-export class RelatedTopic {
-  @Field(() => Topic, { description: 'The topic.' })
-  topic!: Topic;
-
-  @Field(() => Float, { description: 'Higher is more alike, and 1 is the most.' })
-  similarity!: number;
-}
+export const RelatedTopic = resultType<{ topic: Topic; similarity: number }>(
+  'RelatedTopic',
+  'A topic and how like another it is.',
+  {
+    topic: [Topic, 'The topic.'],
+    similarity: [Float, 'Higher is more alike, and 1 is the most.'],
+  },
+);
 
 const point: ResultFields<layout.Point> = {
   x: [Float, 'From −1 to 1.'],
@@ -65,35 +65,21 @@ const TopicMatch = resultType<Match>('TopicMatch', 'A topic and its partner in a
   sharedTerms: [[String], 'The terms that are among the ten leading ones of both.'],
 });
 
-@ObjectType({ description: 'The topics of two models, paired one to one with the largest total similarity.' })
-export class ModelComparison {
-  @Field(() => Model, { description: 'The other model.' })
-  readonly other: Model;
-
-  @Field(() => Float, { description: 'The mean similarity of the pairs.' })
-  readonly similarity: number;
-
-  @Field(() => [TopicMatch], { description: "The pairs, in the order of this model's topics." })
-  readonly matches: Match[];
-
-  @Field(() => [Topic], { description: "This model's topics that are left over, if it has more." })
-  readonly unmatched: Topic[];
-
-  @Field(() => [Topic], { description: "The other model's topics that are left over, if it has more." })
-  readonly otherUnmatched: Topic[];
-
-  constructor([ours, theirs]: LoadedModel[], { similarity, matches, unmatched, otherUnmatched }: Comparison) {
-    this.other = theirs.model;
-    this.similarity = similarity;
-    this.matches = matches.map((match) => ({
-      ...match,
-      topic: new Topic(ours, match.topic),
-      other: new Topic(theirs, match.other),
-    }));
-    this.unmatched = unmatched.map((index) => new Topic(ours, index));
-    this.otherUnmatched = otherUnmatched.map((index) => new Topic(theirs, index));
-  }
-}
+export type ModelComparison = Pick<Comparison, 'similarity'> & { other: Model; matches: Match[] } & Record<
+    'unmatched' | 'otherUnmatched',
+    Topic[]
+  >;
+export const ModelComparison = resultType<ModelComparison>(
+  'ModelComparison',
+  'The topics of two models, paired one to one with the largest total similarity.',
+  {
+    other: [Model, 'The other model.'],
+    similarity: [Float, 'The mean similarity of the pairs.'],
+    matches: [[TopicMatch], "The pairs, in the order of this model's topics."],
+    unmatched: [[Topic], "This model's topics that are left over, if it has more."],
+    otherUnmatched: [[Topic], "The other model's topics that are left over, if it has more."],
+  },
+);
 
 const INTERVAL = 'its 95% interval, which takes the documents as independent and the topics as given.';
 
@@ -133,20 +119,17 @@ export const TopicPrevalence = resultType<TopicPrevalence>(
   },
 );
 
-@ObjectType({ description: 'A topic and its mean share in some documents.' })
-export class TopicShare {
-  @Field(() => Topic, { description: 'The topic.' })
-  topic!: Topic;
-
-  @Field(() => Float, { description: 'From 0 to 1.' })
-  share!: number;
-
-  @Field(() => Float, { description: `The lower end of ${INTERVAL}` })
-  low!: number;
-
-  @Field(() => Float, { description: 'Its upper end.' })
-  high!: number;
-}
+export type TopicShare = WithTopic<Record<'share' | 'low' | 'high', number>>;
+export const TopicShare = resultType<TopicShare>(
+  'TopicShare',
+  'A topic and its mean share in some documents.',
+  {
+    topic: [Topic, 'The topic.'],
+    share: [Float, 'From 0 to 1.'],
+    low: [Float, `The lower end of ${INTERVAL}`],
+    high: [Float, 'Its upper end.'],
+  },
+);
 
 export type TopicToken = WithTopic<tokens.TopicToken, Topic | null>;
 export const TopicToken = resultType<TopicToken>(

@@ -15,8 +15,6 @@ const after = z.string().optional().describe('Start after the item with this cur
 /** How many items of a list or a ranking to return. */
 export const First = (fallback: number): ParameterDecorator => Input('first', first(fallback));
 
-export const After = (): ParameterDecorator => Input('after', after);
-
 /** The arguments `first` and `after`, as a `PageRequest`. */
 export const Paged = (fallback: number): ParameterDecorator => Inputs({ first: first(fallback), after });
 

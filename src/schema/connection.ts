@@ -1,4 +1,4 @@
-import { Field, Int, ObjectType, type ClassType } from 'type-graphql';
+import { Int, type ClassType } from 'type-graphql';
 import type { ObjectLiteral } from 'typeorm';
 import { Job } from '../entities/job.js';
 import {
@@ -10,24 +10,15 @@ import {
   type PageRequest,
 } from '../storage/paging.js';
 import type { Context } from './context.js';
+import { orNull, resultType } from './result-type.js';
 
-@ObjectType({ description: 'Where a page lies in its list.' })
-class PageInfo {
-  @Field(() => Boolean, { description: 'Whether more items follow.' })
-  hasNextPage!: boolean;
-
-  @Field(() => Boolean, { description: 'Whether items may come before it.' })
-  hasPreviousPage!: boolean;
-
-  @Field(() => String, { nullable: true, description: 'The cursor of the first item.' })
-  startCursor?: string;
-
-  @Field(() => String, {
-    nullable: true,
-    description: 'The cursor of the last item: the `after` of the next page.',
-  })
-  endCursor?: string;
-}
+type PageInfo = Required<Omit<Page<never>, 'edges'>> & { startCursor?: string; endCursor?: string };
+const PageInfo = resultType<PageInfo>('PageInfo', 'Where a page lies in its list.', {
+  hasNextPage: [Boolean, 'Whether more items follow.'],
+  hasPreviousPage: [Boolean, 'Whether items may come before it.'],
+  startCursor: [orNull(String), 'The cursor of the first item.'],
+  endCursor: [orNull(String), 'The cursor of the last item: the `after` of the next page.'],
+});
 
 export interface Connection<Item> {
   readonly edges: Page<Item>['edges'];
@@ -42,30 +33,24 @@ const connectionTypes = new Map<object, ClassType>();
 export function connectionOf(Item: abstract new () => object, name = Item.name): ClassType {
   if (connectionTypes.has(Item)) return connectionTypes.get(Item)!;
 
-  @ObjectType(`${name}Edge`, { description: 'An item of a list, with its cursor.' })
-  class Edge {
-    @Field(() => Item, { description: 'The item.' })
-    node!: object;
-
-    @Field(() => String, { description: 'Pass it as `after` to go on from here.' })
-    cursor!: string;
-  }
-
-  @ObjectType(`${name}Connection`, { description: 'One page of a list.' })
-  class ItemConnection {
-    @Field(() => [Edge], { description: 'The items of this page, with their cursors.' })
-    edges!: Edge[];
-
-    @Field(() => [Item], { description: 'The items of this page.' })
-    nodes!: object[];
-
-    @Field(() => PageInfo, { description: 'Where this page lies.' })
-    pageInfo!: PageInfo;
-
-    @Field(() => Int, { description: 'The length of the whole list.' })
-    totalCount!: number;
-  }
-
+  const Edge = resultType<Page<object>['edges'][number]>(
+    `${name}Edge`,
+    'An item of a list, with its cursor.',
+    {
+      node: [Item, 'The item.'],
+      cursor: [String, 'Pass it as `after` to go on from here.'],
+    },
+  );
+  const ItemConnection = resultType<Connection<object> & { totalCount: number }>(
+    `${name}Connection`,
+    'One page of a list.',
+    {
+      edges: [[Edge], 'The items of this page, with their cursors.'],
+      nodes: [[Item], 'The items of this page.'],
+      pageInfo: [PageInfo, 'Where this page lies.'],
+      totalCount: [Int, 'The length of the whole list.'],
+    },
+  );
   connectionTypes.set(Item, ItemConnection);
   return ItemConnection;
 }

@@ -1,6 +1,7 @@
+import { text as wholeText } from 'node:stream/consumers';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { capped } from '../bytes.js';
-import { declaredEncoding, decode, encodingOf, wholeText } from '../decoding.js';
+import { declaredEncoding, decode, encodingOf } from '../decoding.js';
 import { limits } from '../limits.js';
 import type { CrawlOptions } from './options.js';
 import type { Answer } from './request.js';

@@ -1,5 +1,6 @@
+import { text as wholeText } from 'node:stream/consumers';
 import { messageOf, quote } from '../../errors.js';
-import { wholeText, type Text } from '../decoding.js';
+import type { Text } from '../decoding.js';
 import { countLineBreaks, FileFault, type Row } from '../rows.js';
 import type { JsonLayout } from './json-layouts.js';
 import { checkRecordSize, readLines } from './lines.js';

@@ -66,10 +66,8 @@ export class Analytics extends Service {
     const other = await this.models.find(model.corpusId, reference);
     const [ours, theirs] = await Promise.all([this.models.load(model), this.models.load(other)]);
     return {
-      sides: [
-        { model, fitted: ours },
-        { model: other, fitted: theirs },
-      ],
+      ours: { model, fitted: ours },
+      theirs: { model: other, fitted: theirs },
       comparison: await this.cache.get(`${model.id} against ${other.id}`, () => compareModels(ours, theirs)),
     };
   }
