@@ -19,6 +19,10 @@ export type { Trace, TraceStep } from './plugins/trace.js';
 export type { PipelineInput } from './text/pipeline.js';
 export type { SeedTopic } from './model/guidance.js';
 
+// Pretrained encoders.
+export type { Encoder, TextEncoder } from './encoders/contract.js';
+export { openEncoder } from './encoders/sources.js';
+
 // The pipeline on its own.
 export { keptSpans } from './linguistics/token-filters.js';
 export { Analyzer, type Token } from './text/analyzer.js';
