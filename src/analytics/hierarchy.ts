@@ -19,7 +19,8 @@ export async function wardMerges({ rows: count, values }: DenseMatrix): Promise<
   const pace = pacer();
   while (joins.length < count - 1) {
     if (chain.length === 0) chain.push(sizes.findIndex((size) => size > 0));
-    const [last, before = -1] = [chain.at(-1)!, chain.at(-2)];
+    const last = chain.at(-1)!;
+    const before = chain.at(-2) ?? -1;
     const row = squares.subarray(last * count, (last + 1) * count);
     let nearest = before;
     for (let other = 0; other < count; other++)
@@ -52,7 +53,8 @@ export async function wardMerges({ rows: count, values }: DenseMatrix): Promise<
   return joins
     .sort((a, b) => a.square - b.square)
     .map(({ kept, gone, square }, i) => {
-      const [a, b] = [clusters[kept], clusters[gone]];
+      const a = clusters[kept];
+      const b = clusters[gone];
       clusters[kept] = count + i;
       return { children: [Math.min(a, b), Math.max(a, b)], distance: Math.sqrt(square) };
     });

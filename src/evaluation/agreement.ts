@@ -28,9 +28,11 @@ export function agreement(
   if (documents === 0) return null;
 
   const tagShares = new Map<string, number>();
-  let [joint, matched] = [0, 0];
+  let joint = 0;
+  let matched = 0;
   for (const cluster of members.values()) {
-    const [shares, holders] = [new Map<string, number>(), new Map<string, number>()];
+    const shares = new Map<string, number>();
+    const holders = new Map<string, number>();
     for (const own of cluster.map((document) => tags[document])) {
       for (const tag of own) {
         addTo(shares, tag, 1 / own.length);

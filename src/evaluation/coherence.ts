@@ -64,7 +64,8 @@ function meanOverPairs(
     const shared = counts.sharedWith(term);
     for (const { topic, rank } of own) {
       for (const heavier of members[topic].slice(0, rank)) {
-        const [a, b] = [counts.occurrences[term], counts.occurrences[heavier]];
+        const a = counts.occurrences[term];
+        const b = counts.occurrences[heavier];
         sums[topic] += measure(share(shared[heavier]), share(a), share(b));
       }
     }

@@ -76,7 +76,11 @@ export class Cooccurrence {
     this.postings = new Int32Array(size);
     const next = this.starts.slice();
     for (let span = 0; span < size; span++) this.postings[next[owners[span]]++] = span;
-    [this.owners, this.from, this.to, this.first, this.last] = [owners, from, to, first, last];
+    this.owners = owners;
+    this.from = from;
+    this.to = to;
+    this.first = first;
+    this.last = last;
     this.windows = windows;
     this.occurrences = occurrences;
     this.shared = new Int32Array(terms.length);

@@ -66,7 +66,8 @@ async function affinities(model: TopicModel, stream: TokenStream, options: Windo
   const sums = topics.map(() => new Float64Array(topics.length));
   const pace = pacer(signal);
   for (let a = 0; a < terms.length; a++) {
-    const [shared, support] = [counts.sharedWith(a), documents.sharedWith(a)];
+    const shared = counts.sharedWith(a);
+    const support = documents.sharedWith(a);
     for (let b = 0; b < terms.length; b++) {
       if (shared[b] === 0) continue;
       const npmi = pairNpmi(shared[b] / windows, occurrences[a] / windows, occurrences[b] / windows);

@@ -73,7 +73,9 @@ export function* randomTrials(count: number, options: PluginOptions): Generator<
   const random = seededRandom(options.seed);
   const between = (low: number, high: number) => low + Math.floor(random() * (high - low + 1));
   for (let trial = 0; trial < count; trial++) {
-    const [documents, terms, topics] = [between(10, 50), between(10, 50), between(2, 10)];
+    const documents = between(10, 50);
+    const terms = between(10, 50);
+    const topics = between(2, 10);
     const rows = Array.from({ length: documents }, () => Array.from({ length: terms }, () => between(0, 9)));
     yield {
       matrix: sparseMatrix(rows),
@@ -146,7 +148,8 @@ export async function studyStopping(
 ): Promise<StoppingFindings> {
   const ways = [...settings.iterations.map(() => 'FIXED' as const), ...adaptiveRules];
   const outcomes: (Rates & { iterations: number })[][] = [];
-  let [done, converged] = [0, 0];
+  let done = 0;
+  let converged = 0;
   for (const trial of trials) {
     context.signal?.throwIfAborted();
     const { likelihoods, stops } = await follow(plugin, trial, settings, context);

@@ -57,7 +57,9 @@ export function tagEnglish(stretch: string): TaggedToken[] {
   const lexemesBefore = tables.lexeme.index;
   try {
     const tokens = nlp.readDoc(text).tokens();
-    const [texts, normals, tags] = [tokens.out(), tokens.out(nlp.its.normal), tokens.out(nlp.its.pos)];
+    const texts = tokens.out();
+    const normals = tokens.out(nlp.its.normal);
+    const tags = tokens.out(nlp.its.pos);
     const lemmas = tokens.out(nlp.its.lemma as typeof nlp.its.normal);
     const words: TaggedToken[] = [];
     for (let i = 0, end = 0; i < texts.length; i++) {

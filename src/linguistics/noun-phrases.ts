@@ -46,7 +46,8 @@ export const isGerund = (words: readonly Word[], index: number) =>
 export function findNounPhrases(words: readonly Word[]): Range[] {
   const phrases: Range[] = [];
   for (let from = 0; from < words.length;) {
-    let [next, to] = [from, from];
+    let next = from;
+    let to = from;
     while (next < words.length && next - from < MAX_WORDS && (next === from || !words[next].opensLine)) {
       let last = next;
       while (isHyphen(words, last + 1) && /[\p{L}\p{N}]/u.test(words[last].text + words[last + 2].text))

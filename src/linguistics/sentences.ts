@@ -45,7 +45,8 @@ export function* readSentences(text: string): Generator<Sentence> {
   let words: Word[] = [];
   let stopped = false;
   const sentence = () => {
-    const [start, end] = [words[0].start, words.at(-1)!.end];
+    const start = words[0].start;
+    const end = words.at(-1)!.end;
     return { text: text.slice(start, end), start, end, words };
   };
 

@@ -10,7 +10,8 @@ export async function bestAssignment(scores: DenseMatrix, pace?: () => Promise<v
   const flipped = scores.rows > scores.columns;
   const [seekers, places] = flipped ? [scores.columns, scores.rows] : [scores.rows, scores.columns];
   const [seekerStride, placeStride] = flipped ? [1, scores.columns] : [scores.columns, 1];
-  const [seekerPrices, placePrices] = [new Float64Array(seekers), new Float64Array(places + 1)];
+  const seekerPrices = new Float64Array(seekers);
+  const placePrices = new Float64Array(places + 1);
   // Each path starts at an extra place, which holds the newcomer.
   const entry = places;
   const holders = new Int32Array(places + 1).fill(-1);

@@ -3,7 +3,8 @@ import { productsKernel } from './products.js';
 import { inRowBlocks } from './row-blocks.js';
 
 /** A row's largest entry and a query's length, in whole steps. Their products fit 32 bits up to 10⁵ columns. */
-const [ROW_STEPS, QUERY_STEPS] = [127, 32_767];
+const ROW_STEPS = 127;
+const QUERY_STEPS = 32_767;
 /** Covers the rounding of single precision. */
 const MARGIN = 1e-5;
 
@@ -26,7 +27,9 @@ export class CoarseTable {
     this.width = 16 * Math.ceil(columns / 16);
     this.entries = space.allocate(Uint8Array, rows * this.width);
     this.query = space.allocate(Uint16Array, this.width);
-    [this.steps, this.errors, this.products] = [space.floats(rows), space.floats(rows), space.floats(rows)];
+    this.steps = space.floats(rows);
+    this.errors = space.floats(rows);
+    this.products = space.floats(rows);
   }
 
   /** The rows of `matrix`, with each column multiplied by its scale and each row divided by its length. */
@@ -49,7 +52,8 @@ export class CoarseTable {
     const { space, entries, width, steps, errors, products } = this;
     const length = Math.sqrt(dot(query, query));
     query.forEach((value, k) => (this.query[k] = Math.round((QUERY_STEPS * value) / length)));
-    const [unit, rows] = [length / QUERY_STEPS, products.length];
+    const unit = length / QUERY_STEPS;
+    const rows = products.length;
     space.run('scanCoarse', 1, entries, rows, width, steps, errors, this.query, unit, length, products);
     return products;
   }
@@ -59,7 +63,8 @@ export class CoarseTable {
     let largest = 0;
     for (let k = 0; k < row.length; k++) largest = Math.max(largest, Math.abs(row[k]));
     const step = (this.steps[index] = largest / ROW_STEPS);
-    let [kept, lost] = [0, 0];
+    let kept = 0;
+    let lost = 0;
     for (let k = 0, scale = 1 / step, start = index * this.width; k < row.length; k++) {
       const rounded = (this.entries[start + k] = Math.floor(row[k] * scale + 0.5));
       kept += rounded ** 2;

@@ -25,8 +25,10 @@ export function crossProducts(
   right: ChosenRows,
   signal?: AbortSignal,
 ): Promise<Float64Array> {
-  const [height, length] = [left.matrix.columns, right.matrix.columns];
-  const [leftWidth, width] = [padded(height), padded(length)];
+  const height = left.matrix.columns;
+  const length = right.matrix.columns;
+  const leftWidth = padded(height);
+  const width = padded(length);
   const blockRows = padded(Math.min(512, Math.max(64, Math.floor(BLOCK_WORK / (leftWidth * width)))));
   return kernel.borrow(1, async (space) => {
     const leftBlock = space.floats(blockRows * leftWidth);

@@ -84,7 +84,8 @@ export function offsetsOf(lengths: ArrayLike<number>): Int32Array {
 }
 
 export function transpose(matrix: SparseMatrix): SparseMatrix {
-  const [indices, values] = [new Int32Array(matrix.indices.length), new Float32Array(matrix.indices.length)];
+  const indices = new Int32Array(matrix.indices.length);
+  const values = new Float32Array(matrix.indices.length);
   return {
     rows: matrix.columns,
     columns: matrix.rows,
@@ -127,7 +128,8 @@ export function placeByColumn(
 
 /** The rows from `from` up to `to`, sharing their entries with `matrix`. */
 export function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix {
-  const [start, end] = [matrix.offsets[from], matrix.offsets[to]];
+  const start = matrix.offsets[from];
+  const end = matrix.offsets[to];
   return {
     rows: to - from,
     columns: matrix.columns,

@@ -21,7 +21,8 @@ export function padRows(
   matrix: DenseMatrix,
   rows?: readonly number[],
 ): Float32Array {
-  const [count, width] = [rows?.length ?? matrix.rows, padded(matrix.columns)];
+  const count = rows?.length ?? matrix.rows;
+  const width = padded(matrix.columns);
   const table = space.floats(padded(count) * width);
   if (!rows && width === matrix.columns) table.set(matrix.values);
   else for (let i = 0; i < count; i++) table.set(rowOf(matrix, rows?.[i] ?? i), i * width);

@@ -38,14 +38,16 @@ export async function topicSimilarities(
   signal?: AbortSignal,
 ): Promise<DenseMatrix> {
   [model, other].forEach(checkPairable);
-  const [left, right] = [model.factors.terms, other.factors.terms];
+  const left = model.factors.terms;
+  const right = other.factors.terms;
   const [leftRows, rightRows] = sharedTerms(model.vectorizer, other.vectorizer);
   const products = await crossProducts(
     { matrix: left, rows: leftRows },
     { matrix: right, rows: rightRows },
     signal,
   );
-  const [leftSquares, rightSquares] = [await columnSquares(left, signal), await columnSquares(right, signal)];
+  const leftSquares = await columnSquares(left, signal);
+  const rightSquares = await columnSquares(right, signal);
   const similarities = denseMatrix(left.columns, right.columns);
   products.forEach((product, i) => {
     const scale = Math.sqrt(leftSquares[Math.floor(i / right.columns)] * rightSquares[i % right.columns]);

@@ -53,7 +53,9 @@ function explain(
   if (column < 0) return { term: null, topic: null, probability: null };
   const term = vectorizer.vocabulary.words[column];
   const row = rowOf(factors.terms, column);
-  let [topic, largest, total] = [0, 0, 0];
+  let topic = 0;
+  let largest = 0;
+  let total = 0;
   for (let k = 0; k < row.length; k++) {
     const part = Math.max(0, weights[k] * row[k]);
     total += part;

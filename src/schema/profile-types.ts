@@ -56,7 +56,8 @@ export class LanguageProfile {
     readonly members: readonly ProfiledDocument[],
     group?: string,
   ) {
-    [this.group, this.weight] = [group, weightOf(members)];
+    this.group = group;
+    this.weight = weightOf(members);
   }
 
   @Field(() => SentimentSummary, { nullable: true, description: 'Null if there are no documents.' })

@@ -8,8 +8,6 @@ import { commonestWords, type Tally } from './tally.js';
 import { TermCounter } from './term-counter.js';
 import { forEachText, readAhead, type Texts } from './texts.js';
 
-export type { Texts };
-
 /** How often each term occurs in each text, before any pruning or weighting. */
 export interface Counts {
   readonly matrix: SparseMatrix;

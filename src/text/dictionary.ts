@@ -16,7 +16,8 @@ const CONTEXT = 4;
  */
 function suitsJieba(text: string, start: number, end: number): boolean {
   const pieces = (from: number, to: number) => jieba().cut(text.slice(from, to), false).length;
-  const [before, after] = [Math.max(0, start - CONTEXT), end + CONTEXT];
+  const before = Math.max(0, start - CONTEXT);
+  const after = end + CONTEXT;
   return pieces(start, end) > 1 && pieces(before, start) + 1 + pieces(end, after) <= pieces(before, after);
 }
 

@@ -78,7 +78,8 @@ export class NewWordFinder {
       levels[length - 1].counts[levels[length - 1].at[place]];
     const holds = (place: number) => {
       for (let cut = 1; cut < size; cut++) {
-        const [left, right] = [countOf(place, cut), countOf(place + cut, size - cut)];
+        const left = countOf(place, cut);
+        const right = countOf(place + cut, size - cut);
         if (association(countOf(place, size), left, right, this.total) < minCohesion) return false;
       }
       return true;

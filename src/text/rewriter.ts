@@ -7,7 +7,8 @@ const PHRASE_GAP = /^(?:[^\S\n]*(?:\n[^\S\n]*)?|[-‐‑])$/;
 
 /** Whether token `index` follows the one before it with no punctuation in between. */
 export function continuesPhrase(text: string, { starts, ends }: Tokens, index: number): boolean {
-  const [from, to] = [ends[index - 1], starts[index]];
+  const from = ends[index - 1];
+  const to = starts[index];
   return to <= from || (to === from + 1 && text[from] === ' ') || PHRASE_GAP.test(text.slice(from, to));
 }
 

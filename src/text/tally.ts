@@ -16,7 +16,8 @@ export interface Tally {
 /** What one counter would have seen of texts that were dealt to several: text `i` went to `parts[owners[i]]`. */
 export function mergeTallies(parts: readonly Tally[], owners: readonly number[]): Tally {
   const terms: string[] = [];
-  const [numbers, addTerm] = [new StringTable(), (term: string) => terms.push(term) - 1];
+  const numbers = new StringTable();
+  const addTerm = (term: string) => terms.push(term) - 1;
   const columns = parts.map((part) => new Int32Array(part.terms.length).fill(-1));
   const rows = parts.map(() => 0);
 
@@ -24,7 +25,8 @@ export function mergeTallies(parts: readonly Tally[], owners: readonly number[])
   const indices = new Int32Array(sum(parts.map(({ matrix }) => matrix.indices.length)));
   const values = new Float32Array(indices.length);
   owners.forEach((owner, text) => {
-    const [{ matrix, terms: own }, columnOf] = [parts[owner], columns[owner]];
+    const { matrix, terms: own } = parts[owner];
+    const columnOf = columns[owner];
     const end = matrix.offsets[++rows[owner]];
     let size = offsets[text];
     for (let i = matrix.offsets[rows[owner] - 1]; i < end; i++) {
@@ -37,7 +39,8 @@ export function mergeTallies(parts: readonly Tally[], owners: readonly number[])
   });
 
   const starts = offsetsOf(parts.map(({ words }) => words.length));
-  const [termOf, occurrences] = [new Int32Array(starts[parts.length]), new Int32Array(starts[parts.length])];
+  const termOf = new Int32Array(starts[parts.length]);
+  const occurrences = new Int32Array(starts[parts.length]);
   parts.forEach((part, p) => {
     part.termOf.forEach((term, i) => (termOf[starts[p] + i] = term === DROPPED ? term : columns[p][term]));
     occurrences.set(part.occurrences, starts[p]);

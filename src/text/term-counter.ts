@@ -43,10 +43,8 @@ export class TermCounter {
 
   tally(): Tally {
     const { rows, offsets, analyzer } = this;
-    const [indices, values] = [
-      this.indices.subarray(0, offsets[rows]),
-      this.values.subarray(0, offsets[rows]),
-    ];
+    const indices = this.indices.subarray(0, offsets[rows]);
+    const values = this.values.subarray(0, offsets[rows]);
     const matrix = {
       rows,
       columns: analyzer.terms.length,
@@ -54,7 +52,8 @@ export class TermCounter {
       indices,
       values,
     };
-    const [termOf, occurrences] = [new Int32Array(analyzer.termOf), new Int32Array(analyzer.termOf.length)];
+    const termOf = new Int32Array(analyzer.termOf);
+    const occurrences = new Int32Array(analyzer.termOf.length);
     for (let spelling = 0; spelling < this.known; spelling++)
       occurrences[spelling] = this.spellings[2 * spelling];
     return { matrix, terms: analyzer.terms, words: analyzer.words, termOf, occurrences };

@@ -71,7 +71,9 @@ export function fitZipf(frequencies: Float64Array): ZipfFit | null {
   const xs = ys.map((_, index) => Math.log(index + 1));
   const [meanX, meanY] = [xs, ys].map((values) => values.reduce((a, b) => a + b) / values.length);
   if (ys[0] === ys.at(-1)) return { exponent: 0, constant: frequencies[0], rSquared: 1 };
-  let [xx, xy, yy] = [0, 0, 0];
+  let xx = 0;
+  let xy = 0;
+  let yy = 0;
   for (let i = 0; i < xs.length; i++) {
     xx += (xs[i] - meanX) ** 2;
     xy += (xs[i] - meanX) * (ys[i] - meanY);

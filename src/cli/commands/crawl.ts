@@ -42,7 +42,9 @@ export default function (program: Command): void {
     .requiredOption('--corpus <name>', 'the corpus, which is created if need be')
     .action(crawl);
   for (const [name, option] of Object.entries({ ...ownOptions, ...resultRules.shape })) {
-    const [flag, help, fallback] = [flagOf(name), option.description!, option.parse(undefined)];
+    const flag = flagOf(name);
+    const help = option.description!;
+    const fallback = option.parse(undefined);
     if (typeof fallback === 'boolean') command.option(flag, help);
     else if (typeof fallback === 'number') command.option(`${flag} <number>`, help, number, fallback);
     else if (Array.isArray(fallback)) command.option(`${flag} <text...>`, help);

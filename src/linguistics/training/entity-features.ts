@@ -19,7 +19,10 @@ export function attributesOf(tokens: readonly string[]): Int32Array {
     const words = isHan ? tagChinese(tokens.slice(from, to).join('')) : [];
     for (let i = from, offset = 0, at = 0; i < to; offset += tokens[i++].length) {
       while (words[at]?.end <= offset) at++;
-      const [token, word, before, after] = [tokens[i], words[at], words[at - 1], words[at + 1]];
+      const token = tokens[i];
+      const word = words[at];
+      const before = words[at - 1];
+      const after = words[at + 1];
       const place = word
         ? 1 + Number(word.start === offset) + 2 * Number(word.end <= offset + token.length)
         : 0;

@@ -26,7 +26,8 @@ export function mentionsOf(labels: readonly string[]): Mention[] {
   const mentions: { from: number; to: number; type: string }[] = [];
   labels.forEach((label, i) => {
     if (label === 'O') return;
-    const [last, type] = [mentions.at(-1), label.slice(2)];
+    const last = mentions.at(-1);
+    const type = label.slice(2);
     if (/^[IME]/.test(label) && last?.to === i && last.type === type && !/^[ES]/.test(labels[i - 1]))
       last.to++;
     else mentions.push({ from: i, to: i + 1, type });

@@ -33,8 +33,10 @@ interface Counts extends Chain {
 
 /** Words seen this seldom stand in for those never seen (Brants 2000). */
 const RARE = 10;
-/** How many sightings a guess from spelling is worth, and what each start and transition is given unseen. */
-const [GUESS_WEIGHT, PSEUDO_COUNT] = [0.3, 0.1];
+/** How many sightings a guess from spelling is worth. */
+const GUESS_WEIGHT = 0.3;
+/** What each start and transition is given unseen. */
+const PSEUDO_COUNT = 0.1;
 const MAX_EMISSIONS = 20_000_000;
 
 /** A word's spelling, and the usual state of the same word in another case: "Great" is mostly what "great" is. */
@@ -90,7 +92,8 @@ function estimate(counts: Counts, priors: Float64Array, once: readonly number[])
 }
 
 /** A word seen this often under one label gets a state of its own there, since "to" foretells more than PART does. */
-const [COMMON, MAX_WORD_STATES] = [100, 64];
+const COMMON = 100;
+const MAX_WORD_STATES = 64;
 
 /** The label of each state, and a function that gives the state of a labelled token. */
 function statesOf(labelled: readonly Sequence[]) {
@@ -208,7 +211,8 @@ async function train(
   const first = labelled.length > 0 ? given : { ...given, emissions: given.emissions.map(random) };
   let model = { labels, words, guesser, usualStates, trace, ...estimate(first, priors, once) };
   while (unlabelled.length > 0 && trace.length < settings.iterations) {
-    const [counts, emit] = [structuredClone(given), emitter(model)];
+    const counts = structuredClone(given);
+    const emit = emitter(model);
     let logLikelihood = 0;
     for (const { tokens } of unlabelled) {
       const { posteriors, logProbability } = expect(model, emit(tokens), counts);

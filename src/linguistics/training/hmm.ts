@@ -17,7 +17,8 @@ export function viterbi(
 ): { states: number[]; logProbability: number } {
   const size = start.length;
   const sources = new Uint8Array(emissions.length * size);
-  let [best, next] = [new Float64Array(size), new Float64Array(size)];
+  let best = new Float64Array(size);
+  let next = new Float64Array(size);
   let logProbability = 0;
   const bestInto = (state: number) => {
     let source = 0;

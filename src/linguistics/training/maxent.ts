@@ -44,7 +44,10 @@ export function classify({ labels, weights }: Maxent, features: readonly number[
   // Four sums at a time stay in registers, and do not wait for one another.
   let label = 0;
   for (; label + 4 <= width; label += 4) {
-    let [a, b, c, d] = [0, 0, 0, 0];
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
     for (let i = 0; i < features.length; i++) {
       const at = (features[i] & mask) * width + label;
       a += weights[at];

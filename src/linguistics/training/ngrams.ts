@@ -32,7 +32,8 @@ class Triples {
   at(node: number, word: number): number {
     const at = 3 * this.numbers.number(node, word, 0);
     this.values = withRoom(this.values, at + 3);
-    [this.values[at], this.values[at + 1]] = [node, word];
+    this.values[at] = node;
+    this.values[at + 1] = word;
     return at + 2;
   }
 
@@ -61,8 +62,10 @@ export async function countNgrams(
   context: TrainingContext,
 ): Promise<Ngrams> {
   const numbers = placesOf(RESERVED);
-  const [edges, grams] = [new Triples(), new Triples()];
-  const [once, twice] = [new Int32Array(order), new Int32Array(order)];
+  const edges = new Triples();
+  const grams = new Triples();
+  const once = new Int32Array(order);
+  const twice = new Int32Array(order);
   for (const [done, sentence] of sentences.entries()) {
     const words = [BOUNDARY, ...sentence.map((word) => numberFor(numbers, word)), BOUNDARY];
     for (let i = 1; i < words.length; i++) {

@@ -27,7 +27,8 @@ export async function likelihoodOf(
   logProbabilityOf: (tokens: readonly string[]) => number,
   context: TrainingContext,
 ): Promise<{ logProbability: number; perplexity: number | null }> {
-  let [logProbability, count] = [0, 0];
+  let logProbability = 0;
+  let count = 0;
   for (const tokens of sentences) {
     logProbability += logProbabilityOf(tokens);
     count += tokens.length + 1;

@@ -16,10 +16,8 @@ type Product = (block: Float32Array, out: Float32Array) => void;
 function productBy(space: Workspace<Step>, matrix: SparseMatrix, transposed: boolean): Product {
   const { length } = matrix.values;
   const short = (transposed ? matrix.rows : matrix.columns) <= 2 ** 16;
-  const [indices, values] = [
-    short ? space.allocate(Uint16Array, length) : space.ints(length),
-    space.floats(length),
-  ];
+  const indices = short ? space.allocate(Uint16Array, length) : space.ints(length);
+  const values = space.floats(length);
   const offsets = space.copy(transposed ? transposeInto(matrix, indices, values) : matrix.offsets);
   if (!transposed) {
     indices.set(matrix.indices);
@@ -101,7 +99,8 @@ export class Blocks {
     columns: number,
   ): DenseMatrix {
     const { space } = this;
-    const [sources, scales] = [space.ints(columns).fill(this.image.byteOffset), space.floats(columns)];
+    const sources = space.ints(columns).fill(this.image.byteOffset);
+    const scales = space.floats(columns);
     vectors.forEach(({ lane, scale }, k) => ([sources[k], scales[k]] = [lane.byteOffset, scale]));
     const values = this.uncleared(rows * columns);
     space.run('gather', Math.ceil(rows / SHARD_ROWS), SHARD_ROWS, rows, sources, scales, columns, values);
@@ -121,14 +120,16 @@ export class Blocks {
     const count = basis.length / this.size;
     const shares = this.scratch(16 * count * this.shards);
     this.space.run('project', this.shards, SHARD_ROWS, basis, count, block, shares);
-    const [sums, byRows] = [sumShares(shares, this.shards, 16 * count), new Float64Array(16 * count)];
+    const sums = sumShares(shares, this.shards, 16 * count);
+    const byRows = new Float64Array(16 * count);
     for (let place = 0; place < sums.length; place++) byRows[entryAt(place)] = sums[place];
     return byRows;
   }
 
   /** targets += basis·coefficients */
   combine(basis: Float32Array, coefficients: ArrayLike<number>, targets: Float32Array): void {
-    const [count, targetCount] = [basis.length / this.size, targets.length / this.size];
+    const count = basis.length / this.size;
+    const targetCount = targets.length / this.size;
     const rows = targetCount > 1 ? 16 * Math.min(64, Math.ceil(CACHED_BYTES / 256 / count)) : SHARD_ROWS;
     const copy = this.scratch(coefficients.length);
     for (let place = 0; place < coefficients.length; place++) copy[place] = coefficients[entryAt(place)];

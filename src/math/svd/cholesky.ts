@@ -16,7 +16,8 @@ export function cholesky(
   gram: Float64Array,
   noise: readonly number[],
 ): { factor: Float64Array; inverse: Float64Array } {
-  const [factor, inverse] = [new Float64Array(16), new Float64Array(16)];
+  const factor = new Float64Array(16);
+  const inverse = new Float64Array(16);
   for (let i = 0; i < 4; i++) {
     const remainder = (j: number) => {
       let value = gram[4 * i + j];

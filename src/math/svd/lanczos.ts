@@ -9,7 +9,8 @@ export const TOLERANCE = 1e-3;
 /** Single precision resolves eigenvalues down to this share of the largest. Smaller ones need another run. */
 const RANGE = 1e-4;
 /** What is left of a vector below this share of its length is rounding error: at first, and once cleaned. */
-const [NOISE, REPEATED_NOISE] = [2e-6, 1e-4];
+const NOISE = 2e-6;
+const REPEATED_NOISE = 1e-4;
 
 export interface RitzPair {
   readonly value: number;
@@ -51,7 +52,10 @@ export class Lanczos {
     locked: readonly Float32Array[],
     report: (residual: number) => Promise<unknown>,
   ): Promise<RitzPair[]> {
-    [this.diagonal, this.couplings, this.locked, this.prefix] = [[], [], locked, 0];
+    this.diagonal = [];
+    this.couplings = [];
+    this.locked = locked;
+    this.prefix = 0;
     this.work.fill(0);
     this.extend(0, new Float64Array(4));
     for (let nextTest = 1.8 * wanted + 8; ;) {
@@ -82,7 +86,8 @@ export class Lanczos {
 
   /** The vectors of pairs from the last run, as blocks. The last block is filled up with zeros. */
   vectors(pairs: readonly RitzPair[]): Float32Array {
-    const [count, targets] = [this.diagonal.length, Math.ceil(pairs.length / 4)];
+    const count = this.diagonal.length;
+    const targets = Math.ceil(pairs.length / 4);
     const coefficients = new Float32Array(16 * count * targets);
     pairs.forEach(({ coordinates }, pair) => {
       const start = 16 * count * (pair >> 2) + (pair & 3);

@@ -136,9 +136,11 @@ function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: numbe
     Array.from({ length: vectors.length / blocks.size }, (_, b) => {
       const block = blocks.slice(vectors, b);
       const image = blocks.imageOf(block);
-      const [squares, imageSquares] = [blocks.gram(block), blocks.gram(image)];
+      const squares = blocks.gram(block);
+      const imageSquares = blocks.gram(image);
       return values.slice(4 * b, 4 * b + 4).map((value, c) => {
-        const [length, imageLength] = [Math.sqrt(squares[5 * c]), Math.sqrt(imageSquares[5 * c])];
+        const length = Math.sqrt(squares[5 * c]);
+        const imageLength = Math.sqrt(imageSquares[5 * c]);
         const sign = leadingSign(blocks.transposed ? image : block, c);
         const near = { lane: block.subarray(c), scale: sign / length };
         const far = { lane: image.subarray(c), scale: sign / imageLength };
@@ -168,7 +170,8 @@ function completeTriplets(blocks: Blocks, rounds: readonly Round[], count: numbe
 
 /** The sign of a column's largest entry. Making it positive settles which way a topic points. */
 function leadingSign(block: Float32Array, column: number): number {
-  let [highest, lowest] = [0, 0];
+  let highest = 0;
+  let lowest = 0;
   for (let i = column; i < block.length; i += 4) {
     if (block[i] > highest) highest = block[i];
     if (block[i] < lowest) lowest = block[i];
@@ -181,7 +184,9 @@ function leadingSign(block: Float32Array, column: number): number {
  * overlap, and what AᵀA·VΛ⁻¹x has outside V is about their worst relative residual.
  */
 function errorOf(blocks: Blocks, rounds: readonly Round[], random: Random): number {
-  const [probe, scaled, work] = [blocks.allocate(1), blocks.allocate(1), blocks.allocate(1)];
+  const probe = blocks.allocate(1);
+  const scaled = blocks.allocate(1);
+  const work = blocks.allocate(1);
   const mixes = rounds.map(({ vectors, values }) => {
     const mix = new Float64Array((16 * vectors.length) / blocks.size);
     for (let i = 0; i < 4 * values.length; i++) mix[i] = random() - 0.5;
