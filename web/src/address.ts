@@ -4,7 +4,7 @@ import { parsePath, useNavigate, useSearchParams } from 'react-router';
 export type Changes = Record<string, string | number | readonly string[] | null | undefined>;
 
 /** The parameters that describe a test of a difference. The report repeats the test that they name. */
-export const TEST = ['of', 'controls', 'clusterBy', 'reference'];
+const TEST = ['of', 'controls', 'clusterBy', 'reference'];
 
 /** The parameters that go along from screen to screen, as long as the corpus is the same. */
 const CARRIED = ['corpus', 'model', 'lambda', ...TEST];

@@ -3,7 +3,7 @@ const withMinus = (text: string) => text.replace('-', '−');
 
 export const whole = (value: number) => value.toLocaleString('en');
 export const decimal = (value: number, digits = 2) => withMinus(value.toFixed(digits));
-export const percent = (share: number) => `${decimal(100 * share, Math.abs(share) < 0.1 ? 1 : 0)}%`;
+export const percent = (share: number) => `${decimal(100 * share, Math.abs(share) < 0.0995 ? 1 : 0)}%`;
 
 /** A difference between shares, in percentage points. It has the decimals that show two digits of `scale`, and at least one. */
 export function points(difference: number, scale: number): string {
