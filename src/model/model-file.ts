@@ -16,6 +16,7 @@ import { TopicModel } from './topic-model.js';
 const count = z.int32().min(0);
 const figure = z.number().nullable();
 const words = z.array(z.string());
+const integers = z.custom<Int32Array>(ArrayBuffer.isView);
 
 const step = z.object({
   iteration: count,
@@ -32,12 +33,28 @@ const vocabulary = z
     terms: words,
     words,
     frequencies: z.custom<Float64Array>(ArrayBuffer.isView),
-    documentFrequencies: z.custom<Int32Array>(ArrayBuffer.isView),
+    documentFrequencies: integers,
     weights: z.custom<Float64Array>(ArrayBuffer.isView),
   })
   .refine(
     (lists) => Object.values(lists).every(({ length }) => length === lists.terms.length),
     'expected lists of one length',
+  );
+
+const company = z
+  .object({
+    rows: count,
+    columns: count,
+    offsets: integers,
+    indices: integers,
+    values: z.custom<Float32Array>(ArrayBuffer.isView),
+  })
+  .refine(
+    ({ rows, columns, offsets, indices }) =>
+      offsets.length === rows + 1 &&
+      columns === rows &&
+      offsets.every((offset, row) => offset >= (offsets[row - 1] ?? 0) && offset <= indices.length),
+    'expected a row for each term',
   );
 
 const settings = z.object({
@@ -82,8 +99,9 @@ const modelData = settings.extend({
     warnings: z.array(remark).optional(),
     notes: z.array(remark).optional(),
   }),
+  company: company.optional(),
   automaticLabels: z.record(z.string(), z.string()).optional(),
-  boilerplate: z.custom<Int32Array>(ArrayBuffer.isView).optional(),
+  boilerplate: integers.optional(),
 });
 
 /**

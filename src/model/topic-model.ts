@@ -1,26 +1,17 @@
-import { decodeArtifact, encodeArtifact } from '../artifact.js';
+import { encodeArtifact } from '../artifact.js';
 import { recordedEncoder } from '../encoders/choice.js';
 import type { Encoder } from '../encoders/contract.js';
-import { LatentError, quote } from '../errors.js';
+import { LatentError } from '../errors.js';
 import { keptSpans } from '../linguistics/token-filters.js';
-import { rowOf, type DenseMatrix, type Matrix, type SparseMatrix } from '../math/matrix.js';
+import { rowOf, type DenseMatrix, type Matrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { parseOptions } from '../options.js';
-import type {
-  CommonOptions,
-  Factors,
-  Need,
-  PluginInput,
-  RunContext,
-  Score,
-  SemanticPlugin,
-} from '../plugins/contract.js';
+import type { Factors, Need, PluginInput, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
 import { isSigned, readsVectors, scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
 import type { Counts } from '../text/counter.js';
-import { pipelineAsInput, resolvePipeline } from '../text/pipeline.js';
-import { Vectorizer, type Vocabulary } from '../text/vectorizer.js';
+import { Vectorizer } from '../text/vectorizer.js';
 import { countCorpus } from './counting.js';
 import {
   flatMapped,
@@ -31,39 +22,20 @@ import {
   type Documents,
   type ModelDocument,
 } from './documents.js';
-import { withVectors, type EncoderRecord } from './encoding.js';
+import { withVectors } from './encoding.js';
 import { needsTexts, readExtras } from './extras.js';
 import { topicLabels, type Labels } from './labels.js';
 import { storedMixtures } from './mixtures.js';
-import { completeReport, type FitReport, type Remark } from './report.js';
+import { askedSettings, decodeModel, settledInput, type ModelData } from './model-data.js';
+import type { FitReport, Remark } from './report.js';
 import { withoutSentences } from './sentences.js';
-import { FIRST_RELEASE, settingsAsInput, type FitInput, type FitSettings } from './settings.js';
+import type { FitInput, FitSettings } from './settings.js';
+import { columnsOfTerms } from './term-argument.js';
 import { TermSpace, type SimilarityMeasure } from './term-space.js';
 import { tokenTopics, type TopicToken } from './token-topics.js';
 import { TopicTerms } from './topic-terms.js';
 
 export type { FitReport };
-
-/** All that a model is, as plain data. Its settings are as the corpus settled them. */
-export interface ModelData extends FitSettings {
-  readonly options: CommonOptions & Record<string, unknown>;
-  readonly vocabulary: Vocabulary;
-  readonly state: unknown;
-  readonly trace: Trace;
-  readonly report: FitReport;
-  readonly labels?: Labels;
-  /** Terms × terms: the closest companions of each term in the corpus. */
-  readonly company?: SparseMatrix;
-  /** Its settings as they were asked for. */
-  readonly asked?: FitSettings;
-  /** The hashes of the sentences that it does not read. */
-  readonly boilerplate?: Int32Array;
-  readonly encoding?: EncoderRecord;
-  /** Whether its topics were edited after the fit. */
-  readonly edited?: boolean;
-  /** Those that topics kept through an edit. */
-  readonly automaticLabels?: Labels;
-}
 
 export interface WeightedTerm {
   readonly term: string;
@@ -141,14 +113,9 @@ export class TopicModel {
     plugins: readonly SemanticPlugin[] | PluginRegistry = [],
     encoders?: readonly Encoder[],
   ): TopicModel {
-    const data = decodeArtifact<ModelData>(bytes);
-    if (!data?.vocabulary || !data.plugin) throw new LatentError('BAD_FILE', 'This artifact is not a model.');
+    const data = decodeModel(bytes);
     const registry = plugins instanceof PluginRegistry ? plugins : new PluginRegistry(plugins, encoders);
-    return new TopicModel(
-      { ...data, report: completeReport(data.report) },
-      registry.get(data.plugin),
-      registry.encoders,
-    );
+    return new TopicModel(data, registry.get(data.plugin), registry.encoders);
   }
 
   /** A model of the same plugin and encoder, with `changes` to its data. */
@@ -174,31 +141,12 @@ export class TopicModel {
 
   /** All that was asked for or chosen. A fit of the same documents with this input gives the same bits. */
   get settings(): FitInput {
-    const { options } = this.data;
-    return settingsAsInput({
-      ...FIRST_RELEASE,
-      ...this.data,
-      // The first release had only the random start, and stored none.
-      options: {
-        ...(this.plugin.capabilities.guided && { start: 'RANDOM' }),
-        ...options,
-        ...this.plugin.settle?.(options),
-      },
-    });
+    return settledInput(this.data, this.plugin);
   }
 
   /** Its settings as they were asked for, which a model that descends from it inherits. */
   get asked(): FitSettings {
-    const { plugin, options, pipeline, stopping, seedTopics } = this.data;
-    return (
-      this.data.asked ?? {
-        plugin,
-        options,
-        pipeline: resolvePipeline(pipelineAsInput(pipeline)),
-        stopping,
-        seedTopics,
-      }
-    );
+    return askedSettings(this.data);
   }
 
   get report(): FitReport {
@@ -369,22 +317,7 @@ export class TopicModel {
   columnsOf(text: string): number[] {
     this.wordColumns ??= new Map(this.data.vocabulary.words.map((word, column) => [word, column]));
     const shown = this.wordColumns.get(text);
-    if (shown !== undefined) return [shown];
-    const terms = [...new Set(this.vectorizer.termsOf(text))];
-    const columns = terms.map((term) => this.vectorizer.columnOf(term));
-    if (columns.length > 0 && !columns.includes(-1)) return columns;
-    const refuse = (what: string, reason: string) =>
-      new LatentError('UNKNOWN_TERM', `The model does not know ${what}: ${reason}.`);
-    if (terms.length === 0) throw refuse(quote(text), 'the pipeline drops it');
-    const absent =
-      'it was not in the documents that the model was fitted to, or was pruned as too rare or common';
-    const known = columns.filter((column) => column >= 0).map((column) => this.data.vocabulary.words[column]);
-    if (known.length === 0) throw refuse(quote(text), `${absent}. If it has been added since, fit again`);
-    // An answer for the known part would pass for one about the whole.
-    throw refuse(
-      `the rest of ${quote(text)}, only ${quote(known.join(' '))}`,
-      `${absent}. Ask for the known part, if that will do`,
-    );
+    return shown === undefined ? columnsOfTerms(text, this.vectorizer) : [shown];
   }
 
   private count(documents: Documents, context: Partial<RunContext>): Promise<Counts> {
