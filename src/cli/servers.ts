@@ -2,6 +2,8 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
+import type { RunningServer } from '../server/server.js';
+import type { ServerOptions } from '../server/settings.js';
 import { callBeacon } from '../storage/embedded/beacon.js';
 import {
   beaconOf,
@@ -11,9 +13,9 @@ import {
   type Claim,
   type Contact,
 } from '../storage/embedded/claims.js';
-import { inUse } from '../storage/embedded/directory-lock.js';
+import { inUse, type Tenure } from '../storage/embedded/directory-lock.js';
 import { codeOf } from '../storage/failures.js';
-import { launch } from './launch.js';
+import { closeSource, openSource } from '../storage/source.js';
 import { appOptionsOf, type AppFlags } from './options.js';
 import { outputEnded } from './output.js';
 
@@ -100,4 +102,17 @@ async function startOwn(flags: AppFlags): Promise<Visit> {
 function closeOutput(): void {
   closeSync(process.stdout.fd);
   openSync(devNull, 'w');
+}
+
+/** Starts a server. Its database starts in another thread while its code loads, and each takes about a second. */
+export async function launch(
+  options: ServerOptions & { dataDir: string },
+  tenure?: Tenure,
+): Promise<RunningServer> {
+  const source = openSource(options, tenure);
+  const { startServerOn } = await import('../server/server.js').catch(async (error: unknown) => {
+    await closeSource(source);
+    throw error;
+  });
+  return startServerOn(source, options);
 }

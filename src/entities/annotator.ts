@@ -1,3 +1,4 @@
+import { GraphQLJSON } from 'graphql-scalars';
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
 import type { DataFormat } from '../linguistics/training/data.js';
@@ -25,6 +26,9 @@ export interface AnnotatorResult {
 export class Annotator extends Job<AnnotatorSettings, AnnotatorResult> {
   @Field(() => String, { description: 'What it is addressed by. A later training takes it over on success.' })
   override name!: string;
+
+  @Field(() => GraphQLJSON, { description: 'Its algorithm, its options and the format of its data.' })
+  override settings!: AnnotatorSettings;
 
   @Field(() => String, { description: 'The field of `AnnotatorAlgorithmInput` that it was trained with.' })
   get algorithm(): string {

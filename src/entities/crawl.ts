@@ -1,3 +1,4 @@
+import { GraphQLJSON } from 'graphql-scalars';
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
 import type { CrawlOptions } from '../ingest/crawl/options.js';
@@ -44,6 +45,9 @@ export class CrawlReport {
 @ObjectType({ implements: [Job, Node], description: 'One fetch of feeds or sites into a corpus.' })
 export class Crawl extends Job<CrawlOptions, CrawlReport> {
   declare corpusId: string;
+
+  @Field(() => GraphQLJSON, { description: 'Its options, with all defaults settled.' })
+  override settings!: CrawlOptions;
 
   @Field(() => [String], { description: 'The addresses that it starts from.' })
   get urls(): string[] {

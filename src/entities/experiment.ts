@@ -1,3 +1,4 @@
+import { GraphQLJSON } from 'graphql-scalars';
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
 import type { Grid } from '../evaluation/grid.js';
@@ -17,6 +18,9 @@ export class Experiment extends Job<Grid, null> {
     description: 'What the experiment is addressed by. A later one takes it over on success.',
   })
   override name!: string;
+
+  @Field(() => GraphQLJSON, { description: 'The grid, and how its runs are scored.' })
+  override settings!: Grid;
 
   @Field(() => Int, { description: 'The revision of the corpus that all its runs read.' })
   override revision!: number;

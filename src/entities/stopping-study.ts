@@ -1,3 +1,4 @@
+import { GraphQLJSON } from 'graphql-scalars';
 import { Field, Int, ObjectType } from 'type-graphql';
 import { ChildEntity } from 'typeorm';
 import type { StoppingFindings, StoppingStudyPlan } from '../evaluation/stopping-study.js';
@@ -10,6 +11,9 @@ import { Node } from './node.js';
   description: 'What each stopping rule and some fixed iteration counts cost and reach, over many fits.',
 })
 export class StoppingStudy extends Job<StoppingStudyPlan, StoppingFindings> {
+  @Field(() => GraphQLJSON, { description: 'Its fits and rules, with all defaults settled.' })
+  override settings!: StoppingStudyPlan;
+
   @Field(() => Int, {
     nullable: true,
     description: 'How many fits the means are over. One that gains nothing is left out.',

@@ -1,9 +1,10 @@
 import { FIELDS } from './columns/names.js';
 import type { DocumentInput } from './document.js';
 import type { Format, ImportInput } from './options.js';
-import { DocumentReader, type ReadContext, type Sources } from './read.js';
+import { DocumentReader, type ReadContext } from './read.js';
 import type { FileReport } from './report.js';
 import { FileFault, type SheetSummary } from './rows.js';
+import type { Sources } from './source.js';
 
 const DOCUMENTS = 10;
 const LONGEST_TEXT = 1000;

@@ -20,8 +20,6 @@ const MOST_WARNINGS = 100;
 const BATCH_DOCUMENTS = 1000;
 const BATCH_SIZE = 1_000_000;
 
-export type { Sources };
-
 export interface ReadContext {
   signal?: AbortSignal;
   /** A thread to share with other imports. */

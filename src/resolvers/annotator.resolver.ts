@@ -1,4 +1,3 @@
-import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Annotator } from '../entities/annotator.js';
@@ -36,14 +35,6 @@ export class AnnotatorResolver extends Service {
   @Query(() => AnnotatorConnection, { description: 'All annotators, oldest first.' })
   annotators(@Paged(50) page: PageRequest, @Ctx() context: Context) {
     return paginate(context, this.jobs.listing(Annotator, {}), page);
-  }
-
-  @FieldResolver(() => GraphQLJSON, {
-    name: 'settings',
-    description: 'Its algorithm, its options and the format of its data.',
-  })
-  trainingSettings(@Root() { settings }: Annotator) {
-    return settings;
   }
 
   @FieldResolver(() => Likelihood, {

@@ -1,4 +1,3 @@
-import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
@@ -31,14 +30,6 @@ export class CrawlResolver extends Service {
   @FieldResolver(() => Corpus, { description: 'The corpus that it adds to.' })
   corpus(@Root() crawl: Crawl, @Ctx() context: Context) {
     return context.corpusOf(crawl);
-  }
-
-  @FieldResolver(() => GraphQLJSON, {
-    name: 'settings',
-    description: 'Its options, with all defaults settled.',
-  })
-  crawlSettings(@Root() crawl: Crawl) {
-    return crawl.settings;
   }
 
   @JobMutation(Crawl, 'Fetches feeds or sites into a corpus, as a job.')

@@ -1,11 +1,11 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Job } from '../entities/job.js';
 import { Model } from '../entities/model.js';
-import { JobMutation } from '../schema/arguments.js';
+import { IdOf, JobMutation } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { EvaluationScore, OfMetric, PerTopic } from '../schema/evaluation-types.js';
 import { Input } from '../schema/option-types.js';
@@ -14,8 +14,6 @@ import topics, { evaluateInput } from '../services/evaluations/topics.job.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { evaluationsField } from './evaluations-field.js';
-
-const EvaluationId = () => Arg('id', () => ID, { description: 'The id of the evaluation.' });
 
 @Resolver(() => Evaluation)
 export class EvaluationResolver extends Service {
@@ -54,7 +52,7 @@ export class EvaluationResolver extends Service {
   }
 
   @Query(() => Evaluation, { nullable: true, description: 'An evaluation by its id.' })
-  evaluation(@EvaluationId() id: string) {
+  evaluation(@IdOf('evaluation') id: string) {
     return this.jobs.get(Evaluation, id);
   }
 
@@ -64,7 +62,7 @@ export class EvaluationResolver extends Service {
   }
 
   @Mutation(() => ID, { description: 'Deletes an evaluation. Returns its id.' })
-  deleteEvaluation(@EvaluationId() id: string) {
+  deleteEvaluation(@IdOf('evaluation') id: string) {
     return this.service.delete(id);
   }
 }

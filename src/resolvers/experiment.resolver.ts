@@ -1,4 +1,3 @@
-import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
@@ -44,14 +43,6 @@ export class ExperimentResolver extends Service {
   @FieldResolver(() => Corpus, { description: 'The corpus that it was run on.' })
   corpus(@Root() experiment: Experiment, @Ctx() context: Context) {
     return context.corpusOf(experiment);
-  }
-
-  @FieldResolver(() => GraphQLJSON, {
-    name: 'settings',
-    description: 'The grid, and how its runs are scored.',
-  })
-  grid(@Root() experiment: Experiment) {
-    return experiment.settings;
   }
 
   @FieldResolver(() => optionType(metric), { description: 'The metric that ranks the leaderboard.' })

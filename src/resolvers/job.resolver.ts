@@ -11,7 +11,7 @@ import {
 } from 'type-graphql';
 import { z } from 'zod';
 import { Job, JobStatus } from '../entities/job.js';
-import { Paged } from '../schema/arguments.js';
+import { IdOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
@@ -29,7 +29,6 @@ const JobUpdate = resultType<jobs.JobUpdate>('JobUpdate', 'A change in a running
 
 const JobConnection = connectionOf(Job);
 const onlyUnfinished = z.boolean().default(false).describe('Only jobs that are queued or running.');
-const JobId = () => Arg('id', () => ID, { description: 'The id of the job.' });
 
 async function subscribe({
   args,
@@ -61,7 +60,7 @@ export class JobResolver extends Service {
   @Mutation(() => Job, {
     description: 'Stops a job and the jobs that belong to it. One that has finished stays as it is.',
   })
-  cancel(@JobId() id: string) {
+  cancel(@IdOf('job') id: string) {
     return this.service.cancel(id);
   }
 
@@ -69,7 +68,7 @@ export class JobResolver extends Service {
     description:
       'Deletes a job of any kind, with its results and the jobs that belong to it. Models of an experiment that you have renamed, labelled or kept stay. Returns its id.',
   })
-  deleteJob(@JobId() id: string) {
+  deleteJob(@IdOf('job') id: string) {
     return this.service.delete(id);
   }
 
@@ -79,7 +78,7 @@ export class JobResolver extends Service {
   })
   jobUpdates(
     @Root() update: jobs.JobUpdate,
-    @JobId() _id: string,
+    @IdOf('job') _id: string,
     @Input(
       'after',
       z.int().default(0).describe('The last iteration that you have. Only later steps are sent.'),

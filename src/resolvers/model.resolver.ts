@@ -12,7 +12,13 @@ import { FitReport } from '../schema/fit-types.js';
 import { Input } from '../schema/option-types.js';
 import { Trace } from '../schema/trace-types.js';
 import { Jobs } from '../services/jobs.js';
-import { editTopicsInput, fitModelInput, Fitting, refitModelInput } from '../services/models/fitting.js';
+import {
+  editTopicsInput,
+  extendModelInput,
+  fitModelInput,
+  Fitting,
+  refitModelInput,
+} from '../services/models/fitting.js';
 import { Models, updateModelInput } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 import type { PageRequest } from '../storage/paging.js';
@@ -123,6 +129,14 @@ export class ModelResolver extends Service {
   )
   editTopics(@Input('input', editTopicsInput) input: z.output<typeof editTopicsInput>) {
     return this.fitting.edit(input);
+  }
+
+  @JobMutation(
+    Model,
+    'Brings a model up to date with the documents added since its fit. Its topics keep their numbers and labels, and its `emergingTopics` follow them.',
+  )
+  extendModel(@Input('input', extendModelInput) input: z.output<typeof extendModelInput>) {
+    return this.fitting.extend(input);
   }
 
   @Mutation(() => Model, {

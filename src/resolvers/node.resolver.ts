@@ -1,6 +1,7 @@
-import { Arg, Ctx, ID, Query, Resolver } from 'type-graphql';
+import { Ctx, Query, Resolver } from 'type-graphql';
 import { Model } from '../entities/model.js';
 import { Node } from '../entities/node.js';
+import { IdOf } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { Topic } from '../schema/model-types.js';
 import { Models } from '../services/models/models.js';
@@ -12,10 +13,7 @@ export class NodeResolver extends Service {
   private readonly models = this.app.use(Models);
 
   @Query(() => Node, { nullable: true, description: 'Any entity by its id, or null if there is none.' })
-  async node(
-    @Arg('id', () => ID, { description: 'The id of the entity.' }) id: string,
-    @Ctx() context: Context,
-  ): Promise<Node | undefined> {
+  async node(@IdOf('entity') id: string, @Ctx() context: Context): Promise<Node | undefined> {
     const [, corpusId, position] = /^(.+)\.(\d{1,9})$/.exec(id) ?? [];
     if (corpusId && isUuid(corpusId)) return context.findDocument({ corpusId, position: Number(position) });
     const [, modelId, index] = /^(.+):topic:(\d{1,9})$/.exec(id) ?? [];

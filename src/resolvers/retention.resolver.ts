@@ -1,7 +1,7 @@
-import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Job } from '../entities/job.js';
-import { NameOf } from '../schema/arguments.js';
+import { IdOf, NameOf } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
 import { Corpora } from '../services/corpora/corpora.js';
@@ -24,7 +24,7 @@ export class RetentionResolver extends Service {
     description: 'Keeps a model or tagger however often its name is refitted, or lets it go again.',
   })
   async keepJob(
-    @Arg('id', () => ID, { description: 'The id of the model or tagger.' }) id: string,
+    @IdOf('model or tagger') id: string,
     @Input('kept', z.boolean().default(true).describe('False lets it be pruned again.')) kept: boolean,
   ) {
     return this.retention.keep(await this.jobs.get(Job, id), kept);

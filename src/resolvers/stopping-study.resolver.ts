@@ -1,4 +1,3 @@
-import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
@@ -33,14 +32,6 @@ export class StoppingStudyResolver extends Service {
   })
   corpus(@Root() { corpusId }: StoppingStudy, @Ctx() context: Context) {
     return corpusId && context.corpusOf({ corpusId });
-  }
-
-  @FieldResolver(() => GraphQLJSON, {
-    name: 'settings',
-    description: 'Its fits and rules, with all defaults settled.',
-  })
-  plan(@Root() study: StoppingStudy) {
-    return study.settings;
   }
 
   @Query(() => StoppingStudyConnection, {

@@ -1,4 +1,4 @@
-import { Ctx, Mutation } from 'type-graphql';
+import { Arg, Ctx, ID, Mutation } from 'type-graphql';
 import { z } from 'zod';
 import { Job, type JobClass } from '../entities/job.js';
 import { documentFilter } from '../storage/document-filter.js';
@@ -23,6 +23,8 @@ export const Filter = (): ParameterDecorator => Input('filter', documentFilter.o
 /** The name by which an entity is addressed, as the argument `name`. */
 export const NameOf = (entity: string, name = entity): ParameterDecorator =>
   Input(name, z.string().describe(`The name of the ${entity}.`));
+
+export const IdOf = (entity: string) => Arg('id', () => ID, { description: `The id of the ${entity}.` });
 
 export const Texts = (description: string): ParameterDecorator =>
   Input('texts', z.array(z.string()).max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`).describe(description));

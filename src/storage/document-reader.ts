@@ -2,9 +2,6 @@ import { documentSteps } from './document-steps.js';
 import type { Snapshot } from './snapshot.js';
 import { query, sql, Sql, type Connection } from './sql.js';
 
-export { documentFilter, type DocumentFilter } from './document-filter.js';
-export { snapshotOf, visibleIn, type Snapshot } from './snapshot.js';
-
 /**
  * The given `columns` of a snapshot's documents, with their positions and in that order, about a megabyte at a time.
  * `only` is a condition, or positions in ascending order. The next page is fetched while the caller works on this one.

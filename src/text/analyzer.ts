@@ -7,8 +7,6 @@ import { DROPPED, type Span, type Tokens, type TokenSource } from './tokens.js';
 import { WordReader } from './word-reader.js';
 import { WordRules } from './word-rules.js';
 
-export { DROPPED };
-
 export interface Token extends Span {
   /** The token as it was written. */
   readonly text: string;

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { launch } from '../launch.js';
 import { untilStopped, withProcessOptions, type ProcessFlags } from '../lifetime.js';
 import {
   appOptionsOf,
@@ -10,6 +9,7 @@ import {
   withExamples,
   type AppFlags,
 } from '../options.js';
+import { launch } from '../servers.js';
 
 interface Flags extends AppFlags, ProcessFlags {
   readonly origin?: string[];
