@@ -3,6 +3,7 @@ import { Floats, Ints } from '../../../math/assembly/arrays';
 import { addProduct, zero } from '../../../math/assembly/simd';
 import {
   advance,
+  after,
   alpha,
   beta,
   betaSum,
@@ -92,11 +93,12 @@ export function sampleDense(start: i32, end: i32, random: u64, changes: Ints): v
   const betas = f32x4.splat(beta);
   const inverses = scratchRow(0);
   const sums = scratchRow(1);
+  const places = topicAtPlace;
 
   for (let first = start; first < end; first += batch) {
-    const size = min(batch, end - first);
-    for (let i = 0; i < size; i++) {
-      const token = tokenAt(first + i);
+    const from = tokenAt(first);
+    const to = tokenAt(min(first + batch, end));
+    for (let token = from; token != to; token = after(token)) {
       const topic = token.topic;
       documentCounts.add(token.document + topic, -1);
       termCounts.add(token.term + topic, -1);
@@ -106,24 +108,15 @@ export function sampleDense(start: i32, end: i32, random: u64, changes: Ints): v
       const total = f32x4.convert_i32x4_s(i32x4.add(totals.vector(k), changes.vector(k)));
       inverses.setVector(k, f32x4.div(f32x4.splat(1), f32x4.add(total, f32x4.splat(betaSum))));
     }
-    for (let i = 0; i < size; i++) {
-      const token = tokenAt(first + i);
-      accumulate(
-        documentCounts.from(token.document),
-        termCounts.from(token.term),
-        priors,
-        betas,
-        inverses,
-        sums.from(i * length),
-        length,
-      );
+    for (let token = from, row = sums; token != to; token = after(token), row = row.from(length)) {
+      const document = documentCounts.from(token.document);
+      accumulate(document, termCounts.from(token.term), priors, betas, inverses, row, length);
     }
-    for (let i = 0; i < size; i++) {
+    for (let token = from, row = sums; token != to; token = after(token), row = row.from(length)) {
       random = advance(random);
-      tokenAt(first + i).topic = topicAtPlace[draw(sums.from(i * length), length, uniform(random))];
+      token.topic = places[draw(row, length, uniform(random))];
     }
-    for (let i = 0; i < size; i++) {
-      const token = tokenAt(first + i);
+    for (let token = from; token != to; token = after(token)) {
       const topic = token.topic;
       documentCounts.add(token.document + topic, 1);
       termCounts.add(token.term + topic, 1);

@@ -43,6 +43,10 @@ export function tokenAt(index: i32): Token {
   return changetype<Token>(tokens.address(3 * index));
 }
 
+export function after(token: Token): Token {
+  return changetype<Token>(changetype<usize>(token) + offsetof<Token>());
+}
+
 /** This thread's scratch row of that number. */
 export function scratchRow(row: i32): Floats {
   return scratch.from(thread * scratchStride + row * width);
