@@ -17,12 +17,14 @@ describe('the same corpus, options and seed give the same bits on any number of 
     { lsa: { topics: 100 } },
     { plsa: { topics: 30, tempering: 0.95 } },
     { lda: { topics: 20 } },
+    { clusters: { topics: 60 } },
     { lda: { topics: 200, optimizePriors: true, annealing: 0 } },
   ])('%j', async (algorithm) => {
     const run = async (threads) => {
       const model = await fit(large, { algorithm, stopping: { maxIterations: 16 } }, { threads });
       return digest([
         model.data.state,
+        model.data.company,
         await model.transform(large.slice(0, 1500), { threads }),
         model.trace.steps.map((step) => step.logLikelihood),
       ]);
@@ -31,7 +33,7 @@ describe('the same corpus, options and seed give the same bits on any number of 
   });
 });
 
-describe.each(['lsa', 'plsa', 'lda'])('%s', (name) => {
+describe.each(['lsa', 'plsa', 'lda', 'clusters'])('%s', (name) => {
   const fitted = (input, options = {}) => fit(input, { algorithm: { [name]: { topics: 4, ...options } } });
   let model;
   beforeAll(async () => (model = await fitted([...texts, '', 'the of and'])));
