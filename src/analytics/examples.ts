@@ -8,16 +8,13 @@ import { cutPassages } from '../model/passages.js';
 import { sameText, sketchOf } from '../model/sketch.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { pacer } from '../pacer.js';
+import type { Span } from '../text/tokens.js';
 import type { Collection, RowSource, SourceDocument } from './collection.js';
 import type { ScoredRow } from './document-ranking.js';
 import type { Shares } from './shares.js';
 
-export interface Passage {
-  readonly text: string;
-  /** Where it lies in the document's text, in UTF-16 units. */
-  readonly start: number;
-  readonly end: number;
-}
+/** Its place is in the document's text. */
+export type Passage = Span & { readonly text: string };
 
 /** The search for different texts ends after this many documents, and reads them a page at a time. */
 const MAX_CANDIDATES = 16_384;

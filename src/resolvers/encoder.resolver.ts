@@ -1,17 +1,14 @@
-import { Field, FieldResolver, ObjectType, Query, Resolver, Root } from 'type-graphql';
+import { FieldResolver, Query, Resolver, Root } from 'type-graphql';
 import type { EncoderIdentity } from '../encoders/contract.js';
 import { Model } from '../entities/model.js';
+import { resultType } from '../schema/result-type.js';
 import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 
-@ObjectType({ description: 'A pretrained model that turns texts into vectors.' })
-class Encoder {
-  @Field(() => String, { description: "What a fit's `encoder` calls it." })
-  name!: string;
-
-  @Field(() => String, { description: 'A model takes only the revision that it was fitted with.' })
-  revision!: string;
-}
+const Encoder = resultType<EncoderIdentity>('Encoder', 'A pretrained model that turns texts into vectors.', {
+  name: [String, "What a fit's `encoder` calls it."],
+  revision: [String, 'A model takes only the revision that it was fitted with.'],
+});
 
 @Resolver(() => Model)
 export class EncoderResolver extends Service {

@@ -3,17 +3,16 @@ import { z } from 'zod';
 import { Document } from '../entities/document.js';
 import { Tagger } from '../entities/tagger.js';
 import { optionGroup } from '../options.js';
-import { question, type Question } from '../tagging/documents.js';
-import { suggestOptions, type SuggestOptions, type TagMethod } from '../tagging/options.js';
 import { MAX_TEXTS } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { Input } from '../schema/option-types.js';
+import { Input, Inputs } from '../schema/option-types.js';
 import { TagEvidence, TagSuggestion } from '../schema/tag-types.js';
 import { Documents } from '../services/corpora/documents.js';
 import { Service } from '../services/service.js';
 import { Taggers } from '../services/taggers/taggers.js';
+import { question, type Question } from '../tagging/documents.js';
+import { suggestOptions, type SuggestOptions } from '../tagging/options.js';
 
-const { first, threshold, method } = suggestOptions.shape;
 const questions = z
   .array(optionGroup('QuestionInput', 'A text to suggest tags for.', question.shape))
   .max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`)
@@ -32,12 +31,10 @@ export class TaggerQueriesResolver extends Service {
     @Root() tagger: Tagger,
     @Input('title', question.shape.title) title: string | undefined,
     @Input('text', question.shape.text) text: string,
-    @Input('first', first) first: number,
-    @Input('threshold', threshold) threshold: number,
-    @Input('method', method) method: TagMethod | undefined,
+    @Inputs(suggestOptions.shape) options: SuggestOptions,
     @Ctx() context: Context,
   ) {
-    return (await this.suggestionsFor([{ title, text }], tagger, { first, threshold, method }, context))[0];
+    return (await this.suggestionsFor([{ title, text }], tagger, options, context))[0];
   }
 
   @FieldResolver(() => [[TagSuggestion]], {
@@ -47,12 +44,10 @@ export class TaggerQueriesResolver extends Service {
   suggestAll(
     @Root() tagger: Tagger,
     @Input('texts', questions) texts: Question[],
-    @Input('first', first) first: number,
-    @Input('threshold', threshold) threshold: number,
-    @Input('method', method) method: TagMethod | undefined,
+    @Inputs(suggestOptions.shape) options: SuggestOptions,
     @Ctx() context: Context,
   ) {
-    return this.suggestionsFor(texts, tagger, { first, threshold, method }, context);
+    return this.suggestionsFor(texts, tagger, options, context);
   }
 
   private async suggestionsFor(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Encoder } from '../encoders/contract.js';
 import { LatentError, quote } from '../errors.js';
+import { numberFor } from '../maps.js';
 import { compactColumns, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import type { Random } from '../math/random.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
@@ -95,10 +96,7 @@ export async function readTrainingSet(
     const row = keys.size;
     if (keys.add(document.key!).size === row)
       throw new LatentError('BAD_INPUT', `Two documents have the key ${quote(document.key)}. Change one.`);
-    for (const tag of new Set(document.tags)) {
-      if (!numbers.has(tag)) numbers.set(tag, numbers.size);
-      tags.add(numbers.get(tag)!, 1);
-    }
+    for (const tag of new Set(document.tags)) tags.add(numberFor(numbers, tag), 1);
     tags.endRow();
     // An inside-out shuffle, of which only the start is kept.
     const place = Math.floor(random() * (row + 1));

@@ -1,6 +1,6 @@
 import { columnCounts, sliceRows, type SparseMatrix } from '../math/matrix.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { buildRows } from '../math/sparse-builder.js';
 import { stackBytes } from '../vectors/meanings.js';
 import type { ByteRows, SparseVector } from '../vectors/rows.js';
 import { VectorIndex } from '../vectors/vector-index.js';
@@ -232,10 +232,8 @@ export class Examples {
 }
 
 function matrixOf(vectors: readonly SparseVector[], columns: number): SparseMatrix {
-  const builder = new SparseBuilder();
-  for (const { indices, values } of vectors) {
+  return buildRows(vectors.length, columns, (builder, row) => {
+    const { indices, values } = vectors[row];
     for (let i = 0; i < indices.length; i++) builder.add(indices[i], values[i]);
-    builder.endRow();
-  }
-  return builder.build(columns);
+  });
 }

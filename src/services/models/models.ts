@@ -55,8 +55,7 @@ export class Models extends Service {
   /** The fitted model behind an entity. */
   async load(model: Model): Promise<TopicModel> {
     requireSuccess(model);
-    const { database, registry, cache } = this.app;
-    return loadModel({ connection: database.pool, registry, cache }, model);
+    return loadModel(this.app.store, model);
   }
 
   async transform(model: Model, documents: readonly ModelDocument[]): Promise<Mixture[]> {

@@ -1,9 +1,9 @@
 import type { ModelResult } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
-import { bytesIn } from '../../runtime/byte-cache.js';
-import type { TaskContext } from '../../runtime/task.js';
 import type { Matrix } from '../../math/matrix.js';
 import { TopicModel } from '../../model/topic-model.js';
+import { bytesIn } from '../../runtime/byte-cache.js';
+import type { Store, TaskContext } from '../../runtime/task.js';
 import { readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { query, sql } from '../../storage/sql.js';
 
@@ -18,10 +18,7 @@ export interface StoredMixtures {
 }
 
 /** Loads a model that has succeeded, in a task or on the request thread. */
-export function loadModel(
-  { connection, registry, cache }: Pick<TaskContext, 'connection' | 'registry' | 'cache'>,
-  owner: ArtifactOwner,
-): Promise<TopicModel> {
+export function loadModel({ connection, registry, cache }: Store, owner: ArtifactOwner): Promise<TopicModel> {
   return cache.get(
     `${owner.id} model`,
     async () => TopicModel.load(await readArtifactBytes(connection, owner, MODEL_ARTIFACT), registry),

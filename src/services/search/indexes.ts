@@ -9,8 +9,7 @@ import { requireSuccess } from '../jobs.js';
 import { loadModel } from '../models/stored-model.js';
 import { Service } from '../service.js';
 import { FEW, isLarge } from './kept-rows.js';
-import type { Reading, ReadOrder } from './read-documents.js';
-import readTask, { readers, type Part, type PartOf } from './read-task.js';
+import readTask, { readers, type Part, type PartOf, type ReadOrder } from './read-documents.js';
 
 interface Index<Rows> {
   readonly size: number;
@@ -60,7 +59,7 @@ export class Indexes extends Service {
   async search(model: Model, revision: number): Promise<SearchIndex<number>> {
     const follower = await this.follow('search', model, revision, async (documents, order) => {
       const options = { centre: await this.read('centre', order), threads: this.app.settings.threads };
-      return SearchIndex.open(await loadModel(this.onThisThread, model), documents, options);
+      return SearchIndex.open(await loadModel(this.app.store, model), documents, options);
     });
     return follower.subject;
   }
@@ -68,7 +67,7 @@ export class Indexes extends Service {
   /** It is apart from the search index, so that analytics never wait for the keywords. */
   private followMixtures(model: Model, revision: number) {
     return this.follow('mixtures', model, revision, async (rows) => {
-      const index = new MixtureIndex(await loadModel(this.onThisThread, model));
+      const index = new MixtureIndex(await loadModel(this.app.store, model));
       await index.apply([], rows);
       return index;
     });
@@ -98,13 +97,8 @@ export class Indexes extends Service {
 
   private read<Name extends Part>(part: Name, order: ReadOrder, here = false) {
     const rows = here
-      ? readers[part](this.onThisThread, order)
+      ? readers[part](this.app.store, order)
       : this.app.threads.run(readTask, { part, ...order });
     return rows as Promise<PartOf<Name>>;
-  }
-
-  private get onThisThread(): Reading {
-    const { database, registry, cache } = this.app;
-    return { connection: database.pool, registry, cache, threads: 1 };
   }
 }

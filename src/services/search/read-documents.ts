@@ -1,7 +1,7 @@
 /** Reads what the indexes hold of a corpus's documents, in a task or, for a small change, on the request thread. */
 import { hash } from 'node:crypto';
 import { range } from '../../math/row-blocks.js';
-import type { TaskContext } from '../../runtime/task.js';
+import { defineTask, type Store } from '../../runtime/task.js';
 import { meaningFields, type SearchRows } from '../../search/documents.js';
 import { KeywordReader, readingRules } from '../../search/keywords.js';
 import { TermNumbers } from '../../search/term-numbers.js';
@@ -18,8 +18,6 @@ import { modelPages } from '../encoders/stored-vectors.js';
 import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
 import { upToDate } from './kept-rows.js';
 
-export type Reading = Pick<TaskContext, 'connection' | 'registry' | 'cache' | 'threads'>;
-
 export interface ReadOrder {
   readonly model: ArtifactOwner & Snapshot;
   readonly snapshot: Snapshot;
@@ -32,30 +30,30 @@ type KeywordRows = Rows<number, { keywords: Sequences }> & { readonly terms: rea
 
 /** The mixtures of a snapshot's documents: those stored with the fit, and the others by fold-in. */
 export async function readMixtures(
-  reading: Reading,
+  store: Store,
   { model, snapshot, since }: ReadOrder,
 ): Promise<MixtureRows> {
   async function foldIn(after: number): Promise<MixtureRows> {
-    const fitted = await loadModel(reading, model);
+    const fitted = await loadModel(store, model);
     const keys: number[] = [];
     async function* pages() {
-      for await (const page of modelPages(reading, snapshot, fitted, sql`added_in > ${after}`)) {
+      for await (const page of modelPages(store, snapshot, fitted, sql`added_in > ${after}`)) {
         for (const { position } of page) keys.push(position);
         yield page;
       }
     }
-    const { mixtures } = await fitted.foldIn(pages(), { threads: reading.threads });
+    const { mixtures } = await fitted.foldIn(pages(), { threads: store.threads });
     return { keys, fields: { mixtures } };
   }
 
   async function ofTheFit() {
     const { positions, mixtures } = await readArtifact<StoredMixtures>(
-      reading.connection,
+      store.connection,
       model,
       MIXTURES_ARTIFACT,
     );
     const [{ count }] = await query<{ count: number }>(
-      reading.connection,
+      store.connection,
       sql`SELECT count(*)::integer FROM documents WHERE ${visibleIn(model)}`,
     );
     // An experiment may have fitted the model to a sample, and stored no other mixtures.
@@ -66,7 +64,7 @@ export async function readMixtures(
 
   if (since !== undefined) return foldIn(since);
   return upToDate(
-    reading.connection,
+    store.connection,
     { corpusId: model.corpusId, jobId: model.id, key: `mixtures ${VERSION}` },
     snapshot,
     foldIn,
@@ -75,31 +73,31 @@ export async function readMixtures(
 }
 
 /** The keywords of a snapshot's documents. The models of a corpus share them if they read texts alike. */
-async function readKeywords(reading: Reading, { model, snapshot, since }: ReadOrder): Promise<KeywordRows> {
-  const { analysis } = (await loadModel(reading, model)).data.pipeline;
+async function readKeywords(store: Store, { model, snapshot, since }: ReadOrder): Promise<KeywordRows> {
+  const { analysis } = (await loadModel(store, model)).data.pipeline;
   async function read(after: number, older?: KeywordRows): Promise<KeywordRows> {
     const reader = new KeywordReader(analysis, new TermNumbers(older?.terms));
     const keys: number[] = [];
     const keywords = await reader.sequences(
-      readTexts(reading.connection, snapshot, keys, sql`added_in > ${after}`),
+      readTexts(store.connection, snapshot, keys, sql`added_in > ${after}`),
     );
     return { keys, terms: reader.terms.list, fields: { keywords } };
   }
 
   if (since !== undefined) return read(since);
   const key = `keywords ${VERSION} ${hash('sha256', JSON.stringify(readingRules(analysis)))}`;
-  return upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read);
+  return upToDate(store.connection, { corpusId: model.corpusId, key }, snapshot, read);
 }
 
 /** An encoder's vectors of a snapshot's documents. The models of a corpus share them if they have the same encoder. */
-async function readMeanings(reading: Reading, { model, snapshot, since }: ReadOrder): Promise<MeaningFields> {
-  const fitted = await loadModel(reading, model);
+async function readMeanings(store: Store, { model, snapshot, since }: ReadOrder): Promise<MeaningFields> {
+  const fitted = await loadModel(store, model);
   const { encoding } = fitted.data;
   if (!encoding) return {};
   async function read(after: number): Promise<Rows<number, MeaningFields>> {
     const pages = [{ keys: [] as number[], fields: meaningFields(fitted, []) }];
     for await (const page of modelPages(
-      reading,
+      store,
       snapshot,
       { encoder: fitted.encoder },
       sql`added_in > ${after}`,
@@ -110,23 +108,45 @@ async function readMeanings(reading: Reading, { model, snapshot, since }: ReadOr
 
   if (since !== undefined) return (await read(since)).fields;
   const key = `meanings ${VERSION} ${hash('sha256', JSON.stringify([encoding.name, encoding.revision, encoding.dimensions]))}`;
-  return (await upToDate(reading.connection, { corpusId: model.corpusId, key }, snapshot, read)).fields;
+  return (await upToDate(store.connection, { corpusId: model.corpusId, key }, snapshot, read)).fields;
 }
 
 /** All of these, as a search index takes them. */
-export async function readSearchRows(reading: Reading, order: ReadOrder): Promise<SearchRows<number>> {
-  const { keys, terms, fields } = await readKeywords(reading, order);
-  const { mixtures } = (await readMixtures(reading, order)).fields;
-  const reader = new PointReader(await loadModel(reading, order.model));
+export async function readSearchRows(store: Store, order: ReadOrder): Promise<SearchRows<number>> {
+  const { keys, terms, fields } = await readKeywords(store, order);
+  const { mixtures } = (await readMixtures(store, order)).fields;
+  const reader = new PointReader(await loadModel(store, order.model));
   return {
     keys,
     terms,
-    fields: { ...fields, mixtures: reader.trimmed(mixtures), ...(await readMeanings(reading, order)) },
+    fields: { ...fields, mixtures: reader.trimmed(mixtures), ...(await readMeanings(store, order)) },
   };
 }
 
 /** The mean point of the documents of the fit, which is the same whenever an index is opened. */
-export async function readCentre(reading: Reading, { model }: ReadOrder): Promise<Float32Array> {
-  const { mixtures } = await readArtifact<StoredMixtures>(reading.connection, model, MIXTURES_ARTIFACT);
-  return new PointReader(await loadModel(reading, model)).centreOf(mixtures);
+export async function readCentre(store: Store, { model }: ReadOrder): Promise<Float32Array> {
+  const { mixtures } = await readArtifact<StoredMixtures>(store.connection, model, MIXTURES_ARTIFACT);
+  return new PointReader(await loadModel(store, model)).centreOf(mixtures);
+}
+
+export const readers = { mixtures: readMixtures, search: readSearchRows, centre: readCentre };
+
+export type Part = keyof typeof readers;
+export type PartOf<Name extends Part> = Awaited<ReturnType<(typeof readers)[Name]>>;
+
+/** Reads one part of a corpus for an index. */
+export default defineTask(import.meta.url, async ({ part, ...order }: ReadOrder & { part: Part }, context) =>
+  inSharedMemory(await readers[part](context, order)),
+);
+
+/** A copy of plain data that the request thread can take without having to copy its arrays. */
+function inSharedMemory(data: unknown): unknown {
+  if (data instanceof Int8Array || data instanceof Int32Array || data instanceof Float32Array) {
+    const Type = data.constructor as new (buffer: SharedArrayBuffer) => Float32Array;
+    const copy = new Type(new SharedArrayBuffer(data.byteLength));
+    copy.set(data);
+    return copy;
+  }
+  if (typeof data !== 'object' || data === null || Array.isArray(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, inSharedMemory(value)]));
 }

@@ -1,12 +1,12 @@
 import type { Encoder } from '../../encoders/contract.js';
-import type { TaskContext } from '../../runtime/task.js';
 import type { JudgedDocument } from '../../evaluation/tagging.js';
 import { indexIn } from '../../math/ranking.js';
-import { Tagger } from '../../tagging/tagger.js';
+import type { Store } from '../../runtime/task.js';
 import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { documentPages } from '../../storage/document-reader.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { sql, type Connection } from '../../storage/sql.js';
+import { Tagger } from '../../tagging/tagger.js';
 import type { Changes, Following } from '../corpora/follower.js';
 import { modelPages, TAGGED } from '../encoders/stored-vectors.js';
 
@@ -38,7 +38,7 @@ export async function* taggerPages(
 
 /** A fitted tagger that follows its corpus by feedback, with no refit. */
 export async function followTagger(
-  { connection, registry, threads }: Pick<TaskContext, 'connection' | 'registry' | 'threads'>,
+  { connection, registry, threads }: Store,
   owner: ArtifactOwner & Snapshot,
 ): Promise<Following<Tagger>> {
   const bytes = await readArtifactBytes(connection, owner, TAGGER_ARTIFACT);
