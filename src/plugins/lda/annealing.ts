@@ -2,6 +2,9 @@
 import { sum, type FitContext, type SparseMatrix } from '../../plugin.js';
 import type { Priors } from './sampler.js';
 
+/** A text of up to this many tokens, a sentence or two, is mostly about one thing. */
+const SHORT_LENGTH = 25;
+
 export interface Annealing {
   readonly sweeps: number;
   /** The priors with which an early sweep samples. */
@@ -16,10 +19,10 @@ export function annealingFor(
 ): Annealing {
   const sweeps = Math.min(asked, Math.floor(context.maxIterations / 2));
   const tokens = sum(matrix.values);
-  if (context.documentTopics) {
-    return { sweeps: Math.floor(sweeps / 2), widen: (priors) => loosened(priors, tokens / matrix.rows) };
-  }
-  // Heat would melt the topics of a warm start.
+  const meanLength = tokens / matrix.rows;
+  if (context.documentTopics && meanLength > SHORT_LENGTH)
+    return { sweeps: Math.floor(sweeps / 2), widen: (priors) => loosened(priors, meanLength) };
+  // Heat would melt the topics of a warm start, or the clusters of short texts.
   if (context.start) return { sweeps: 0, widen: (priors) => priors };
   return {
     sweeps,

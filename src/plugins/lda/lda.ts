@@ -107,7 +107,7 @@ export const lda = definePlugin({
       .min(0)
       .default(50)
       .describe(
-        'How many early sweeps use wider priors, at most half of `maxIterations`, and half as many after a start from clusters. 0 is plain Gibbs sampling.',
+        'How many early sweeps use wider priors, at most half of `maxIterations`, and half as many after a start from clusters, or none if the texts are short. 0 is plain Gibbs sampling.',
       ),
   }),
   defaultWeighting: 'nnn',
