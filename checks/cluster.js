@@ -24,7 +24,10 @@ async function step(claim, work) {
 
 async function exercise({ flags, options }) {
   const select = async (statement) => {
-    const client = new pg.Client(options.databaseUrl);
+    const client = new pg.Client({
+      connectionString: options.databaseUrl,
+      options: '-c search_path=latentql',
+    });
     await client.connect();
     return (await client.query(statement).finally(() => client.end())).rows;
   };
@@ -33,7 +36,8 @@ async function exercise({ flags, options }) {
 
   const [api, replica, plain] = await step('Processes that start together migrate once', async () => {
     const processes = await Promise.all([startReplica(), startReplica(), start('worker', flags)]);
-    assert.equal((await select('SELECT FROM migrations')).length, 1);
+    const names = (await select('SELECT name FROM migrations')).map(({ name }) => name);
+    assert.ok(names.length > 0 && new Set(names).size === names.length, String(names));
     return processes;
   });
   await api.createCorpus('notes', plantedTexts());

@@ -1,6 +1,7 @@
 /** Coherence: whether the leading terms of a topic occur together (Röder, Both and Hinneburg 2015). */
 import { placesOf } from '../maps.js';
 import type { TopicModel } from '../model/topic-model.js';
+import { association } from '../text/association.js';
 import { Cooccurrence, type Windows } from './cooccurrence.js';
 import type { TokenStream } from './tokens.js';
 
@@ -38,7 +39,7 @@ type PairMeasure = (both: number, lighter: number, heavier: number) => number;
 
 /** log(P(a, b) / P(a)P(b)) / −log P(a, b). A term that never occurs tells nothing, and scores 0. */
 export const pairNpmi: PairMeasure = (both, a, b) =>
-  a * b === 0 ? 0 : both === 1 ? 1 : Math.log((both + EPSILON) / (a * b)) / -Math.log(both + EPSILON);
+  a * b === 0 ? 0 : both === 1 ? 1 : association(both + EPSILON, a, b, 1);
 
 const pairUmass: PairMeasure = (both, _, heavier) => (heavier > 0 ? Math.log((both + EPSILON) / heavier) : 0);
 

@@ -1,5 +1,4 @@
-import { numberFor } from '../maps.js';
-import { permutation, seededRandom } from '../math/random.js';
+import { seededRandom } from '../math/random.js';
 import { documentCount, tokensOf } from './corpus.js';
 import type { TokenStream } from './tokens.js';
 
@@ -14,21 +13,25 @@ function fingerprint(tokens: Int32Array): number {
 }
 
 /**
- * Holds out about `share` of the documents. Copies of a document stay together, or the model would be tested on
- * text that it has seen. Nothing is held out if all documents are alike.
+ * Every document draws a lot by its content, so that copies stay on one side, or the model would be tested on text that
+ * it has seen. Those below the bar that this gives are held out: `share` of the distinct `lots`, but at most `most`.
  */
+export function heldOutBelow(lots: ReadonlySet<number>, share: number, most = Infinity): number {
+  const wanted = Math.min(most, Math.max(1, Math.round(share * lots.size)), lots.size - 1);
+  return Float64Array.from(lots).sort()[wanted];
+}
+
+/** Holds out about `share` of the documents, or none if all are alike. */
 export function splitDocuments(
   stream: TokenStream,
   share: number,
   seed: number,
 ): { training: number[]; heldOut: number[] } {
-  const groups = new Map<number, number>();
-  const groupOf = Array.from({ length: documentCount(stream) }, (_, document) =>
-    numberFor(groups, fingerprint(tokensOf(stream, document))),
+  const lots = Array.from({ length: documentCount(stream) }, (_, document) =>
+    seededRandom(fingerprint(tokensOf(stream, document)) + seed)(),
   );
-  const places = permutation(groups.size, seededRandom(seed));
-  const wanted = Math.min(Math.max(1, Math.round(share * groups.size)), groups.size - 1);
+  const bar = heldOutBelow(new Set(lots), share);
   const sides = { training: [] as number[], heldOut: [] as number[] };
-  groupOf.forEach((group, document) => sides[places[group] < wanted ? 'heldOut' : 'training'].push(document));
+  lots.forEach((lot, document) => sides[lot < bar ? 'heldOut' : 'training'].push(document));
   return sides;
 }

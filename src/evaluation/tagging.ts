@@ -9,6 +9,7 @@ import { pacer } from '../pacer.js';
 import type { TaggedDocument } from '../tagging/documents.js';
 import { tagMethod } from '../tagging/options.js';
 import type { Tagger } from '../tagging/tagger.js';
+import { heldOutBelow } from './held-out.js';
 import type { EvaluationScore } from './metrics.js';
 import { scoresAt } from './ranking-metrics.js';
 
@@ -123,10 +124,7 @@ function groupsOf({ metadata }: JudgedDocument, field: string | undefined): Set<
   return new Set(values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))));
 }
 
-/**
- * Chooses `share` of the tagged documents to hold out, but at most `most`, and returns the test for them. It goes
- * by their text, so that copies stay on one side.
- */
+/** Chooses `share` of the tagged documents to hold out, but at most `most`, and returns the test for them. */
 export async function holdOut(
   documents: Pages<TaggedDocument>,
   { share, most, seed }: { share: number; most: number; seed: number },
@@ -147,6 +145,6 @@ export async function holdOut(
       `Holding some out takes two distinct tagged documents, and there are ${lots.size}. ${remedy}`,
     );
   }
-  const bar = Float64Array.from(lots).sort()[Math.max(1, Math.min(most, Math.floor(share * lots.size)))];
+  const bar = heldOutBelow(lots, share, most);
   return (document) => lot(document) < bar;
 }

@@ -56,7 +56,8 @@ export function weigh(counts: SparseMatrix, scheme: string, weights: Float64Arra
   const local = localWeights[scheme[0]];
   const values = new Float32Array(indices.length);
   for (let row = 0; row < counts.rows; row++) {
-    const [start, end] = [offsets[row], offsets[row + 1]];
+    const start = offsets[row];
+    const end = offsets[row + 1];
     let largest = 0;
     let total = 0;
     let squares = 0;

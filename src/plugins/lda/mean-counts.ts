@@ -25,13 +25,15 @@ export function meanCounts(last: SparseMatrix, earlier: readonly SparseMatrix[])
 }
 
 function sameTopics(a: SparseMatrix, b: SparseMatrix): boolean[] {
-  const [shared, row] = [new Float64Array(a.columns), new Float32Array(a.columns)];
+  const shared = new Float64Array(a.columns);
+  const row = new Float32Array(a.columns);
   for (let term = 0; term < a.rows; term++) {
     for (let i = a.offsets[term]; i < a.offsets[term + 1]; i++) row[a.indices[i]] = a.values[i];
     for (let i = b.offsets[term]; i < b.offsets[term + 1]; i++)
       shared[b.indices[i]] += Math.min(row[b.indices[i]], b.values[i]);
     for (let i = a.offsets[term]; i < a.offsets[term + 1]; i++) row[a.indices[i]] = 0;
   }
-  const [inA, inB] = [columnSums(a), columnSums(b)];
+  const inA = columnSums(a);
+  const inB = columnSums(b);
   return Array.from(shared, (count, k) => count > SAME_TOPIC * Math.max(inA[k], inB[k]));
 }

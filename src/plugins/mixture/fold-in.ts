@@ -20,9 +20,11 @@ export function foldIn(
   { threads }: RunContext,
 ): Promise<DenseMatrix> {
   const { matrix, kept } = compactColumns(documents);
-  const [topics, width] = [terms.columns, padded(terms.columns)];
+  const topics = terms.columns;
+  const width = padded(topics);
   return kernel.borrow(threadsFor(10 * matrix.values.length * width, threads), (space) => {
-    const [mixtures, paddedPrior] = [space.floats(matrix.rows * width), space.floats(width)];
+    const mixtures = space.floats(matrix.rows * width);
+    const paddedPrior = space.floats(width);
     paddedPrior.set(prior);
     const scratchStride = width + 32;
     const scratch = space.floats(space.threads * scratchStride);
