@@ -11,8 +11,8 @@ import { isLarge, middleOfThree, printTable, timed, wanted } from './support/mea
 import { needPeers } from './support/peers.js';
 
 const LIKELIHOOD_SWEEPS = 200;
-/** As many as MALLET runs by default. */
-const QUALITY_SWEEPS = 1000;
+/** The most sweeps that each peer gets. Each takes a minute or two for them. */
+const QUALITY_SWEEPS = { tomotopy: 1000, mallet: 500 };
 
 needPeers();
 const { texts, unseen } = splitPosts();
@@ -66,7 +66,7 @@ for (const [topics, { result: model, seconds }] of defaults) {
   rows.push({ topics, side: 'LatentQL, from text', sweeps: model.trace.steps.length, seconds, ...own });
   for (const side of ['tomotopy', 'mallet'].filter(wanted)) {
     let row;
-    for (const { file, alpha, ...cost } of theirs('lda', side, { topics, sweeps: QUALITY_SWEEPS })) {
+    for (const { file, alpha, ...cost } of theirs('lda', side, { topics, sweeps: QUALITY_SWEEPS[side] })) {
       row = { topics, side, ...cost, ...(await quality(topicsIn(file), alpha)) };
       if (row.perplexity <= own.perplexity) break;
     }

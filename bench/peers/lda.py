@@ -64,6 +64,10 @@ def mallet():
     words = [word for name, value in options.items() for word in (f"--{name}", str(value))]
     run = subprocess.Popen([*java, "cc.mallet.topics.tui.TopicTrainer", *words], stderr=subprocess.PIPE, text=True)
     for line in run.stderr:
+        if line.startswith('Exception in thread "main"'):
+            # Its other threads would keep it running for ever.
+            run.kill()
+            raise RuntimeError(f"MALLET failed: {line}")
         if line.startswith("total tokens"):
             started = time.perf_counter()
         if line.startswith(f"<{sweeps}>"):
