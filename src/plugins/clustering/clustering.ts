@@ -2,7 +2,7 @@
  * Groups documents by subject. A sample is embedded and cut into more pieces than there are to be clusters, so that
  * even a small subject has one. The pieces are merged, and then the clusters' profiles place every document.
  *
- * The constants of this folder were chosen on the seven sets of `npm run bench -- topics`, and confirmed on the others.
+ * The constants of this folder were chosen on the seven sets of `npm run bench -- topics`, and checked on the others.
  */
 import { kMeans } from '../../math/k-means.js';
 import { denseMatrix, rowOf, selectRows, type DenseMatrix, type SparseMatrix } from '../../math/matrix.js';
