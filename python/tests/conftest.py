@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from support import COMMAND, survey
 
 for variable in [name for name in os.environ if name.startswith("LATENTQL_")]:
     del os.environ[variable]
+
+# A shell's background job inherits an order to ignore Ctrl-C, under which the tests of it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
