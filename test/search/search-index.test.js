@@ -22,7 +22,8 @@ describe.each([
   ['lsa', { lsa: { topics: 5 } }],
   ['plsa', { plsa: { topics: 5 } }],
   ['lda', { lda: { topics: 5 } }],
-  ['lda with sparse points', { lda: { topics: 40 } }],
+  // With so many more topics than themes, learned priors would give each text a topic of its own.
+  ['lda with sparse points', { lda: { topics: 40, start: 'RANDOM', optimizePriors: false } }],
   ["a stranger's plugin", { nmf: { topics: 5 } }],
 ])('with %s', (_, algorithm) => {
   let index;
