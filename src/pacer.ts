@@ -24,6 +24,8 @@ class Lane {
 const lanes = new WeakMap<object, Lane>();
 const waiting = new Set<Lane>();
 let sliceStart = 0;
+/** The time that the latest lane to get a turn had had. Others join at that, or a stream of new ones would starve the old. */
+let fairShare = 0;
 
 /** Whether the event loop is due to run. */
 export const sliceIsOver = (): boolean => performance.now() - sliceStart > SLICE_MS;
@@ -32,6 +34,7 @@ export const sliceIsOver = (): boolean => performance.now() - sliceStart > SLICE
 export function turn(owner: object, { last = false } = {}): Promise<void> {
   const lane = lanes.get(owner) ?? new Lane();
   lanes.set(owner, lane);
+  lane.milliseconds = Math.max(lane.milliseconds, fairShare);
   const wasIdle = waiting.size === 0;
   waiting.add(lane);
   if (wasIdle) void giveTurns();
@@ -56,6 +59,7 @@ async function giveTurns(): Promise<void> {
       waiting.delete(lane);
       continue;
     }
+    fairShare = lane.milliseconds;
     const began = performance.now();
     resume();
     await promisesSettled();
