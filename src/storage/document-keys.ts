@@ -157,7 +157,8 @@ export class KeyAssigner {
       this.versions.set(key, { key, position, hash, rowHash: hash, file, bytes });
       this.written?.add(key);
     }
-    return { ...row, key, position, old, isKnown, isRepeat };
+    // V8 copies an object many times slower when it is spread first and then given more fields.
+    return { key, position, old, isKnown, isRepeat, ...row };
   }
 
   /** Asking for a range in order leaves the planner no choice but the index of keys. */
