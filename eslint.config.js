@@ -5,8 +5,8 @@ import ts from 'typescript-eslint';
 
 /** The folders of `src`, lowest first. Each may import only those before it. */
 const library = [
-  ...['math', 'text', 'linguistics', 'encoders', 'plugins', 'model'],
-  ...['vectors', 'search', 'tagging', 'analytics', 'editing', 'evaluation', 'ingest'],
+  ...['math', 'vectors', 'text', 'linguistics', 'encoders', 'plugins', 'model'],
+  ...['search', 'tagging', 'analytics', 'editing', 'evaluation', 'ingest'],
 ];
 const backend = ['entities', 'storage', 'runtime', 'services', 'schema', 'resolvers', 'server', 'cli'];
 const layers = [...library, ...backend];

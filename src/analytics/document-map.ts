@@ -4,8 +4,8 @@
  */
 import { kMeans, toUnitRows } from '../math/k-means.js';
 import { denseMatrix, rowOf, type DenseMatrix } from '../math/matrix.js';
+import { Multiplier } from '../math/products.js';
 import { topIndices } from '../math/ranking.js';
-import { VectorTable } from '../math/vector-table.js';
 import type { Collection, RowFilter } from './collection.js';
 import { framing, layOut, type Point } from './layout.js';
 import { indexOfLargest } from './shares.js';
@@ -50,7 +50,7 @@ class DocumentMap {
   private readonly frame: (point: Point) => Point;
 
   private constructor(
-    private readonly landmarks: VectorTable,
+    private readonly landmarks: Multiplier,
     private readonly places: readonly Point[],
   ) {
     this.frame = framing(places);
@@ -69,15 +69,15 @@ class DocumentMap {
     // A landmark that draws no document stays where it started.
     for (let i = 0; i < count; i++)
       if (rowOf(sums, i).every((value) => value === 0)) rowOf(sums, i).set(rowOf(start, i));
-    const landmarks = new VectorTable(toUnitRows(sums));
+    const landmarks = new Multiplier(toUnitRows(sums));
     const cosines = denseMatrix(count, count);
-    for (let i = 0; i < count; i++) cosines.values.set(landmarks.dot(landmarks.row(i)), i * count);
+    for (let i = 0; i < count; i++) cosines.values.set(landmarks.times(rowOf(sums, i)), i * count);
     return new DocumentMap(landmarks, await layOut(cosines));
   }
 
   /** Where a document's unit vector lies. It depends on no other document that is placed. */
   place(vector: Float32Array): Point {
-    const cosines = this.landmarks.dot(vector);
+    const cosines = this.landmarks.times(vector);
     const anchors = topIndices(cosines, ANCHORS);
     const home = this.places[anchors[0]];
     let x = 0;

@@ -1,20 +1,22 @@
 /** The metrics of Chen, Chen, Yeh and Wu (2015), eqs. 13 and 14: means over all pairs of a matrix's term rows. */
 import {
   dot,
-  isSparse,
+  forEachEntry,
   rowOf,
   rowSums,
+  sliceRows,
   sum,
   transpose,
   type Matrix,
   type SparseMatrix,
 } from '../math/matrix.js';
 import { sampleOf } from '../math/random.js';
+import { range } from '../math/row-blocks.js';
 import { buildRows } from '../math/sparse-builder.js';
-import { rowLengths, toCosines, VectorTable } from '../math/vector-table.js';
 import { reconstructedGeometry, withoutNoise, type Geometry } from '../model/term-space.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
+import { openWorkspace, Table } from '../vectors/table.js';
 
 /** The mean |r| has no closed form. Past this many terms it is taken over the pairs of a sample. */
 export const CORRELATED_TERMS = 2000;
@@ -35,7 +37,10 @@ async function termRows(source: TermMatrix, centred: boolean): Promise<Geometry 
   if ('strengths' in source)
     return { vectors: source.terms, ...(await reconstructedGeometry(source, centred)) };
   const vectors = transpose(source);
-  const lengths = rowLengths(vectors, new Float32Array(source.rows).fill(1));
+  const lengths = new Float32Array(vectors.rows).map((_, term) => {
+    const values = vectors.values.subarray(vectors.offsets[term], vectors.offsets[term + 1]);
+    return Math.sqrt(dot(values, values));
+  });
   if (!centred) return { vectors, lengths, dual: (vector) => vector };
   const sums = rowSums(vectors);
   return {
@@ -51,12 +56,6 @@ async function termRows(source: TermMatrix, centred: boolean): Promise<Geometry 
       return vector.map((value) => value - mean);
     },
   };
-}
-
-function forEachEntry(matrix: Matrix, row: number, visit: (column: number, value: number) => void): void {
-  if (!isSparse(matrix)) return rowOf(matrix, row).forEach((value, column) => visit(column, value));
-  for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
-    visit(matrix.indices[i], matrix.values[i]);
 }
 
 const withDirection = (lengths: Float32Array) =>
@@ -79,17 +78,21 @@ export async function meanCorrelation(source: TermMatrix, seed = 1, signal?: Abo
   const { vectors, lengths, dual } = await termRows(source, true);
   const terms = withDirection(lengths);
   const sample = sampleOf(terms.length, CORRELATED_TERMS, seed).map((place) => terms[place]);
-  const table = new VectorTable(
-    buildRows(sample.length, vectors.columns, (builder, row) =>
-      forEachEntry(vectors, sample[row], (column, value) => builder.add(column, value)),
-    ),
+  const rows = buildRows(sample.length, vectors.columns, (builder, row) =>
+    forEachEntry(vectors, sample[row], (column, value) => builder.add(column, value)),
   );
-  const sampleLengths = Float32Array.from(sample, (term) => lengths[term]);
+  const table = await Table.open(openWorkspace(rows.rows, 1), rows, (_, from, to) => ({
+    vectors: sliceRows(rows, from, to),
+  }));
+  const indices = range(rows.columns);
   const pace = pacer(signal);
   let total = 0;
   for (let a = 1; a < sample.length; a++) {
-    const correlations = toCosines(table.dot(dual(table.row(a))), sampleLengths, sampleLengths[a]);
-    for (let b = 0; b < a; b++) total += Math.abs(correlations[b]);
+    table.scoreProducts({ indices, values: dual(rowOf(rows, a)) });
+    for (let b = 0; b < a; b++) {
+      const correlation = Math.fround(table.scores[b] / (lengths[sample[b]] * lengths[sample[a]]));
+      total += Math.min(1, Math.abs(correlation));
+    }
     await pace();
   }
   const pairs = (sample.length * (sample.length - 1)) / 2;

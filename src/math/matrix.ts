@@ -32,6 +32,17 @@ export function rowOf(matrix: Matrix, row: number): Float32Array {
   return dense;
 }
 
+/** Visits the entries of one row: of a sparse matrix, only those that it holds. */
+export function forEachEntry(
+  matrix: Matrix,
+  row: number,
+  visit: (column: number, value: number) => void,
+): void {
+  if (!isSparse(matrix)) return rowOf(matrix, row).forEach((value, column) => visit(column, value));
+  for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
+    visit(matrix.indices[i], matrix.values[i]);
+}
+
 export function columnOf({ rows, columns, values }: DenseMatrix, column: number): Float32Array {
   const result = new Float32Array(rows);
   for (let row = 0; row < rows; row++) result[row] = values[row * columns + column];

@@ -8,9 +8,7 @@ import {
 } from './matrix.js';
 import { Kernel, padded, threadsFor, type Workspace } from './workspace.js';
 
-export const productsKernel = new Kernel<'multiplySparse' | 'scanDense' | 'scanSparse' | 'scanCoarse'>(
-  new URL('./products.wasm', import.meta.url),
-);
+const kernel = new Kernel<'multiplySparse' | 'multiplyVector'>(new URL('./products.wasm', import.meta.url));
 
 /** Shards depend on the data alone, never on the threads, so sums over them come out the same anywhere. */
 export const shardCount = (entries: number): number => Math.min(128, Math.ceil((entries + 1) / 8192));
@@ -48,7 +46,7 @@ export function unpadRows(
 export function multiply(left: SparseMatrix, right: DenseMatrix, threads = 1): Promise<DenseMatrix> {
   const { matrix, kept } = compactColumns(left);
   const width = padded(right.columns);
-  return productsKernel.borrow(threadsFor((matrix.values.length * width) / 4, threads), (space) => {
+  return kernel.borrow(threadsFor((matrix.values.length * width) / 4, threads), (space) => {
     const out = space.floats(matrix.rows * width);
     const shards = shardCount(matrix.values.length);
     const bounds = space.copy(shardRows(matrix.offsets, shards));
@@ -63,4 +61,30 @@ export function multiply(left: SparseMatrix, right: DenseMatrix, threads = 1): P
     );
     return unpadRows(out, matrix.rows, right.columns);
   });
+}
+
+/** A dense matrix that is kept in a workspace, to be multiplied by one vector after another. */
+export class Multiplier {
+  private readonly space = kernel.open();
+  private readonly table: Float32Array;
+  private readonly vector: Float32Array;
+  private readonly products: Float32Array;
+
+  constructor(matrix: DenseMatrix) {
+    this.table = padRows(this.space, matrix);
+    this.vector = this.space.floats(padded(matrix.columns));
+    this.products = this.space.floats(padded(matrix.rows)).subarray(0, matrix.rows);
+  }
+
+  get bytes(): number {
+    return this.space.bytes;
+  }
+
+  /** The dot product of `values` with every row. The next call overwrites the result. */
+  times(values: ArrayLike<number>): Float32Array {
+    const { table, vector, products } = this;
+    vector.set(values);
+    this.space.run('multiplyVector', 1, table, products.length, vector.length, vector, products);
+    return products;
+  }
 }

@@ -1,4 +1,3 @@
-import { CoarseTable } from '../math/coarse-table.js';
 import { crossProducts } from '../math/cross-products.js';
 import {
   columnSums,
@@ -10,12 +9,13 @@ import {
   type Matrix,
   type SparseMatrix,
 } from '../math/matrix.js';
+import { Multiplier } from '../math/products.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
-import { rowLengths, VectorTable } from '../math/vector-table.js';
 import { choice } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
+import { denseError, openWorkspace, Table } from '../vectors/table.js';
 import { trustIn } from './company.js';
 
 export const similarityMeasure = choice('SimilarityMeasure', 'How two terms are compared.', {
@@ -44,7 +44,8 @@ const COSINE_SHARE = 0.1;
 
 /** Compares terms by their rows of the term factors, and by the company that they keep. */
 export class TermSpace {
-  private readonly geometries = new Map<boolean, Promise<Geometry & { table: CoarseTable }>>();
+  private directions?: Promise<Directions>;
+  private centred?: Promise<Geometry>;
 
   constructor(
     private readonly factors: Factors,
@@ -57,7 +58,11 @@ export class TermSpace {
     measure: SimilarityMeasure,
     count: number,
   ): Promise<{ term: number; score: number }[]> {
-    const { dual, lengths, table } = await this.geometry(measure === 'CORRELATION');
+    const directions = await (this.directions ??= directionsOf(this.factors));
+    const { dual, lengths } =
+      measure === 'CORRELATION'
+        ? await (this.centred ??= reconstructedGeometry(this.factors, true))
+        : directions;
     const { terms: vectors, strengths } = this.factors;
     const query = new Float32Array(vectors.columns);
     for (const term of terms) {
@@ -69,7 +74,8 @@ export class TermSpace {
 
     const scoreOf = measure === 'ASSOCIATION' ? this.association(terms) : undefined;
     // Only a term whose upper bound could lead has its exact cosine worked out.
-    const scores = table.upperBounds(strengths.map((scale, k) => scale && image[k] / (scale * length)));
+    const probe = strengths.map((scale, k) => scale && image[k] / (scale * length));
+    const scores = upperBounds(directions, probe, lengths);
     if (scoreOf) for (let term = 0; term < scores.length; term++) scores[term] = scoreOf(term, scores[term]);
     const settle = (term: number) => {
       const cosine = Math.max(-1, Math.min(1, dot(rowOf(vectors, term), image) / (lengths[term] * length)));
@@ -88,24 +94,41 @@ export class TermSpace {
     return (term, cosine) =>
       scale * together[term] + COSINE_SHARE * trustIn(documentFrequencies[term]) * cosine;
   }
-
-  private geometry(centred: boolean): Promise<Geometry & { table: CoarseTable }> {
-    const { factors, geometries } = this;
-    const prepare = async () => {
-      const geometry = centred ? await reconstructedGeometry(factors, true) : scaledGeometry(factors);
-      return { ...geometry, table: await CoarseTable.of(factors.terms, factors.strengths, geometry.lengths) };
-    };
-    if (!geometries.has(centred)) geometries.set(centred, prepare());
-    return geometries.get(centred)!;
-  }
 }
 
-/** The geometry of the rows of terms × strengths. */
-function scaledGeometry({ terms, strengths }: Factors): Geometry {
-  return {
-    dual: (vector) => vector.map((value, k) => value * strengths[k] ** 2),
-    lengths: withoutNoise(rowLengths(terms, strengths)),
-  };
+/** The geometry of the rows of terms × strengths, with their directions laid out for a scan. */
+interface Directions extends Geometry {
+  readonly table: Table;
+  /** The lengths that the rows were divided by, however small. */
+  readonly norms: Float32Array;
+}
+
+async function directionsOf({ terms, strengths }: Factors): Promise<Directions> {
+  const { columns, values } = terms;
+  const norms = new Float32Array(terms.rows);
+  const table = await Table.open(openWorkspace(terms.rows, 1), terms, (_, from, to) => {
+    const vectors = denseMatrix(to - from, columns);
+    for (let term = from, at = 0; term < to; term++) {
+      let square = 0;
+      for (let k = 0; k < columns; k++) square += (values[term * columns + k] * strengths[k]) ** 2;
+      const norm = (norms[term] = Math.sqrt(square)) || 1;
+      for (let k = 0; k < columns; k++)
+        vectors.values[at++] = (values[term * columns + k] * strengths[k]) / norm;
+    }
+    return { vectors };
+  });
+  const dual = (vector: Float32Array) => vector.map((value, k) => value * strengths[k] ** 2);
+  return { table, norms, dual, lengths: withoutNoise(norms) };
+}
+
+/** For each term, no less than its row's product with `probe` over its entry of `lengths`, or NaN if that is 0. */
+function upperBounds({ table, norms }: Directions, probe: Float64Array, lengths: Float32Array): Float32Array {
+  table.scoreProducts({ indices: range(probe.length), values: probe });
+  const error = denseError(probe);
+  const bounds = table.scores.subarray(0, lengths.length);
+  for (let term = 0; term < bounds.length; term++)
+    bounds[term] = lengths[term] > 0 ? ((bounds[term] + error) * norms[term]) / lengths[term] : NaN;
+  return bounds;
 }
 
 /**
@@ -116,15 +139,15 @@ export async function reconstructedGeometry(
   { documents, strengths, terms }: Factors,
   centred: boolean,
 ): Promise<Geometry> {
-  const table = new VectorTable(await scaledGram(documents, strengths, centred));
+  const gram = new Multiplier(await scaledGram(documents, strengths, centred));
   const lengths = new Float32Array(terms.rows);
   const pace = pacer();
   for (let term = 0; term < terms.rows; term++) {
     const row = rowOf(terms, term);
-    lengths[term] = Math.sqrt(Math.max(0, dot(row, table.dot(row))));
+    lengths[term] = Math.sqrt(Math.max(0, dot(row, gram.times(row))));
     if (term % 16 === 0) await pace();
   }
-  return { dual: (vector) => table.dot(vector).slice(), lengths: withoutNoise(lengths) };
+  return { dual: (vector) => gram.times(vector).slice(), lengths: withoutNoise(lengths) };
 }
 
 async function scaledGram(

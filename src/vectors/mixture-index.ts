@@ -1,7 +1,6 @@
 import { rowOf, isSparse, type Matrix } from '../math/matrix.js';
 import { range } from '../math/row-blocks.js';
-import type { TopicModel } from '../model/topic-model.js';
-import { PointReader } from './points.js';
+import { PointReader, type TopicSpace } from './points.js';
 import { sparseVector } from './rows.js';
 import type { Segment } from './segment.js';
 import { VectorIndex } from './vector-index.js';
@@ -14,11 +13,11 @@ export interface ScoredPosition {
 }
 
 /** The mixtures of a corpus's documents under one model, by position. */
-export class MixtureIndex extends VectorIndex<number, MixtureFields> {
+export class MixtureIndex<Model extends TopicSpace> extends VectorIndex<number, MixtureFields> {
   private readonly reader: PointReader;
   private latest?: MixtureRows;
 
-  constructor(readonly model: TopicModel) {
+  constructor(readonly model: Model) {
     const reader = new PointReader(model);
     super({ mixtures: reader.layout() });
     this.reader = reader;
@@ -64,7 +63,7 @@ export class MixtureRows {
   }
 
   /** Mixtures that follow no corpus. Each keeps its row. */
-  static async of(model: TopicModel, mixtures: Matrix): Promise<MixtureRows> {
+  static async of(model: TopicSpace, mixtures: Matrix): Promise<MixtureRows> {
     const index = new MixtureIndex(model);
     await index.apply([], { keys: range(mixtures.rows), fields: { mixtures } });
     return index.rows;

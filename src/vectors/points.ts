@@ -5,7 +5,6 @@
  */
 import { denseMatrix, isSparse, rowOf, type Matrix } from '../math/matrix.js';
 import { buildRows, SparseBuilder } from '../math/sparse-builder.js';
-import type { TopicModel } from '../model/topic-model.js';
 import type { Layout } from './table.js';
 
 /** With more topics than this, a probabilistic point keeps only those above an even share. */
@@ -14,6 +13,13 @@ const DENSE_TOPICS = 32;
 const NOISE = 1e-6;
 /** The mean of this many evenly spaced points stands for the mean of all. */
 const CENTRE_SAMPLE = 4096;
+
+/** As much of a model as says how its mixtures are compared. */
+export interface TopicSpace {
+  readonly topicCount: number;
+  readonly probabilistic: boolean;
+  readonly similarityScales: Float64Array;
+}
 
 /** Reads mixtures as points. It holds one point at a time: `size` topics and their values. */
 export class PointReader {
@@ -24,7 +30,7 @@ export class PointReader {
   private readonly least: number;
   private readonly scales?: Float64Array;
 
-  constructor(model: TopicModel) {
+  constructor(model: TopicSpace) {
     this.sparse = model.probabilistic && model.topicCount > DENSE_TOPICS;
     this.least = this.sparse ? 1 / model.topicCount : -Infinity;
     this.scales = model.probabilistic ? undefined : model.similarityScales;

@@ -17,6 +17,10 @@ const SHARD = 2048 * BLOCK;
 /** The coordinates of a dense unit vector are 16-bit integers, which halves a scan and errs by about 10⁻⁵. */
 const ONE = 32_767;
 
+/** The most by which a scan of dense vectors errs: half a step in each coordinate of both, and single precision's rounding. */
+export const denseError = (query: ArrayLike<number>): number =>
+  Math.sqrt(dot(query, query)) * (Math.sqrt(query.length) / ONE + 1e-5);
+
 /** The fields of `ScoreSums`, in the order that the kernel writes them. */
 const SUMS = ['b', 'bb', 'known', 'knownB', 't', 'tt', 'bt'] as const;
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { multiply, rowOf, sparseMatrix, transpose } from 'latentql';
-import { CoarseTable } from '#dist/math/coarse-table';
+import { Multiplier } from '#dist/math/products';
 import { topIndices } from '#dist/math/ranking';
-import { VectorTable } from '#dist/math/vector-table';
+import { denseError, openWorkspace, Table } from '#dist/vectors/table';
 import { toRows } from '../support/plugins.js';
 
 const entry = fc.oneof(fc.constant(0), fc.integer({ min: -9, max: 9 }));
@@ -17,32 +17,30 @@ const dense = (rows) => ({
   values: Float32Array.from(rows.flat()),
 });
 
-test('products, scans and transposes agree with ml-matrix', () => {
+test('products and transposes agree with ml-matrix', () => {
   const property = fc.asyncProperty(pairs, async ([left, right]) => {
     const product = new Matrix(left).mmul(new Matrix(right));
     expect(toRows(await multiply(sparseMatrix(left), dense(right)))).toEqual(product.to2DArray());
-    for (const matrix of [dense(left), sparseMatrix(left)]) {
-      expect([...new VectorTable(matrix).dot(right.map((row) => row[0]))]).toEqual(product.getColumn(0));
-    }
+    expect([...new Multiplier(dense(left)).times(right.map((row) => row[0]))]).toEqual(product.getColumn(0));
     expect([...rowOf(transpose(sparseMatrix(left)), 0)]).toEqual(left.map((row) => row[0]));
   });
   return fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test('a coarse table bounds each product from above, and closely', () => {
-  const unit = (row) => row.map((value) => value / Math.hypot(...row));
+test('a scan of dense vectors errs by no more than it says', () => {
+  const unit = (row) => row.map((value) => value / (Math.hypot(...row) || 1));
   const property = fc.asyncProperty(
     fc.integer({ min: 1, max: 70 }).chain((columns) => rowsOf(9, columns)),
     async ([query, ...rows]) => {
       fc.pre(query.some(Boolean));
-      const lengths = Float32Array.from(rows, (row) => Math.hypot(...row));
-      const table = await CoarseTable.of(dense(rows), new Float64Array(query.length).fill(1), lengths);
-      const exact = new Matrix(rows.map(unit)).mmul(Matrix.columnVector(unit(query))).to1DArray();
-      table.upperBounds(Float64Array.from(unit(query))).forEach((bound, row) => {
-        if (lengths[row] === 0) return expect(bound).toBeNaN();
-        expect(bound).toBeGreaterThanOrEqual(exact[row]);
-        expect(bound).toBeLessThan(exact[row] + 0.03);
-      });
+      const vectors = dense(rows.map(unit));
+      const table = await Table.open(openWorkspace(rows.length, 1), vectors, () => ({ vectors }));
+      table.scoreProducts({ indices: [...query.keys()], values: query });
+      const exact = new Matrix(rows.map(unit)).mmul(Matrix.columnVector(query)).to1DArray();
+      exact.forEach((product, row) =>
+        expect(Math.abs(table.scores[row] - product)).toBeLessThanOrEqual(denseError(query)),
+      );
+      expect(denseError(unit(query))).toBeLessThan(0.001);
     },
   );
   return fc.assert(property, { seed: 1, numRuns: 50 });

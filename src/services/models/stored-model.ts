@@ -22,7 +22,7 @@ export function loadModel({ connection, registry, cache }: Store, owner: Artifac
   return cache.get(
     `${owner.id} model`,
     async () => TopicModel.load(await readArtifactBytes(connection, owner, MODEL_ARTIFACT), registry),
-    // A plugin may have worked out the term factors beside its state, and comparing terms makes coarse copies.
+    // A plugin may have worked out the term factors beside its state, and comparing terms makes a copy at half precision.
     ({ data, factors }) => bytesIn(data) + 1.5 * factors.terms.values.byteLength,
   );
 }
