@@ -4,7 +4,7 @@ import {
   forEachEntry,
   rowOf,
   rowSums,
-  sliceRows,
+  rowVector,
   sum,
   transpose,
   type Matrix,
@@ -16,7 +16,7 @@ import { buildRows } from '../math/sparse-builder.js';
 import { reconstructedGeometry, withoutNoise, type Geometry } from '../model/term-space.js';
 import { pacer } from '../pacer.js';
 import type { Factors } from '../plugins/contract.js';
-import { openWorkspace, Table } from '../vectors/table.js';
+import { asStored, openWorkspace, Table } from '../vectors/table.js';
 
 /** The mean |r| has no closed form. Past this many terms it is taken over the pairs of a sample. */
 export const CORRELATED_TERMS = 2000;
@@ -38,7 +38,7 @@ async function termRows(source: TermMatrix, centred: boolean): Promise<Geometry 
     return { vectors: source.terms, ...(await reconstructedGeometry(source, centred)) };
   const vectors = transpose(source);
   const lengths = new Float32Array(vectors.rows).map((_, term) => {
-    const values = vectors.values.subarray(vectors.offsets[term], vectors.offsets[term + 1]);
+    const { values } = rowVector(vectors, term);
     return Math.sqrt(dot(values, values));
   });
   if (!centred) return { vectors, lengths, dual: (vector) => vector };
@@ -81,9 +81,7 @@ export async function meanCorrelation(source: TermMatrix, seed = 1, signal?: Abo
   const rows = buildRows(sample.length, vectors.columns, (builder, row) =>
     forEachEntry(vectors, sample[row], (column, value) => builder.add(column, value)),
   );
-  const table = await Table.open(openWorkspace(rows.rows, 1), rows, (_, from, to) => ({
-    vectors: sliceRows(rows, from, to),
-  }));
+  const table = await Table.open(openWorkspace(rows.rows, 1), rows, asStored);
   const indices = range(rows.columns);
   const pace = pacer(signal);
   let total = 0;

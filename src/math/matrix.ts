@@ -32,6 +32,15 @@ export function rowOf(matrix: Matrix, row: number): Float32Array {
   return dense;
 }
 
+export type SparseRow = Pick<SparseMatrix, 'indices' | 'values'>;
+
+/** One row of a sparse matrix, sharing its entries with `matrix`. */
+export function rowVector({ offsets, indices, values }: SparseMatrix, row: number): SparseRow {
+  const start = offsets[row];
+  const end = offsets[row + 1];
+  return { indices: indices.subarray(start, end), values: values.subarray(start, end) };
+}
+
 /** Visits the entries of one row: of a sparse matrix, only those that it holds. */
 export function forEachEntry(
   matrix: Matrix,

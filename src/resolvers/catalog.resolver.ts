@@ -2,13 +2,20 @@ import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, Int, Resolver, Root } from 'type-graphql';
 import { Corpus } from '../entities/corpus.js';
 import { Paged } from '../schema/arguments.js';
-import { connectionOf, toConnection } from '../schema/connection.js';
+import { connectionOf, pageOf } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { optionType } from '../schema/option-types.js';
 import { orNull, resultType } from '../schema/result-type.js';
-import { Catalogs } from '../services/corpora/catalogs.js';
 import { Service } from '../services/service.js';
-import { fieldType, type FieldCount, type TagCount, type ValueCount } from '../storage/catalog.js';
+import {
+  fieldsOf,
+  fieldType,
+  tagsOf,
+  valuesOf,
+  type FieldCount,
+  type TagCount,
+  type ValueCount,
+} from '../storage/catalog.js';
 import type { PageRequest } from '../storage/paging.js';
 import { snapshotOf, type Snapshot } from '../storage/snapshot.js';
 
@@ -42,25 +49,26 @@ const ValueConnection = connectionOf(MetadataValue);
 
 @Resolver(() => Corpus)
 export class CatalogResolver extends Service {
-  private readonly catalogs = this.app.use(Catalogs);
-
   @FieldResolver(() => TagConnection, { description: 'The tags of its documents, commonest first.' })
   async tags(@Root() corpus: Corpus, @Paged(100) page: PageRequest, @Ctx() { signal }: Context) {
-    return toConnection(await this.catalogs.tags(snapshotOf(corpus), page, signal), page);
+    return pageOf(await tagsOf(this.app.store, snapshotOf(corpus), signal), 'tags', page);
   }
 
   @FieldResolver(() => FieldConnection, {
     description: "The fields of its documents' metadata, commonest first.",
   })
   async fields(@Root() corpus: Corpus, @Paged(100) page: PageRequest, @Ctx() { signal }: Context) {
-    return toConnection(await this.catalogs.fields(snapshotOf(corpus), page, signal), page);
+    const snapshot = snapshotOf(corpus);
+    const fields = (await fieldsOf(this.app.store, snapshot, signal)).map((field) => ({
+      ...field,
+      snapshot,
+    }));
+    return pageOf(fields, 'fields', page);
   }
 }
 
 @Resolver(() => MetadataField)
 export class MetadataFieldResolver extends Service {
-  private readonly catalogs = this.app.use(Catalogs);
-
   @FieldResolver(() => ValueConnection, {
     description: 'Its values of up to 200 characters, commonest first. Each item of a list counts as one.',
   })
@@ -69,6 +77,6 @@ export class MetadataFieldResolver extends Service {
     @Paged(20) page: PageRequest,
     @Ctx() { signal }: Context,
   ) {
-    return toConnection(await this.catalogs.values(snapshot, name, page, signal), page);
+    return pageOf(await valuesOf(this.app.store, snapshot, name, signal), 'values', page);
   }
 }

@@ -30,7 +30,7 @@ export class ModelSensesResolver extends Service {
   ) {
     const { id, revision } = await context.corpusOf(model);
     const { senses } = await this.search.senses(model, revision, term, count);
-    return senses.map((sense) => new Sense(id, sense));
+    return senses.map((sense) => ({ ...sense, corpusId: id }));
   }
 
   @FieldResolver(() => [ScoredSense], {
@@ -44,10 +44,10 @@ export class ModelSensesResolver extends Service {
     @Input('text', z.string().describe('The sentence or passage that uses the term.')) text: string,
     @Input('count', senseCount) count: number | undefined,
     @Ctx() context: Context,
-  ): Promise<ScoredSense[]> {
+  ) {
     const { id, revision } = await context.corpusOf(model);
     const { match } = await this.search.senses(model, revision, term, count);
-    return (await match(text)).map(({ sense, score }) => ({ sense: new Sense(id, sense), score }));
+    return (await match(text)).map(({ sense, score }) => ({ sense: { ...sense, corpusId: id }, score }));
   }
 }
 
@@ -56,13 +56,12 @@ export class SenseResolver {
   @FieldResolver(() => [ScoredTerm], {
     description: 'The terms that set its documents apart. There are up to 50.',
   })
-  terms(@Root() { found }: Sense, @First(10) first: number) {
-    return found.terms.slice(0, first);
+  terms(@Root() { terms }: Sense, @First(10) first: number) {
+    return terms.slice(0, first);
   }
 
   @FieldResolver(() => [Document], { description: 'Documents that use it, the most typical first.' })
-  async examples(@Root() { corpusId, found }: Sense, @First(3) first: number, @Ctx() context: Context) {
-    const places = found.examples.slice(0, first).map((position) => ({ position }));
-    return (await context.withDocuments(corpusId, places)).map(({ document }) => document);
+  examples(@Root() { corpusId, examples }: Sense, @First(3) first: number, @Ctx() context: Context) {
+    return context.documentsAt(corpusId, examples.slice(0, first));
   }
 }

@@ -2,6 +2,8 @@ import { Int, type ClassType } from 'type-graphql';
 import type { ObjectLiteral } from 'typeorm';
 import { Job } from '../entities/job.js';
 import {
+  decodeCursor,
+  encodeCursor,
   fetchPages,
   fetchSizes,
   pageStatement,
@@ -30,11 +32,11 @@ export interface Connection<Item> {
 const connectionTypes = new Map<object, ClassType>();
 
 /** The Relay connection type of a type, such as `DocumentConnection`. */
-export function connectionOf(Item: abstract new () => object, name = Item.name): ClassType {
+export function connectionOf(Item: abstract new () => object): ClassType {
   if (connectionTypes.has(Item)) return connectionTypes.get(Item)!;
 
   const Edge = resultType<Page<object>['edges'][number]>(
-    `${name}Edge`,
+    `${Item.name}Edge`,
     'An item of a list, with its cursor.',
     {
       node: [Item, 'The item.'],
@@ -42,7 +44,7 @@ export function connectionOf(Item: abstract new () => object, name = Item.name):
     },
   );
   const ItemConnection = resultType<Connection<object> & { totalCount: number }>(
-    `${name}Connection`,
+    `${Item.name}Connection`,
     'One page of a list.',
     {
       edges: [[Edge], 'The items of this page, with their cursors.'],
@@ -57,14 +59,10 @@ export function connectionOf(Item: abstract new () => object, name = Item.name):
 
 /** A `totalCount` that is a function is called only if the request asks for it. */
 export function toConnection<Item>(
-  {
-    edges,
-    hasNextPage,
-    hasPreviousPage,
-    totalCount,
-  }: Page<Item> & { totalCount: number | (() => Promise<number>) },
+  page: Page<Item> & { totalCount: number | (() => Promise<number>) },
   { after }: { after?: string },
 ): Connection<Item> {
+  const { edges, hasNextPage, hasPreviousPage, totalCount } = page;
   return {
     edges,
     nodes: edges.map(({ node }) => node),
@@ -78,6 +76,23 @@ export function toConnection<Item>(
       return typeof totalCount === 'number' ? totalCount : totalCount();
     },
   };
+}
+
+/** One page of a list in memory. Its cursors hold places in the ordering `name`. */
+export function pageOf<Item>(
+  items: { readonly length: number; at(place: number): Item | undefined },
+  name: string,
+  { first, after }: PageRequest,
+): Connection<Item> {
+  const start = after === undefined ? 0 : decodeCursor(after, name).key + 1;
+  const edges = Array.from({ length: Math.min(first, items.length - start) }, (_, i) => ({
+    node: items.at(start + i)!,
+    cursor: encodeCursor(name, start + i),
+  }));
+  return toConnection(
+    { edges, hasNextPage: start + first < items.length, totalCount: items.length },
+    { after },
+  );
 }
 
 /** One page of a list in the database. Lists of one table that a request asks for together share a statement. */

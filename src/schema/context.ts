@@ -81,6 +81,14 @@ export class Context {
     return hits.flatMap((hit, i) => (documents[i] ? { ...hit, document: documents[i] } : []));
   }
 
+  /** The documents at these positions that are still there. */
+  async documentsAt(corpusId: string, positions: readonly number[]): Promise<Document[]> {
+    const documents = await Promise.all(
+      positions.map((position) => this.findDocument({ corpusId, position })),
+    );
+    return documents.filter((document) => document !== undefined);
+  }
+
   private loaderOf<Key, Value>(batch: (keys: readonly Key[]) => Promise<(Value | Error)[]>) {
     const { signal } = this;
     // The batches of a long list take turns, so that other requests reach the database between them.

@@ -1,4 +1,4 @@
-import { Float, ID, Int, ObjectType } from 'type-graphql';
+import { Float, ID, Int } from 'type-graphql';
 import { remarkCode } from '../model/report.js';
 import { optionType } from './option-types.js';
 import { orNull, resultType } from './result-type.js';
@@ -29,9 +29,6 @@ export const FitReport = resultType<report.FitReport & { id: string }>('FitRepor
   warnings: [[FitRemark], 'Reasons to distrust the model.'],
   notes: [[FitRemark], 'What was chosen for you, or left out.'],
 });
-
-@ObjectType({ description: 'Documents that have the same text, but for small changes.' })
-export class CopyGroup {}
 
 export const Boilerplate = resultType<repetition.Boilerplate>(
   'Boilerplate',

@@ -105,32 +105,22 @@ export const Snippet = resultType<snippet.Snippet>(
   },
 );
 
-@ObjectType({ description: 'One meaning of a term: a cluster of the documents that use it.' })
-export class Sense {
-  @Field(() => Int, { description: "Its place among the term's senses, from 0 for the commonest." })
-  readonly index: number;
+export type Sense = FoundSense<number> & { corpusId: string };
+export const Sense = resultType<Sense>(
+  'Sense',
+  'One meaning of a term: a cluster of the documents that use it.',
+  {
+    index: [Int, "Its place among the term's senses, from 0 for the commonest."],
+    label: [String, 'Its leading terms.'],
+    share: [Float, "The share of the term's documents that use it."],
+  },
+);
 
-  @Field(() => String, { description: 'Its leading terms.' })
-  readonly label: string;
-
-  @Field(() => Float, { description: "The share of the term's documents that use it." })
-  readonly share: number;
-
-  constructor(
-    readonly corpusId: string,
-    readonly found: FoundSense<number>,
-  ) {
-    this.index = found.index;
-    this.label = found.label;
-    this.share = found.share;
-  }
-}
-
-@ObjectType({ description: 'A sense, and how well it fits a text.' })
-export class ScoredSense {
-  @Field(() => Sense, { description: 'The sense.' })
-  sense!: Sense;
-
-  @Field(() => Float, { description: 'A cosine: about 0 for a sense that has nothing to do with the text.' })
-  score!: number;
-}
+export const ScoredSense = resultType<{ sense: Sense; score: number }>(
+  'ScoredSense',
+  'A sense, and how well it fits a text.',
+  {
+    sense: [Sense, 'The sense.'],
+    score: [Float, 'A cosine: about 0 for a sense that has nothing to do with the text.'],
+  },
+);

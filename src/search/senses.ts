@@ -5,7 +5,7 @@
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { toUnitRows } from '../math/k-means.js';
-import { denseMatrix, dot, rowOf, sliceRows, type SparseMatrix } from '../math/matrix.js';
+import { columnCounts, denseMatrix, dot, rowOf, selectRows } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { range } from '../math/row-blocks.js';
 import { storedMixtures } from '../model/mixtures.js';
@@ -66,13 +66,9 @@ export async function findSenses<K extends Key>(
   const { model } = index;
   const { rows, points } = await contextsOf(index, sample, own);
   const clusters = await findClusters(points, count);
-  const spreads = clusters.map(({ members }) =>
-    spreadsIn(
-      sample.matrix,
-      members.map((i) => rows[i]),
-    ),
-  );
-  const everywhere = spreadsIn(sample.matrix, rows);
+  const holders = (some: readonly number[]) => columnCounts(selectRows(sample.matrix, some));
+  const spreads = clusters.map(({ members }) => holders(members.map((i) => rows[i])));
+  const everywhere = holders(rows);
   const columns = sample.terms.map((term) => (own.has(term) ? -1 : model.vectorizer.columnOf(term)));
   const inCorpus = sample.terms.map((term) => index.countWith(term) / (index.size + 1));
 
@@ -134,11 +130,4 @@ async function contextsOf<K extends Key>(
     rowOf(points, i).set(reader.read(mixtures, row).addTo(centre.map((value) => -value))),
   );
   return { rows, points: toUnitRows(points) };
-}
-
-/** How many of `rows` have each term. */
-function spreadsIn(counts: SparseMatrix, rows: readonly number[]): Int32Array {
-  const spreads = new Int32Array(counts.columns);
-  for (const row of rows) for (const column of sliceRows(counts, row, row + 1).indices) spreads[column]++;
-  return spreads;
 }

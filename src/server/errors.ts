@@ -23,6 +23,7 @@ function refusalIn(thrown: unknown): LatentError | undefined {
       'LIMIT_EXCEEDED',
       `The limit on a query is ${tokens} tokens. Send data as variables.`,
     );
+  // V8 gives a stack overflow no code either.
   if (!thrown.path && thrown.message.includes('Maximum call stack size exceeded'))
     return new LatentError('LIMIT_EXCEEDED', 'The query is nested far beyond the limit on depth.');
 }

@@ -46,20 +46,6 @@ export function decodeCursor(cursor: string, name: string): { key: number; value
 export const badCursor = (cursor?: string) =>
   new LatentError('BAD_INPUT', `${quote(cursor)} is not a cursor of this list in this order.`);
 
-/** A page of a list in memory, of which `at` gives the items. Its cursors hold places in the ordering `name`. */
-export function pageOf<Item>(
-  items: { readonly length: number; at(place: number): Item | undefined },
-  name: string,
-  { first, after }: PageRequest,
-): CountedPage<Item> {
-  const start = after === undefined ? 0 : decodeCursor(after, name).key + 1;
-  const edges = Array.from({ length: Math.min(first, items.length - start) }, (_, i) => ({
-    node: items.at(start + i)!,
-    cursor: encodeCursor(name, start + i),
-  }));
-  return { edges, hasNextPage: start + first < items.length, totalCount: items.length };
-}
-
 /** The statement for one page. It reads one row more than asked for, to learn whether another page follows. */
 export function pageStatement(
   { table, where, key, descending }: Listing<ObjectLiteral>,

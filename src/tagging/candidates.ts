@@ -1,3 +1,5 @@
+import { addTo } from '../maps.js';
+import { rowVector, sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import type { Examples } from './examples.js';
 import { UNKNOWN_MARGIN } from './linear.js';
@@ -6,7 +8,7 @@ import type { TagProfiles } from './profiles.js';
 import { logistic } from './ranker.js';
 import type { Reading } from './readings.js';
 import { ruleOfThumb, Signal, SIGNALS } from './signals.js';
-import { rowVector, Tally } from './tally.js';
+import { SparseSums } from './sparse-sums.js';
 import { vote } from './vote-shares.js';
 import { chooseVoters, matchNames, nameScore, type Voter } from './votes.js';
 
@@ -27,10 +29,10 @@ const NO_SIGNALS = Array.from(new Float64Array(SIGNALS));
 
 /** Finds the tags that may suit a text, and the signals for each. */
 export class CandidateFinder {
-  private readonly products = new Tally();
-  private readonly titleProducts = new Tally();
-  private readonly cosines = new Tally();
-  private readonly topics = new Tally();
+  private readonly products = new SparseSums();
+  private readonly titleProducts = new SparseSums();
+  private readonly cosines = new SparseSums();
+  private readonly topics = new SparseSums();
 
   constructor(
     private readonly examples: Examples,
@@ -123,12 +125,11 @@ export class CandidateFinder {
   /** Fills in the signals that set each candidate against the others. They come best first. */
   private compare(candidates: readonly Candidate[]): void {
     const chances = candidates.map(({ signals }) => logistic(ruleOfThumb(signals)));
-    const expected = chances.reduce((total, chance) => total + chance, 0);
+    const expected = sum(chances);
     const bestMargin = Math.max(...candidates.map(({ signals }) => signals[Signal.margin]));
     const company = new Map<number, number>();
     candidates.slice(0, 2 * LEADERS).forEach(({ tag }, rank) => {
-      for (const [other, share] of this.companionsOf(tag))
-        company.set(other, (company.get(other) ?? 0) + chances[rank] * share);
+      for (const [other, share] of this.companionsOf(tag)) addTo(company, other, chances[rank] * share);
     });
     const { terms } = this.examples.tags;
     candidates.forEach(({ tag, signals }, rank) => {

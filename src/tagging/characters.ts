@@ -2,7 +2,8 @@
  * Chinese words that mean much the same often share a character, and a segmenter does not always cut one phrase
  * the same way. So a tagger also counts each character and each pair of neighbouring ones.
  */
-import { numberFor } from '../maps.js';
+import { numberFor, placesOf } from '../maps.js';
+import { forEachEntry } from '../math/matrix.js';
 import { buildRows, SparseBuilder } from '../math/sparse-builder.js';
 import { countCorpus } from '../model/counting.js';
 import type { RunContext } from '../plugins/contract.js';
@@ -33,17 +34,14 @@ class CharacterCounter {
     if (this.columns.size === 0) return counted;
     const terms = [...counted.terms];
     const words = [...counted.words];
-    const known = new Map(terms.map((term, column) => [term, column]));
+    const known = placesOf(terms);
     const targets = Int32Array.from(this.columns.keys(), (term) => {
       return known.get(term) ?? (words.push(term), terms.push(term) - 1);
     });
     const own = this.builder.build(targets.length);
-    const other = counted.matrix;
     const matrix = buildRows(own.rows, terms.length, (joined, row) => {
-      for (let i = other.offsets[row]; i < other.offsets[row + 1]; i++)
-        joined.add(other.indices[i], other.values[i]);
-      for (let i = own.offsets[row]; i < own.offsets[row + 1]; i++)
-        joined.add(targets[own.indices[i]], own.values[i]);
+      forEachEntry(counted.matrix, row, (column, count) => joined.add(column, count));
+      forEachEntry(own, row, (column, count) => joined.add(targets[column], count));
     });
     return { ...counted, matrix, terms, words };
   }

@@ -98,7 +98,7 @@ export async function readTrainingSet(
       throw new LatentError('BAD_INPUT', `Two documents have the key ${quote(document.key)}. Change one.`);
     for (const tag of new Set(document.tags)) tags.add(numberFor(numbers, tag), 1);
     tags.endRow();
-    // An inside-out shuffle, of which only the start is kept.
+    // Each document takes a random place among those so far (Fisher and Yates). Only the first places are kept.
     const place = Math.floor(random() * (row + 1));
     if (row < sampleSize) sample[row] = sample[place];
     if (place < sampleSize) sample[place] = { row, document };

@@ -1,13 +1,14 @@
-import { columnCounts, sliceRows, type SparseMatrix } from '../math/matrix.js';
+import { columnCounts, rowVector, type SparseMatrix, type SparseRow } from '../math/matrix.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
 import { buildRows } from '../math/sparse-builder.js';
 import { stackBytes } from '../vectors/meanings.js';
 import type { ByteRows, SparseVector } from '../vectors/rows.js';
+import { asStored } from '../vectors/table.js';
 import { VectorIndex } from '../vectors/vector-index.js';
 import { TagMeanings, type EncodedTags } from './meanings.js';
 import type { QuestionReader, Reading, TermVector } from './readings.js';
 import { nameTerms, TagNames, withOneSpelling } from './tag-names.js';
-import { rowVector, Tally, type Row } from './tally.js';
+import { SparseSums } from './sparse-sums.js';
 
 /** The tagged documents of a fit, one to a row. */
 export interface ExampleTable {
@@ -27,7 +28,7 @@ export interface ExampleTable {
 export interface LateExample extends TermVector {
   readonly key: string;
   readonly tags: readonly string[];
-  readonly topics: Row;
+  readonly topics: SparseRow;
   /** With an encoder, its vector as one row. */
   readonly meaning?: ByteRows;
 }
@@ -50,10 +51,6 @@ export interface SimilarExample {
 
 type ExampleFields = Readonly<Record<'terms' | 'topics', SparseMatrix>>;
 
-const asStored = (matrix: SparseMatrix, from: number, to: number) => ({
-  vectors: sliceRows(matrix, from, to),
-});
-
 /** The tagged documents as they are now: those of the fit, less those forgotten since, plus those learned. */
 export class Examples {
   readonly tags: TagNames;
@@ -65,8 +62,8 @@ export class Examples {
   private readonly late: { example: LateExample; tags: number[] }[] = [];
   /** The columns of terms that only late examples have. They follow those of the vocabulary. */
   private readonly lateColumns = new Map<string, number>();
-  private readonly queryTerms = new Tally();
-  private readonly queryTopics = new Tally();
+  private readonly queryTerms = new SparseSums();
+  private readonly queryTopics = new SparseSums();
 
   /** Its keys are rows: those of the fit, and then one for each late example. */
   private readonly index: VectorIndex<number, ExampleFields>;

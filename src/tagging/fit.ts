@@ -7,6 +7,7 @@ import { usableCores } from '../machine.js';
 import { seededRandom, type Random } from '../math/random.js';
 import { gathered } from '../model/documents.js';
 import { documentVectors, recordOf, withVectors } from '../model/encoding.js';
+import type { RunOptions } from '../model/fit.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
@@ -37,19 +38,12 @@ const STAGES = {
   profiles: [0.5, 0.8],
 } as const;
 
-export interface TaggerRun {
-  /** By default, the machine's cores. Results do not depend on it. */
-  readonly threads?: number;
-  readonly signal?: AbortSignal;
-  /** Those that `encoder` may name. */
-  readonly encoders?: readonly Encoder[];
+export interface TaggerRun extends Pick<RunOptions, 'threads' | 'signal' | 'encoders'> {
   /** Hears the share of the work that is done. */
   onProgress?(share: number): void;
 }
 
-interface Run {
-  readonly threads: number;
-  readonly signal?: AbortSignal;
+interface Run extends RunContext {
   readonly random: Random;
   readonly encoder?: Encoder;
   pace(): Promise<void>;
@@ -115,17 +109,8 @@ async function readExamples(
   { report, ...run }: Run,
 ) {
   const { pipeline, topics: topicSettings } = settings;
-  const {
-    keys,
-    tagNames,
-    tags,
-    sample,
-    counts,
-    vectors: pages,
-  } = await readTrainingSet(documents, pipeline.analysis, {
-    ...run,
-    sampleSize: VALIDATION.most,
-  });
+  const set = await readTrainingSet(documents, pipeline.analysis, { ...run, sampleSize: VALIDATION.most });
+  const { keys, tagNames, tags, sample, counts } = set;
   const { vectorizer: learned, counts: matrix } = Vectorizer.learn(counts.all, pipeline, keptSpans);
   const { documentFrequencies } = learned.vocabulary;
   if (counts.words.terms.length === 0 || matrix.columns === 0) {
@@ -162,14 +147,14 @@ async function readExamples(
     tags,
     tagNames,
     nameTerms: nameTerms(tagNames, vectorizer.analyzer()),
-    ...(run.encoder && { encoded: await encodeTags(run.encoder, { tagNames, sample, vectors: pages }, run) }),
+    ...(run.encoder && { encoded: await encodeTags(run.encoder, set, run) }),
   };
   return { vectorizer, model, examples, cut };
 }
 
 async function encodeTags(
   encoder: Encoder,
-  { tagNames, sample, vectors }: Pick<TrainingSet, 'tagNames' | 'sample' | 'vectors'>,
+  { tagNames, sample, vectors }: TrainingSet,
   context: RunContext,
 ): Promise<EncodedTags> {
   const encoding = recordOf(

@@ -3,12 +3,11 @@
  * 2008). A tag is trained on its own documents and on those that could be mistaken for them, never on the whole
  * corpus, so the work grows with the documents and not with documents × tags.
  */
-import { dot, transpose, type SparseMatrix } from '../math/matrix.js';
+import { dot, rowVector, transpose, type SparseMatrix } from '../math/matrix.js';
 import { seededRandom } from '../math/random.js';
 import { indexIn, topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { Kernel, threadsFor, type Workspace } from '../math/workspace.js';
-import { rowVector } from './tally.js';
 
 const kernel = new Kernel<'train'>(new URL('./linear.wasm', import.meta.url));
 

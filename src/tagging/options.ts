@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
 import { choice, parseOptions } from '../options.js';
-import { resolveFit, type FitSettings } from '../model/settings.js';
+import { given, resolveFit, type FitSettings } from '../model/settings.js';
 import { algorithmInput, type PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput } from '../plugins/stopping.js';
 import { pipelineAsInput, pipelineInput, resolvePipeline, type Pipeline } from '../text/pipeline.js';
@@ -63,7 +63,7 @@ const TOPIC_ITERATIONS = 40;
 const TOPIC_TERMS = 50_000;
 
 export function resolveTagger(input: TaggerInput, registry: PluginRegistry): TaggerSettings {
-  const { algorithm, pipeline: given, stopping, ...options } = parseOptions(taggerInput, input, 'input');
+  const { algorithm, pipeline: asked = {}, stopping, ...options } = parseOptions(taggerInput, input, 'input');
   const encoder = registry.encoder(options.encoder);
   if (encoder && 'field' in encoder)
     throw new LatentError(
@@ -80,8 +80,7 @@ export function resolveTagger(input: TaggerInput, registry: PluginRegistry): Tag
     removeHandles: false,
     keepNames: false,
   };
-  const chosen = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
-  const pipeline = resolvePipeline({ ...wide, maxTerms: 500_000, ...Object.fromEntries(chosen) }, 'ltc');
+  const pipeline = resolvePipeline({ ...wide, maxTerms: 500_000, ...given(asked) }, 'ltc');
   // The other defaults were chosen with this plain LDA.
   const topics = resolveFit(
     {

@@ -1,9 +1,9 @@
-import { transpose, type SparseMatrix } from '../math/matrix.js';
+import { rowVector, transpose, type SparseMatrix } from '../math/matrix.js';
 import { range } from '../math/row-blocks.js';
 import { buildRows } from '../math/sparse-builder.js';
 import type { ExampleTable } from './examples.js';
 import { fitLinearScores, type LinearRun, type LinearScores } from './linear.js';
-import { prunedProduct, rowVector, Tally } from './tally.js';
+import { prunedProduct, SparseSums } from './sparse-sums.js';
 
 /** What a fit learns about each tag. */
 export interface TagProfiles {
@@ -83,10 +83,10 @@ export async function fitProfiles(
 }
 
 function strongestInRows(matrix: SparseMatrix, count: number): SparseMatrix {
-  const tally = new Tally();
+  const sums = new SparseSums();
   return buildRows(matrix.rows, matrix.columns, (builder, row) => {
-    tally.reset(matrix.columns).addRow(matrix, row, 1);
-    for (const column of tally.top(count)) builder.add(column, tally.get(column));
+    sums.reset(matrix.columns).addRow(matrix, row, 1);
+    for (const column of sums.top(count)) builder.add(column, sums.get(column));
   });
 }
 

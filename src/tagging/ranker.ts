@@ -2,6 +2,7 @@
  * Turns the signals for a tag into the log-odds that it applies: a fixed linear rule, plus a correction by a small
  * network that is trained on the validation cut. With little to learn from, the rule stands.
  */
+import { sum } from '../math/matrix.js';
 import { permutation, type Random } from '../math/random.js';
 import { ruleOfThumb } from './signals.js';
 
@@ -65,7 +66,7 @@ export async function fitRanker(
   const chances = judgments.map(({ signals, applies }) =>
     applies ? 1 : Math.min(1, 0.1 + 10 * logistic(ruleOfThumb(signals))),
   );
-  const seenPerEpoch = chances.reduce((total, chance) => total + chance, 0);
+  const seenPerEpoch = sum(chances);
   const decay = (PRECISION * BATCH) / seenPerEpoch;
 
   const addGradient = ({ signals, applies }: Judgment, importance: number) => {

@@ -1,3 +1,4 @@
+import { rowVector, type SparseRow } from '../math/matrix.js';
 import { documentVectors, type EncoderRecord } from '../model/encoding.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext } from '../plugins/contract.js';
@@ -6,7 +7,6 @@ import type { Vectorizer } from '../text/vectorizer.js';
 import { termWeights, weigh } from '../text/weighting.js';
 import { countWithCharacters } from './characters.js';
 import { weightedText, type Question } from './documents.js';
-import { rowVector, type Row } from './tally.js';
 import { topicVectors } from './topics.js';
 
 /** The distinct terms of a text, known or not, with their weights. */
@@ -21,7 +21,7 @@ export interface Reading extends TermVector {
   readonly words: readonly string[];
   /** The title alone, or the text if there is none. */
   readonly title: TermVector;
-  readonly topics: Row;
+  readonly topics: SparseRow;
   /** The encoder's unit vector, if the text has been encoded. */
   readonly meaning?: Float32Array;
 }

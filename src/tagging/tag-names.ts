@@ -1,8 +1,7 @@
 import { foldTag } from '../fold-tag.js';
-import { columnCounts, type SparseMatrix } from '../math/matrix.js';
+import { columnCounts, rowVector, type SparseMatrix } from '../math/matrix.js';
 import { buildRows } from '../math/sparse-builder.js';
 import type { Analyzer } from '../text/analyzer.js';
-import { rowVector } from './tally.js';
 
 interface Tagging {
   /** Documents × tags, 1 where the document has the tag. */

@@ -1,5 +1,5 @@
 /** The topic model of Zhan and Wang (2016): it is fitted to one document per tag, and then applied to each text. */
-import { rowOf, sum, type SparseMatrix } from '../math/matrix.js';
+import { rowOf, rowVector, sum, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder } from '../math/sparse-builder.js';
 import { fitCounts, type RunOptions } from '../model/fit.js';
@@ -7,7 +7,6 @@ import type { FitSettings } from '../model/settings.js';
 import type { TopicModel } from '../model/topic-model.js';
 import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
-import { rowVector } from './tally.js';
 
 /** The tags share this many tokens equally, so that popular ones neither crowd the topics nor slow the fit. */
 const TOKENS = 3e6;

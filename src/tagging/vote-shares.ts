@@ -1,3 +1,5 @@
+import { addTo } from '../maps.js';
+
 interface Ballot {
   readonly tags: readonly number[];
   readonly similarity: number;
@@ -7,8 +9,7 @@ interface Ballot {
 export function vote(voters: readonly Ballot[], power = 2): Map<number, number> {
   const total = voters.reduce((votes, { similarity }) => votes + similarity ** power, 0);
   const votes = new Map<number, number>();
-  for (const { tags, similarity } of voters)
-    for (const tag of tags) votes.set(tag, (votes.get(tag) ?? 0) + similarity ** power);
+  for (const { tags, similarity } of voters) for (const tag of tags) addTo(votes, tag, similarity ** power);
   for (const [tag, weight] of votes) votes.set(tag, total > 0 ? weight / total : 0);
   return votes;
 }

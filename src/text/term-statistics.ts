@@ -1,4 +1,4 @@
-import { columnCounts, columnSums, type SparseMatrix } from '../math/matrix.js';
+import { columnCounts, columnSums, sum, type SparseMatrix } from '../math/matrix.js';
 import { choice } from '../options.js';
 
 /** −Σ p ln p of each column's counts over the documents. */
@@ -69,7 +69,8 @@ export function fitZipf(frequencies: Float64Array): ZipfFit | null {
   const ys = frequencies.toSorted().reverse().map(Math.log);
   if (ys.length < 2) return null;
   const xs = ys.map((_, index) => Math.log(index + 1));
-  const [meanX, meanY] = [xs, ys].map((values) => values.reduce((a, b) => a + b) / values.length);
+  const meanX = sum(xs) / xs.length;
+  const meanY = sum(ys) / ys.length;
   if (ys[0] === ys.at(-1)) return { exponent: 0, constant: frequencies[0], rSquared: 1 };
   let xx = 0;
   let xy = 0;

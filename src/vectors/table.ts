@@ -1,4 +1,12 @@
-import { dot, isSparse, offsetsOf, placeByColumn, type Matrix, type SparseMatrix } from '../math/matrix.js';
+import {
+  dot,
+  isSparse,
+  offsetsOf,
+  placeByColumn,
+  sliceRows,
+  type Matrix,
+  type SparseMatrix,
+} from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import { Kernel, type Workspace } from '../math/workspace.js';
@@ -39,6 +47,10 @@ export type Layout<Stored> = (
   from: number,
   to: number,
 ) => { vectors: Matrix | SignRows; constants?: ArrayLike<number> };
+
+export const asStored: Layout<SparseMatrix> = (matrix, from, to) => ({
+  vectors: sliceRows(matrix, from, to),
+});
 
 /** The memory and the threads for tables of so many rows. */
 export const openWorkspace = (rows: number, threads: number): Workspace<Step> =>

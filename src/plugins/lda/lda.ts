@@ -168,7 +168,8 @@ export const lda = definePlugin({
 
   factors(state) {
     const { indices, values } = state.documentCounts;
-    const [inDocuments, totals] = [state.documentCounts, state.termCounts].map(columnSums);
+    const inDocuments = columnSums(state.documentCounts);
+    const totals = columnSums(state.termCounts);
     const tokens = sum(totals);
     return {
       documents: {

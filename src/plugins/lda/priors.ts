@@ -77,9 +77,8 @@ export class Likelihood {
   constructor(space: Space, { documents, terms, totals, topics }: Sampler) {
     const lengths = new Map<number, number>();
     for (const length of documents.tokenCounts) lengths.set(length, (lengths.get(length) ?? 0) + 1);
-    const [distinct, repeats] = [lengths.keys(), lengths.values()].map((list) =>
-      space.copy(Int32Array.from(list)),
-    );
+    const distinct = space.copy(Int32Array.from(lengths.keys()));
+    const repeats = space.copy(Int32Array.from(lengths.values()));
     this.documents = new Side(space, documents, topics, distinct, repeats);
     this.terms = new Side(space, terms, topics, totals, space.ints(topics).fill(1));
     this.termCount = terms.starts.length;

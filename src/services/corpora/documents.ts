@@ -122,11 +122,6 @@ export class Documents extends Service {
     return this.write(await this.corpora.named(corpus), (writer) => writer.remove(keys));
   }
 
-  /** The positions of the documents that meet a filter, in ascending order. */
-  select(snapshot: Snapshot, filter?: DocumentFilter, signal?: AbortSignal): Promise<Int32Array> {
-    return selectPositions(this.app.store, snapshot, filter, signal);
-  }
-
   /** How many documents meet a filter, and a way to page through them. */
   async list(
     corpus: Corpus,
@@ -135,7 +130,7 @@ export class Documents extends Service {
   ): Promise<{ count: number; page(window: Window): Promise<Page<number>> }> {
     const snapshot = snapshotOf(corpus);
     if (order.metadata !== undefined) await requireFields(this.app.store, snapshot, [order.metadata], signal);
-    const only = filter && (await this.select(snapshot, filter, signal));
+    const only = filter && (await selectPositions(this.app.store, snapshot, filter, signal));
     return {
       count: only?.length ?? corpus.documentCount,
       page: (window) => listPositions(this.app.store.connection, { snapshot, only, order }, window, signal),

@@ -1,8 +1,10 @@
 import type { StoppingStudy } from '../../entities/stopping-study.js';
 import { randomTrials, repeatedTrials, studyStopping } from '../../evaluation/stopping-study.js';
+import { countCorpus } from '../../model/counting.js';
+import { textsOf } from '../../model/documents.js';
 import { fitCounts } from '../../model/fit.js';
 import { stoppingInput } from '../../plugins/stopping.js';
-import { corpusCounts } from '../corpora/corpus-counts.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 import { defineJob } from '../job-kind.js';
 
 export default defineJob<StoppingStudy>('stopping-study', import.meta.url, async (study, context) => {
@@ -11,8 +13,8 @@ export default defineJob<StoppingStudy>('stopping-study', import.meta.url, async
   const plugin = registry.get(settings.plugin);
 
   async function corpusTrials(corpusId: string) {
-    const snapshot = { corpusId, revision: revision! };
-    const { counts } = await corpusCounts(context, snapshot, settings.pipeline.analysis);
+    const texts = textsOf(modelPages(context, { corpusId, revision: revision! }, {}));
+    const counts = await countCorpus(texts, settings.pipeline.analysis, { threads });
     // A fit of one iteration settles the matrix and the number of topics, with the checks of any other fit.
     const stopping = stoppingInput.parse({ maxIterations: 1 });
     const { model, matrix } = await fitCounts(counts, { ...settings, stopping }, plugin, { threads });

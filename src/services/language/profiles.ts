@@ -8,9 +8,9 @@ import { pacer } from '../../pacer.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
 import { documentFilter } from '../../storage/document-filter.js';
 import { documentPages } from '../../storage/document-reader.js';
+import { selectPositions } from '../../storage/document-selection.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
-import { Documents } from '../corpora/documents.js';
 import { Models } from '../models/models.js';
 import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
@@ -57,7 +57,6 @@ const fingerprint = (value: unknown) => createHash('sha1').update(JSON.stringify
 /** Language analysis of whole corpora. Documents are read on the task threads. */
 export class Profiles extends Service {
   private readonly annotators = this.app.use(Annotators);
-  private readonly documents = this.app.use(Documents);
   private readonly indexes = this.app.use(Indexes);
   private readonly models = this.app.use(Models);
 
@@ -145,7 +144,7 @@ export class Profiles extends Service {
     const pace = pacer(signal);
     let drawn: { position: number; lot: number }[] = [];
     const lowest = () => drawn.sort((a, b) => a.lot - b.lot).slice(0, sampleSize);
-    for (const position of await this.documents.select(snapshot, filter, signal)) {
+    for (const position of await selectPositions(this.app.store, snapshot, filter, signal)) {
       drawn.push({ position, lot: seededRandom(position)() });
       if (drawn.length > 2 * sampleSize) drawn = lowest();
       if (drawn.length % BATCH === 0) await pace();

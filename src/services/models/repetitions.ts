@@ -1,35 +1,29 @@
 import type { Corpus } from '../../entities/corpus.js';
-import type { Boilerplate } from '../../model/repetition.js';
-import { pageOf, type CountedPage, type PageRequest } from '../../storage/paging.js';
-import { snapshotOf } from '../../storage/snapshot.js';
-import { Service } from '../service.js';
-import repetitionTask from './repetition-task.js';
+import { offsetsOf } from '../../math/matrix.js';
+import { copyGroups, findRepetition } from '../../model/repetition.js';
+import { defineTask } from '../../runtime/task.js';
+import { selectPositions } from '../../storage/document-selection.js';
+import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
+import type { App } from '../app.js';
+import { documentReader } from './fitted-part.js';
 
-export interface Copies {
-  readonly corpusId: string;
-  /** The original comes first. */
-  readonly positions: Int32Array;
-}
+/** A corpus's boilerplate and copies. The positions of group g are the `members` from `offsets[g]` up to the next. */
+const task = defineTask(import.meta.url, async (snapshot: Snapshot, context) => {
+  const positions = await selectPositions(context, snapshot);
+  const repetition = await findRepetition(documentReader(context, snapshot, positions));
+  const groups = copyGroups(repetition);
+  return {
+    boilerplate: repetition.boilerplate,
+    offsets: offsetsOf(groups.map(({ length }) => length)),
+    members: Int32Array.from(groups.flat(), (row) => positions[row]),
+  };
+});
+
+export default task;
 
 /** What a corpus repeats, found once for each revision. */
-export class Repetitions extends Service {
-  async copies(corpus: Corpus, request: PageRequest): Promise<CountedPage<Copies>> {
-    const { offsets, members } = await this.find(corpus);
-    const at = (group: number) => ({
-      corpusId: corpus.id,
-      positions: members.subarray(offsets[group], offsets[group + 1]),
-    });
-    return pageOf({ length: offsets.length - 1, at }, 'copies', request);
-  }
-
-  async boilerplate(corpus: Corpus, first: number): Promise<Boilerplate[]> {
-    return (await this.find(corpus)).boilerplate.slice(0, first);
-  }
-
-  private find(corpus: Corpus) {
-    const { cache, threads } = this.app;
-    return cache.atRevision(`${corpus.id} repetition`, corpus.revision, () =>
-      threads.run(repetitionTask, snapshotOf(corpus)),
-    );
-  }
+export function repetitionOf({ cache, threads }: App, corpus: Corpus) {
+  return cache.atRevision(`${corpus.id} repetition`, corpus.revision, () =>
+    threads.run(task, snapshotOf(corpus)),
+  );
 }

@@ -4,10 +4,10 @@ import { LatentError } from '../../errors.js';
 import { gathered } from '../../model/documents.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { TaskContext } from '../../runtime/task.js';
-import { readArtifact } from '../../storage/artifacts.js';
 import { query, sql } from '../../storage/sql.js';
-import { documentReader, fittedPositions, foldInCorpus } from './fitted-part.js';
-import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from './stored-model.js';
+import { modelPages } from '../encoders/stored-vectors.js';
+import { fittedPositions, foldInCorpus } from './fitted-part.js';
+import { loadMixtures, loadModel, type StoredMixtures } from './stored-model.js';
 
 /** The parent of a job, with its labels as they are now and the job's edits. */
 export async function editParent(job: Model, context: TaskContext): Promise<TopicModel> {
@@ -22,24 +22,17 @@ export async function editParent(job: Model, context: TaskContext): Promise<Topi
 
   /** The older model's mixtures of the documents that it is a model of. Those that it stored may still hold. */
   async function mixturesNow(): Promise<StoredMixtures> {
-    if (parent.revision === job.revision && !filter && !ofTopic)
-      return readArtifact(connection, parent, MIXTURES_ARTIFACT);
+    if (parent.revision === job.revision && !filter && !ofTopic) return loadMixtures(context, parent);
     const positions = await fittedPositions(context, job, { ...job.settings, sampleSize: undefined });
     return foldInCorpus(context, job, older, positions);
   }
 
   return editModel(older, edits!, { threads }, async () => {
     const { positions, mixtures } = await mixturesNow();
-    const documents = (rows: readonly number[]) =>
-      gathered(
-        documentReader(
-          context,
-          job,
-          Int32Array.from(rows, (row) => positions[row]),
-          older.plugin,
-          older.encoder,
-        )(),
-      );
+    const documents = (rows: readonly number[]) => {
+      const chosen = Int32Array.from(rows, (row) => positions[row]);
+      return gathered(modelPages(context, job, older, chosen));
+    };
     return { mixtures, documents };
   });
 }

@@ -4,7 +4,7 @@ import type { Matrix } from '../../math/matrix.js';
 import { TopicModel } from '../../model/topic-model.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
 import type { Store, TaskContext } from '../../runtime/task.js';
-import { readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
+import { readArtifact, readArtifactBytes, type ArtifactOwner } from '../../storage/artifacts.js';
 import { query, sql } from '../../storage/sql.js';
 
 /** The artifact that is a model file, as `TopicModel.save` writes it. */
@@ -26,6 +26,9 @@ export function loadModel({ connection, registry, cache }: Store, owner: Artifac
     ({ data, factors }) => bytesIn(data) + 1.5 * factors.terms.values.byteLength,
   );
 }
+
+export const loadMixtures = ({ connection }: Store, owner: ArtifactOwner) =>
+  readArtifact<StoredMixtures>(connection, owner, MIXTURES_ARTIFACT);
 
 /** Loads the model that a job's `option` names, which may have been deleted since the job was queued. */
 export async function loadOlder(

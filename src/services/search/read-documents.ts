@@ -1,11 +1,12 @@
 /** Reads what the indexes hold of a corpus's documents, in a task or, for a small change, on the request thread. */
 import { hash } from 'node:crypto';
 import { range } from '../../math/row-blocks.js';
+import { textsOf } from '../../model/documents.js';
 import { defineTask, type Store } from '../../runtime/task.js';
 import { meaningFields, type SearchRows } from '../../search/documents.js';
 import { KeywordReader, readingRules } from '../../search/keywords.js';
 import { TermNumbers } from '../../search/term-numbers.js';
-import { readArtifact, type ArtifactOwner } from '../../storage/artifacts.js';
+import type { ArtifactOwner } from '../../storage/artifacts.js';
 import { visibleIn, type Snapshot } from '../../storage/snapshot.js';
 import { query, sql } from '../../storage/sql.js';
 import type { MeaningFields } from '../../vectors/meanings.js';
@@ -13,9 +14,8 @@ import type { MixtureFields } from '../../vectors/mixture-index.js';
 import { PointReader } from '../../vectors/points.js';
 import { joinRows, type Rows, type Sequences } from '../../vectors/rows.js';
 import { VERSION } from '../../version.js';
-import { readTexts } from '../corpora/corpus-counts.js';
-import { modelPages } from '../encoders/stored-vectors.js';
-import { loadModel, MIXTURES_ARTIFACT, type StoredMixtures } from '../models/stored-model.js';
+import { modelPages, type StoredDocument } from '../encoders/stored-vectors.js';
+import { loadMixtures, loadModel } from '../models/stored-model.js';
 import { upToDate } from './kept-rows.js';
 
 export interface ReadOrder {
@@ -28,30 +28,26 @@ export interface ReadOrder {
 type MixtureRows = Rows<number, MixtureFields>;
 type KeywordRows = Rows<number, { keywords: Sequences }> & { readonly terms: readonly string[] };
 
+/** Hands the pages on, and appends the position of each of their documents to `keys`. */
+async function* noting(keys: number[], pages: AsyncIterable<StoredDocument[]>) {
+  for await (const page of pages) {
+    for (const { position } of page) keys.push(position);
+    yield page;
+  }
+}
+
 /** The mixtures of a snapshot's documents: those stored with the fit, and the others by fold-in. */
-export async function readMixtures(
-  store: Store,
-  { model, snapshot, since }: ReadOrder,
-): Promise<MixtureRows> {
+async function readMixtures(store: Store, { model, snapshot, since }: ReadOrder): Promise<MixtureRows> {
   async function foldIn(after: number): Promise<MixtureRows> {
     const fitted = await loadModel(store, model);
     const keys: number[] = [];
-    async function* pages() {
-      for await (const page of modelPages(store, snapshot, fitted, sql`added_in > ${after}`)) {
-        for (const { position } of page) keys.push(position);
-        yield page;
-      }
-    }
-    const { mixtures } = await fitted.foldIn(pages(), { threads: store.threads });
+    const pages = noting(keys, modelPages(store, snapshot, fitted, sql`added_in > ${after}`));
+    const { mixtures } = await fitted.foldIn(pages, { threads: store.threads });
     return { keys, fields: { mixtures } };
   }
 
   async function ofTheFit() {
-    const { positions, mixtures } = await readArtifact<StoredMixtures>(
-      store.connection,
-      model,
-      MIXTURES_ARTIFACT,
-    );
+    const { positions, mixtures } = await loadMixtures(store, model);
     const [{ count }] = await query<{ count: number }>(
       store.connection,
       sql`SELECT count(*)::integer FROM documents WHERE ${visibleIn(model)}`,
@@ -78,9 +74,8 @@ async function readKeywords(store: Store, { model, snapshot, since }: ReadOrder)
   async function read(after: number, older?: KeywordRows): Promise<KeywordRows> {
     const reader = new KeywordReader(analysis, new TermNumbers(older?.terms));
     const keys: number[] = [];
-    const keywords = await reader.sequences(
-      readTexts(store.connection, snapshot, keys, sql`added_in > ${after}`),
-    );
+    const pages = noting(keys, modelPages(store, snapshot, {}, sql`added_in > ${after}`));
+    const keywords = await reader.sequences(textsOf(pages));
     return { keys, terms: reader.terms.list, fields: { keywords } };
   }
 
@@ -125,7 +120,7 @@ export async function readSearchRows(store: Store, order: ReadOrder): Promise<Se
 
 /** The mean point of the documents of the fit, which is the same whenever an index is opened. */
 export async function readCentre(store: Store, { model }: ReadOrder): Promise<Float32Array> {
-  const { mixtures } = await readArtifact<StoredMixtures>(store.connection, model, MIXTURES_ARTIFACT);
+  const { mixtures } = await loadMixtures(store, model);
   return new PointReader(await loadModel(store, model)).centreOf(mixtures);
 }
 

@@ -6,7 +6,7 @@ import { rerank, type RerankCandidate, type Reranked, type RerankOptions } from 
 import type { SearchSummary } from '../../search/search-index.js';
 import { findSenses, type Senses } from '../../search/senses.js';
 import type { DocumentFilter } from '../../storage/document-filter.js';
-import { Documents } from '../corpora/documents.js';
+import { selectPositions } from '../../storage/document-selection.js';
 import { Service } from '../service.js';
 import { Indexes } from './indexes.js';
 import rerankTask from './rerank-task.js';
@@ -27,7 +27,6 @@ export interface SearchAnswer {
 }
 
 export class Search extends Service {
-  private readonly documents = this.app.use(Documents);
   private readonly indexes = this.app.use(Indexes);
 
   async search(
@@ -36,7 +35,8 @@ export class Search extends Service {
     { query, filter, ...rest }: SearchRequest,
   ): Promise<SearchAnswer> {
     const selected =
-      filter && (await this.documents.select({ corpusId: model.corpusId, revision }, filter, rest.signal));
+      filter &&
+      (await selectPositions(this.app.store, { corpusId: model.corpusId, revision }, filter, rest.signal));
     const options = { ...rest, among: selected && ((position: number) => indexIn(selected, position) >= 0) };
     const index = await this.indexes.search(model, revision);
     const read = await index.read(query, rest.method);

@@ -1,19 +1,10 @@
-import type { SparseMatrix } from '../math/matrix.js';
+import { rowVector, type SparseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { SparseBuilder, withRoom } from '../math/sparse-builder.js';
 import type { SparseVector } from '../vectors/rows.js';
 
-export type Row = Pick<SparseMatrix, 'indices' | 'values'>;
-
-/** One row, sharing its entries with `matrix`. */
-export function rowVector({ offsets, indices, values }: SparseMatrix, row: number): Row {
-  const start = offsets[row];
-  const end = offsets[row + 1];
-  return { indices: indices.subarray(start, end), values: values.subarray(start, end) };
-}
-
 /** Sums over a few of many columns. Clearing and ranking cost as much as the columns that were touched. */
-export class Tally {
+export class SparseSums {
   private sums = new Float32Array(0);
   private seen = new Uint16Array(0);
   private touched = new Int32Array(0);
@@ -29,10 +20,6 @@ export class Tally {
     this.seen = withRoom(seen, columns);
     this.touched = withRoom(touched, columns + 1);
     return this;
-  }
-
-  get columns(): Int32Array {
-    return this.touched.subarray(0, this.size);
   }
 
   get(column: number): number {
@@ -98,11 +85,11 @@ export async function prunedProduct(
   pace: () => Promise<void>,
 ): Promise<SparseMatrix> {
   const builder = new SparseBuilder();
-  const tally = new Tally();
+  const sums = new SparseSums();
   for (let row = 0; row < left.rows; row++) {
-    const columns = tally.multiply(rowVector(left, row), right).top(kept);
-    const length = (unit && Math.hypot(...columns.map((column) => tally.get(column)))) || 1;
-    for (const column of columns) builder.add(column, tally.get(column) / length);
+    const columns = sums.multiply(rowVector(left, row), right).top(kept);
+    const length = (unit && Math.hypot(...columns.map((column) => sums.get(column)))) || 1;
+    for (const column of columns) builder.add(column, sums.get(column) / length);
     builder.endRow();
     if (row % 64 === 0) await pace();
   }
