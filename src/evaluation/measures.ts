@@ -1,8 +1,8 @@
 /** How each metric is taken from a model and a corpus. */
 import { LatentError } from '../errors.js';
-import { columnCounts, rowOf, sum } from '../math/matrix.js';
+import { columnCounts, sum } from '../math/matrix.js';
 import { fitsLike } from '../model/fit.js';
-import { leadingTopics, type TopicModel } from '../model/topic-model.js';
+import { leadingTopicOfEach, type TopicModel } from '../model/topic-model.js';
 import type { PluginInput, RunContext } from '../plugins/contract.js';
 import { scorePlugin, sliceInput } from '../plugins/host.js';
 import { termWeights, weigh } from '../text/weighting.js';
@@ -150,12 +150,7 @@ async function agreeWithTags(
 ): Promise<Agreement> {
   const tags = documents.map(({ tags = [] }) => tags);
   if (!tags.some(({ length }) => length > 0)) throw notApplicable('No document has a tag.');
-  const clusters: number[] = [];
-  for await (const batch of model.project(await input(), context)) {
-    for (let row = 0; row < batch.rows; row++)
-      clusters.push(leadingTopics(rowOf(batch, row), 1)[0]?.index ?? -1);
-  }
-  const result = agreement(clusters, tags);
+  const result = agreement(await leadingTopicOfEach(model.project(await input(), context)), tags);
   if (!result) throw notApplicable('No document with a tag has a term that the model knows.');
   return result;
 }

@@ -81,6 +81,15 @@ export function leadingTopics(vector: Float32Array, first: number): { index: num
   return indices.map((index) => ({ index, weight: vector[index] }));
 }
 
+/** The heaviest topic of each mixture, by magnitude, or −1 where it has no topics. */
+export async function leadingTopicOfEach(batches: AsyncIterable<DenseMatrix>): Promise<number[]> {
+  const topics: number[] = [];
+  for await (const batch of batches)
+    for (let row = 0; row < batch.rows; row++)
+      topics.push(leadingTopics(rowOf(batch, row), 1)[0]?.index ?? -1);
+  return topics;
+}
+
 /** A fitted model of any plugin. It never changes. */
 export class TopicModel {
   readonly vectorizer: Vectorizer;

@@ -1,5 +1,5 @@
 import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { Annotator } from '../entities/annotator.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Likelihood, NextWord } from '../schema/annotation-types.js';
@@ -29,7 +29,7 @@ export class AnnotatorResolver extends Service {
     description: 'The latest annotator that has succeeded under a name, or else the latest.',
   })
   annotator(@NameOf('annotator', 'name') name: string) {
-    return this.service.named(name);
+    return this.jobs.named(Annotator, { corpusId: null, name });
   }
 
   @Query(() => AnnotatorConnection, { description: 'All annotators, oldest first.' })
@@ -76,6 +76,6 @@ export class AnnotatorResolver extends Service {
     description: 'Deletes an annotator, and the earlier ones that bore its name. Returns its id.',
   })
   deleteAnnotator(@NameOf('annotator', 'name') name: string) {
-    return this.service.delete(name);
+    return this.jobs.deleteNamed(Annotator, { corpusId: null, name });
   }
 }

@@ -6,7 +6,7 @@ import { JobMutation, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
-import { crawlInput, Crawls } from '../services/crawls/crawls.js';
+import { crawlInput, Crawls } from '../services/crawls/crawl.job.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import type { PageRequest } from '../storage/paging.js';

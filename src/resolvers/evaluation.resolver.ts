@@ -1,19 +1,24 @@
 import { GraphQLJSON } from 'graphql-scalars';
 import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Job } from '../entities/job.js';
 import { Model } from '../entities/model.js';
 import { IdOf, JobMutation } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { EvaluationScore, OfMetric, PerTopic } from '../schema/evaluation-types.js';
+import { EvaluationScore } from '../schema/evaluation-types.js';
 import { Input } from '../schema/option-types.js';
-import { Evaluations, scoresOf } from '../services/evaluations/evaluations.js';
+import { Evaluations } from '../services/evaluations/evaluations.js';
 import topics, { evaluateInput } from '../services/evaluations/topics.job.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { evaluationsField } from './evaluations-field.js';
+
+const perTopicOption = z
+  .boolean()
+  .default(false)
+  .describe('Also the scores of single topics, after their mean.');
 
 @Resolver(() => Evaluation)
 export class EvaluationResolver extends Service {
@@ -23,8 +28,14 @@ export class EvaluationResolver extends Service {
   @FieldResolver(() => [EvaluationScore], {
     description: 'Its figures. There are none until it has succeeded.',
   })
-  scores(@Root() evaluation: Evaluation, @PerTopic() perTopic: boolean, @OfMetric() metric?: string) {
-    return scoresOf(evaluation, { perTopic, metric });
+  scores(
+    @Root() { result }: Evaluation,
+    @Input('perTopic', perTopicOption) perTopic: boolean,
+    @Input('metric', z.string().optional().describe('Only the scores of this metric.')) metric?: string,
+  ) {
+    return (result?.scores ?? []).filter(
+      (score) => (perTopic || score.topic === undefined) && (metric === undefined || score.metric === metric),
+    );
   }
 
   @FieldResolver(() => GraphQLJSON, {
@@ -63,7 +74,7 @@ export class EvaluationResolver extends Service {
 
   @Mutation(() => ID, { description: 'Deletes an evaluation. Returns its id.' })
   deleteEvaluation(@IdOf('evaluation') id: string) {
-    return this.service.delete(id);
+    return this.jobs.delete(Evaluation, id);
   }
 }
 

@@ -1,14 +1,14 @@
-import { Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { Experiment } from '../entities/experiment.js';
 import { bestRun } from '../evaluation/leaderboard.js';
 import { metric } from '../evaluation/metrics.js';
-import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
+import { IdOf, JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { Candidate } from '../schema/experiment-types.js';
+import { Candidate } from '../schema/evaluation-types.js';
 import { Input, optionType } from '../schema/option-types.js';
 import { experimentInput, Experiments, standingsOf } from '../services/experiments/experiments.js';
 import { Jobs } from '../services/jobs.js';
@@ -39,6 +39,12 @@ export class CorpusExperimentsResolver extends Service {
 @Resolver(() => Experiment)
 export class ExperimentResolver extends Service {
   private readonly service = this.app.use(Experiments);
+  private readonly jobs = this.app.use(Jobs);
+
+  @Query(() => Experiment, { description: 'An experiment by its id, whether or not it still has its name.' })
+  experiment(@IdOf('experiment') id: string) {
+    return this.jobs.get(Experiment, id);
+  }
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was run on.' })
   corpus(@Root() experiment: Experiment, @Ctx() context: Context) {
@@ -83,7 +89,7 @@ export class ExperimentResolver extends Service {
     description:
       'Deletes an experiment and the earlier ones that bore its name, with all their models that you have not renamed, labelled or kept. Returns its id.',
   })
-  deleteExperiment(@NameOf('corpus') corpus: string, @NameOf('experiment', 'name') name: string) {
-    return this.service.delete(corpus, name);
+  async deleteExperiment(@NameOf('corpus') corpus: string, @NameOf('experiment', 'name') name: string) {
+    return this.jobs.deleteNamed(Experiment, await this.jobs.nameIn(corpus, name));
   }
 }

@@ -5,10 +5,10 @@ import { groupTermOptions, type GroupTermOptions } from '../analytics/group-term
 import { Model } from '../entities/model.js';
 import { Filter, First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Effect, EmergingTopic, GroupTerms } from '../schema/finding-types.js';
-import { ScoredDocument, ScoredTerm, Topic, type LoadedModel } from '../schema/model-types.js';
+import { ScoredDocument, ScoredTerm, Topic } from '../schema/model-types.js';
 import { Inputs } from '../schema/option-types.js';
+import type { LoadedModel } from '../services/models/stored-model.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
 
 const trending = (verb: string) => ({
@@ -22,8 +22,8 @@ async function trendsOf(
   filter: DocumentFilter | undefined,
   context: Context,
 ) {
-  const analytics = await corpusAnalytics(context, model);
-  return withTopics((await analytics.trends(filter))[direction], { model, fitted: analytics.fitted });
+  const analytics = await context.analyticsOf(model);
+  return withTopics((await analytics.trends(filter))[direction], analytics.of);
 }
 
 const withTopics = (effects: readonly { topic: number }[], of: LoadedModel) =>
@@ -42,8 +42,8 @@ export class ModelFindingsResolver {
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    const analytics = await corpusAnalytics(context, model);
-    return withTopics(await analytics.effects(options, filter), { model, fitted: analytics.fitted });
+    const analytics = await context.analyticsOf(model);
+    return withTopics(await analytics.effects(options, filter), analytics.of);
   }
 
   @FieldResolver(() => [Effect], trending('rises'))
@@ -62,8 +62,8 @@ export class ModelFindingsResolver {
       'The subjects of the documents added since the fit that none of its topics covers, largest first.',
   })
   async emergingTopics(@Root() model: Model, @Ctx() context: Context): Promise<EmergingTopic[]> {
-    const topics = await (await corpusAnalytics(context, model)).emergingTopics(model.revision);
-    return topics.map((found) => ({ documentCount: found.documentCount, found, corpusId: model.corpusId }));
+    const topics = await (await context.analyticsOf(model)).emergingTopics(model.revision);
+    return topics.map((found) => ({ ...found, corpusId: model.corpusId }));
   }
 }
 
@@ -72,22 +72,20 @@ export class EmergingTopicResolver {
   @FieldResolver(() => [ScoredTerm], {
     description: 'Up to 50 terms, by how much each sets it apart from the older documents.',
   })
-  terms(@Root() { found }: EmergingTopic, @First(10) first: number) {
-    return found.terms.slice(0, first);
+  terms(@Root() { terms }: EmergingTopic, @First(10) first: number) {
+    return terms.slice(0, first);
   }
 
   @FieldResolver(() => [ScoredDocument], {
     description: 'Up to 20 of its most typical documents, all different.',
   })
   representativeDocuments(
-    @Root() { found, corpusId }: EmergingTopic,
+    @Root() { examples, corpusId }: EmergingTopic,
     @First(5) first: number,
     @Ctx() context: Context,
   ) {
-    return context.withDocuments(
-      corpusId,
-      found.examples.slice(0, first).map(({ row, score }) => ({ position: row, score })),
-    );
+    const hits = examples.slice(0, first).map(({ row, score }) => ({ position: row, score }));
+    return context.withDocuments(corpusId, hits);
   }
 }
 
@@ -103,6 +101,6 @@ export class TopicGroupsResolver {
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    return (await corpusAnalytics(context, of.model)).termsByGroup(index, options, filter);
+    return (await context.analyticsOf(of.model)).termsByGroup(index, options, filter);
   }
 }

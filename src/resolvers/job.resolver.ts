@@ -69,7 +69,7 @@ export class JobResolver extends Service {
       'Deletes a job of any kind, with its results and the jobs that belong to it. Models of an experiment that you have renamed, labelled or kept stay. Returns its id.',
   })
   deleteJob(@IdOf('job') id: string) {
-    return this.service.delete(id);
+    return this.service.delete(Job, id);
   }
 
   @Subscription(() => JobUpdate, {

@@ -25,9 +25,9 @@ async function mixturesOf(
   model: Model,
   documents: readonly ModelDocument[],
 ): Promise<Mixture[]> {
-  const loaded = { model, fitted: await models.load(model) };
-  const mixtures = await models.transform(model, documents);
-  return mixtures.map((mixture, i) => new Mixture(loaded, textOf(documents[i]), mixture));
+  const of = await models.loaded(model);
+  const mixtures = await models.transform(of, documents);
+  return mixtures.map((mixture, i) => ({ ...mixture, of, text: textOf(documents[i]) }));
 }
 
 async function similarTo(
@@ -123,13 +123,8 @@ export class DocumentMixtureResolver extends Service {
     @First(10) first: number,
     @Ctx() context: Context,
   ) {
-    return similarTo(
-      this.indexes,
-      document,
-      await context.named(Model, { corpusId: document.corpusId, name }),
-      first,
-      context,
-    );
+    const model = await context.named(Model, { corpusId: document.corpusId, name });
+    return similarTo(this.indexes, document, model, first, context);
   }
 }
 

@@ -1,11 +1,11 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { Arg, Ctx, FieldResolver, ID, Mutation, Query, Resolver, Root } from 'type-graphql';
 import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { JobStatus } from '../entities/job.js';
 import { Model } from '../entities/model.js';
 import { completeReport } from '../model/report.js';
-import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
+import { IdOf, JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { FitReport } from '../schema/fit-types.js';
@@ -56,8 +56,14 @@ export class CorpusModelsResolver extends Service {
 
 @Resolver(() => Model)
 export class ModelResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
   private readonly models = this.app.use(Models);
   private readonly fitting = this.app.use(Fitting);
+
+  @Query(() => Model, { description: 'A model by its id, also one whose name a refit has taken over.' })
+  model(@IdOf('model') id: string) {
+    return this.jobs.get(Model, id);
+  }
 
   @FieldResolver(() => Corpus, { description: 'The corpus that it was fitted on.' })
   corpus(@Root() model: Model, @Ctx() context: Context) {
@@ -153,7 +159,7 @@ export class ModelResolver extends Service {
   @Mutation(() => ID, {
     description: 'Deletes a model, and the earlier ones that bore its name. Returns its id.',
   })
-  deleteModel(@NameOf('corpus') corpus: string, @NameOf('model', 'name') name: string) {
-    return this.models.delete(corpus, name);
+  async deleteModel(@NameOf('corpus') corpus: string, @NameOf('model', 'name') name: string) {
+    return this.jobs.deleteNamed(Model, await this.jobs.nameIn(corpus, name));
   }
 }

@@ -23,6 +23,6 @@ export class NodeResolver extends Service {
 
   private async topicOf(model: Node | undefined, index: number): Promise<Topic | undefined> {
     if (!(model instanceof Model && model.result && index < model.result.topicCount)) return undefined;
-    return new Topic({ model, fitted: await this.models.load(model) }, index);
+    return new Topic(await this.models.loaded(model), index);
   }
 }

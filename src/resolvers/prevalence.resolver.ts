@@ -7,10 +7,10 @@ import { topIndices } from '../math/ranking.js';
 import { Prevalence, TopicPrevalence, TopicShare } from '../schema/analytics-types.js';
 import { Filter, First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
-import { Topic, type LoadedModel } from '../schema/model-types.js';
+import { Topic } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
-import { CorpusAnalytics } from '../services/analytics/corpus-analytics.js';
+import type { CorpusAnalytics } from '../services/analytics/corpus-analytics.js';
+import type { LoadedModel } from '../services/models/stored-model.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
 
 type Groups = (Group & Shares)[];
@@ -34,8 +34,8 @@ export class ModelPrevalenceResolver {
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ) {
-    const analytics = await corpusAnalytics(context, model);
-    return { ...(await analytics.overall(filter)), of: { model, fitted: analytics.fitted } };
+    const analytics = await context.analyticsOf(model);
+    return { ...(await analytics.overall(filter)), of: analytics.of };
   }
 }
 
@@ -66,9 +66,8 @@ function groupedFields<Owner, Result extends object>(
     context: Context,
     find: (analytics: CorpusAnalytics) => Promise<Groups>,
   ) {
-    const model = modelOf(owner);
-    const analytics = await corpusAnalytics(context, model);
-    return (await find(analytics)).map((group) => show(group, owner, { model, fitted: analytics.fitted }));
+    const analytics = await context.analyticsOf(modelOf(owner));
+    return (await find(analytics)).map((group) => show(group, owner, analytics.of));
   }
 
   @Resolver(() => Owner)

@@ -43,7 +43,8 @@ const offsetOption = z
 const Method = () => Input('method', searchMethod.default('BLEND'));
 
 @Resolver(() => Model)
-export class ModelSearchResolver extends Service {
+export class SearchResolver extends Service {
+  private readonly evaluations = this.app.use(Evaluations);
   private readonly searches = this.app.use(Search);
 
   @FieldResolver(() => [SearchResult], {
@@ -87,31 +88,6 @@ export class ModelSearchResolver extends Service {
     return { ...toConnection(page, { after }), ...rest };
   }
 
-  private async find(model: Model, request: SearchRequest, context: Context) {
-    const { id, revision } = await context.corpusOf(model);
-    const { hits, summary } = await this.searches.search(model, revision, {
-      ...request,
-      signal: context.signal,
-    });
-    const places = hits.map((hit, i) => ({
-      position: hit.key,
-      hit,
-      cursor: encodeCursor('search', request.offset + i + 1),
-    }));
-    const found = await context.withDocuments(id, places);
-    const results = found.map(({ hit, document, cursor }) => ({
-      node: { model, hit, document, score: hit.score, text: document.text } satisfies SearchResult,
-      cursor,
-    }));
-    return { results, summary };
-  }
-}
-
-@Resolver()
-export class SearchResolver extends Service {
-  private readonly evaluations = this.app.use(Evaluations);
-  private readonly searches = this.app.use(Search);
-
   @JobMutation(
     Evaluation,
     "Scores a model's search against your judgments, beside BM25, as a job. Its kind is SEARCH.",
@@ -135,6 +111,25 @@ export class SearchResolver extends Service {
   ) {
     const ranked = await this.searches.rerank(query, results, { method, algorithm, pipeline, signal });
     return ranked.map((result) => Object.assign(new RerankResult(), result));
+  }
+
+  private async find(model: Model, request: SearchRequest, context: Context) {
+    const { id, revision } = await context.corpusOf(model);
+    const { hits, summary } = await this.searches.search(model, revision, {
+      ...request,
+      signal: context.signal,
+    });
+    const places = hits.map((hit, i) => ({
+      position: hit.key,
+      hit,
+      cursor: encodeCursor('search', request.offset + i + 1),
+    }));
+    const found = await context.withDocuments(id, places);
+    const results = found.map(({ hit, document, cursor }) => ({
+      node: { model, hit, document, score: hit.score, text: document.text } satisfies SearchResult,
+      cursor,
+    }));
+    return { results, summary };
   }
 }
 
@@ -185,7 +180,7 @@ export class MatchResolver {
 @Resolver(() => SearchResult)
 export class SearchResultResolver {
   @FieldResolver(() => [SharedTopic], { description: 'The topics that add most to `topicScore`.' })
-  topics(@Root() { model, hit }: SearchResult, @First(3) first: number): SharedTopic[] {
+  topics(@Root() { model, hit }: SearchResult, @First(3) first: number) {
     const of = { model, fitted: hit.model };
     return hit.topics(first).map(({ index, weight }) => ({ topic: new Topic(of, index), score: weight }));
   }

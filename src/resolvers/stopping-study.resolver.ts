@@ -5,7 +5,7 @@ import { StoppingStudy } from '../entities/stopping-study.js';
 import { JobMutation, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { StoppingResult } from '../schema/experiment-types.js';
+import { StoppingResult } from '../schema/evaluation-types.js';
 import { Input } from '../schema/option-types.js';
 import { StoppingStudies, stoppingStudyInput } from '../services/experiments/stopping-studies.js';
 import { Jobs } from '../services/jobs.js';

@@ -1,6 +1,6 @@
 import { GraphQLJSON } from 'graphql-scalars';
 import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { JobStatus } from '../entities/job.js';
@@ -45,6 +45,7 @@ export class CorpusTaggersResolver extends Service {
 
 @Resolver(() => Tagger)
 export class TaggerResolver extends Service {
+  private readonly jobs = this.app.use(Jobs);
   private readonly taggers = this.app.use(Taggers);
 
   @FieldResolver(() => Corpus, { description: 'The corpus whose tags it suggests.' })
@@ -94,8 +95,8 @@ export class TaggerResolver extends Service {
     description:
       'Deletes a tagger, its evaluations, and the earlier ones that bore its name. Returns its id.',
   })
-  deleteTagger(@NameOf('corpus') corpus: string, @NameOf('tagger', 'name') name: string) {
-    return this.taggers.delete(corpus, name);
+  async deleteTagger(@NameOf('corpus') corpus: string, @NameOf('tagger', 'name') name: string) {
+    return this.jobs.deleteNamed(Tagger, await this.jobs.nameIn(corpus, name));
   }
 }
 

@@ -10,12 +10,10 @@ import { DocumentPoint, TopicToken } from '../schema/analytics-types.js';
 import { Filter, First, Paged } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Passage } from '../schema/finding-types.js';
 import { Mixture, ScoredDocument, Topic, WeightedTerm } from '../schema/model-types.js';
 import { Input, Inputs } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
-import { Models } from '../services/models/models.js';
 import { Service } from '../services/service.js';
 import type { DocumentFilter } from '../storage/document-filter.js';
 import type { PageRequest } from '../storage/paging.js';
@@ -48,7 +46,7 @@ export class TopicDocumentsResolver {
     options: Omit<RankingOptions, 'after'>,
     @Ctx() context: Context,
   ) {
-    const analytics = await corpusAnalytics(context, topic.of.model);
+    const analytics = await context.analyticsOf(topic.of.model);
     const { hits, ...rest } = await analytics.page(topic.index, { ...options, ...page, filter });
     const edges = (await documentsOf(topic, hits, context)).map((node) => ({ node, cursor: node.cursor }));
     return toConnection({ ...rest, edges }, page);
@@ -59,13 +57,13 @@ export class TopicDocumentsResolver {
       "Its best examples, none a copy of another. The score is the topic's share of the document, lowered for very short ones.",
   })
   async representativeDocuments(@Root() topic: Topic, @First(5) first: number, @Ctx() context: Context) {
-    const { documents } = await corpusAnalytics(context, topic.of.model);
+    const { documents } = await context.analyticsOf(topic.of.model);
     return documentsOf(topic, await documents.representative(topic.index, first), context);
   }
 
   @FieldResolver(() => [ScoredDocument], { description: 'The documents that give it the most weight.' })
   async topDocuments(@Root() topic: Topic, @First(10) first: number, @Ctx() context: Context) {
-    const { hits } = await (await corpusAnalytics(context, topic.of.model)).page(topic.index, { first });
+    const { hits } = await (await context.analyticsOf(topic.of.model)).page(topic.index, { first });
     return documentsOf(topic, hits, context);
   }
 }
@@ -85,7 +83,7 @@ export class PassageResolver extends Service {
 }
 
 @Resolver(() => Model)
-export class DocumentMapResolver extends Service {
+export class DocumentMapResolver {
   @FieldResolver(() => [DocumentPoint], {
     nullable: true,
     description:
@@ -97,11 +95,10 @@ export class DocumentMapResolver extends Service {
     @Filter() filter: DocumentFilter | undefined,
     @Ctx() context: Context,
   ): Promise<DocumentPoint[]> {
-    const of = { model, fitted: await this.app.use(Models).load(model) };
-    const points = await (await corpusAnalytics(context, model)).map(first, filter);
-    return points.map((point) => ({
+    const analytics = await context.analyticsOf(model);
+    return (await analytics.map(first, filter)).map((point) => ({
       ...point,
-      topic: new Topic(of, point.topic),
+      topic: new Topic(analytics.of, point.topic),
       documentId: Object.assign(new Document(), { corpusId: model.corpusId, position: point.row }).id,
     }));
   }

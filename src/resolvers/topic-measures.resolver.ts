@@ -2,13 +2,13 @@ import { Ctx, FieldResolver, Float, Int, Resolver, Root } from 'type-graphql';
 import { sum } from '../math/matrix.js';
 import { TopicCluster } from '../schema/analytics-types.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
-import { Topic, type LoadedModel } from '../schema/model-types.js';
+import { Topic } from '../schema/model-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
+import type { LoadedModel } from '../services/models/stored-model.js';
 import { Service } from '../services/service.js';
 
 const overall = async ({ model }: LoadedModel, context: Context) =>
-  (await corpusAnalytics(context, model)).documents.overall();
+  (await context.analyticsOf(model)).documents.overall();
 
 /** How large a topic is, and how far it can be trusted. */
 @Resolver(() => Topic)

@@ -6,7 +6,6 @@ import { choice } from '../options.js';
 import { ModelComparison, Point, RelatedTopic, TopicCluster, TopicTerm } from '../schema/analytics-types.js';
 import { First } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
-import { corpusAnalytics } from '../schema/corpus-analytics.js';
 import { Topic } from '../schema/model-types.js';
 import { Input, Inputs } from '../schema/option-types.js';
 import { Analytics } from '../services/analytics/analytics.js';
@@ -45,7 +44,7 @@ export class ModelTopicsResolver extends Service {
       "A tree of its topics, by Ward's method: first the topics, then each merge, and last the root.",
   })
   async hierarchy(@Root() model: Model) {
-    const of = { model, fitted: await this.models.load(model) };
+    const of = await this.models.loaded(model);
     const clusters = await (await this.analytics.ofTopics(model)).hierarchy();
     return clusters.map((cluster) => ({
       ...cluster,
@@ -63,7 +62,9 @@ export class ModelTopicsResolver extends Service {
     @Input('model', z.string().describe('The other model, by its name in this corpus or by its id.'))
     other: string,
   ): Promise<ModelComparison> {
-    const { ours, theirs, comparison } = await this.analytics.compare(model, other);
+    const theirs = await this.models.loaded(await this.models.find(model.corpusId, other));
+    const ours = await this.models.loaded(model);
+    const comparison = await this.analytics.compare(ours, theirs);
     return {
       other: theirs.model,
       similarity: comparison.similarity,
@@ -109,7 +110,7 @@ export class TopicResolver extends Service {
     const related =
       by === 'TERMS'
         ? await (await this.analytics.ofTopics(of.model)).related(index, first)
-        : await (await corpusAnalytics(context, of.model)).documents.correlated(index, first);
+        : await (await context.analyticsOf(of.model)).documents.correlated(index, first);
     return related.map(({ index, similarity }) => ({ topic: new Topic(of, index), similarity }));
   }
 }

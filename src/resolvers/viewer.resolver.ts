@@ -1,7 +1,8 @@
-import { Ctx, Field, ObjectType, Query, Resolver } from 'type-graphql';
+import { Ctx, Query, Resolver } from 'type-graphql';
 import { choice } from '../options.js';
 import type { Context } from '../schema/context.js';
 import { optionType } from '../schema/option-types.js';
+import { orNull, resultType } from '../schema/result-type.js';
 import type { Role } from '../services/access/roles.js';
 
 const role = choice<Role>('Role', 'What a caller may do.', {
@@ -10,19 +11,15 @@ const role = choice<Role>('Role', 'What a caller may do.', {
   owner: 'Everything. It is a command that can open the database itself.',
 });
 
-@ObjectType({ description: 'Whoever sent the request.' })
-class Viewer {
-  @Field(() => String, { nullable: true, description: 'The name of the API key. Null if none is in use.' })
-  name!: string | null;
-
-  @Field(() => optionType(role), { description: 'What it may do.' })
-  role!: Role;
-}
+const Viewer = resultType<{ name: string | null; role: Role }>('Viewer', 'Whoever sent the request.', {
+  name: [orNull(String), 'The name of the API key. Null if none is in use.'],
+  role: [optionType(role), 'What it may do.'],
+});
 
 @Resolver()
 export class ViewerResolver {
   @Query(() => Viewer, { description: 'The key that this request came with, and its role.' })
-  viewer(@Ctx() { caller }: Context): Viewer {
+  viewer(@Ctx() { caller }: Context) {
     return { name: caller?.name || null, role: caller?.role ?? 'write' };
   }
 }

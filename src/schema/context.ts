@@ -3,9 +3,12 @@ import pLimit from 'p-limit';
 import type { Corpus } from '../entities/corpus.js';
 import type { Document } from '../entities/document.js';
 import type { Job, JobClass } from '../entities/job.js';
+import type { Model } from '../entities/model.js';
 import { LatentError } from '../errors.js';
 import { turn } from '../pacer.js';
 import type { Caller } from '../services/access/roles.js';
+import { Analytics } from '../services/analytics/analytics.js';
+import type { CorpusAnalytics } from '../services/analytics/corpus-analytics.js';
 import type { App } from '../services/app.js';
 import { Corpora } from '../services/corpora/corpora.js';
 import { Documents, type DocumentPlace } from '../services/corpora/documents.js';
@@ -48,6 +51,11 @@ export class Context {
     const corpus = this.reachedThrough.get(entity) ?? (await this.findCorpus(entity.corpusId));
     if (!corpus) throw new LatentError('NOT_FOUND', 'The corpus has just been deleted.');
     return corpus;
+  }
+
+  /** What a model says of its corpus as that is now. */
+  async analyticsOf(model: Model): Promise<CorpusAnalytics> {
+    return this.app.use(Analytics).ofCorpus(model, (await this.corpusOf(model)).revision);
   }
 
   findJob(id: string): Promise<Job | undefined> {

@@ -1,4 +1,4 @@
-import { Field, Float, Int, ObjectType } from 'type-graphql';
+import { Float, Int } from 'type-graphql';
 import type { Effect as FoundEffect } from '../analytics/effects/effects.js';
 import type { EmergingTopic as FoundTopic } from '../analytics/emerging.js';
 import { documentGroup } from './analytics-types.js';
@@ -50,16 +50,12 @@ export const GroupTerms = resultType<groups.GroupTerms>(
   },
 );
 
-@ObjectType({
-  description: "A subject of the documents added since a fit, which none of the model's topics covers.",
-})
-export class EmergingTopic {
-  @Field(() => Int, { description: 'How many of the added documents are about it.' })
-  documentCount!: number;
-
-  found!: FoundTopic;
-  corpusId!: string;
-}
+export type EmergingTopic = FoundTopic & { corpusId: string };
+export const EmergingTopic = resultType<EmergingTopic>(
+  'EmergingTopic',
+  "A subject of the documents added since a fit, which none of the model's topics covers.",
+  { documentCount: [Int, 'How many of the added documents are about it.'] },
+);
 
 export const Passage = resultType<examples.Passage>('Passage', "A part of a document's text.", {
   text: [String, 'The passage, as it is written.'],

@@ -1,17 +1,10 @@
 import { Field, Float, ID, Int, ObjectType } from 'type-graphql';
 import { Document } from '../entities/document.js';
-import type { Model } from '../entities/model.js';
 import { Node } from '../entities/node.js';
 import type { Score } from '../plugins/contract.js';
+import type { LoadedModel } from '../services/models/stored-model.js';
 import { orNull, resultType, type ResultFields } from './result-type.js';
-
 import type * as library from '../model/topic-model.js';
-
-/** A model's entity together with what was fitted, as the fields below it need them. */
-export interface LoadedModel {
-  readonly model: Model;
-  readonly fitted: library.TopicModel;
-}
 
 @ObjectType({
   description: 'One topic of a model: a dimension for LSA, a distribution over terms otherwise.',
@@ -68,46 +61,26 @@ export const ScoredTerm = resultType<library.ScoredTerm>('ScoredTerm', 'A term i
   score: [Float, 'What it was ranked by. Higher is better.'],
 });
 
-@ObjectType({ description: 'A document in a ranking.' })
-export class ScoredDocument {
-  @Field(() => Document, { description: 'The document.' })
-  document!: Document;
+export type ScoredDocument = { document: Document; score: number };
+export const ScoredDocument = resultType<ScoredDocument>('ScoredDocument', 'A document in a ranking.', {
+  document: [Document, 'The document.'],
+  score: [Float, 'What it was ranked by. Higher is better.'],
+});
 
-  @Field(() => Float, { description: 'What it was ranked by. Higher is better.' })
-  score!: number;
-}
+export type WeightedTopic = { topic: Topic; weight: number };
+export const WeightedTopic = resultType<WeightedTopic>('WeightedTopic', 'A topic and its weight in a text.', {
+  topic: [Topic, 'The topic.'],
+  weight: [Float, 'p(z|d), or a signed coordinate for LSA.'],
+});
 
-@ObjectType({ description: 'A topic and its weight in a text.', simpleResolvers: true })
-export class WeightedTopic {
-  @Field(() => Topic, { description: 'The topic.' })
-  topic!: Topic;
-
-  @Field(() => Float, { description: 'p(z|d), or a signed coordinate for LSA.' })
-  weight!: number;
-}
-
-@ObjectType({ description: 'A text as a model sees it.' })
-export class Mixture {
-  @Field(() => [Float], {
-    description:
-      'One number per topic: the fold-in for LSA, and p(z|d) otherwise. Zeros if no term is known.',
-  })
-  readonly vector: Float32Array;
-
-  @Field(() => [String], {
-    description: "The words that passed the pipeline but are not in the model's vocabulary.",
-  })
-  readonly unknownTerms: string[];
-
-  constructor(
-    readonly of: LoadedModel,
-    readonly text: string,
-    { vector, unknownTerms }: library.Mixture,
-  ) {
-    this.vector = vector;
-    this.unknownTerms = unknownTerms;
-  }
-}
+export type Mixture = library.Mixture & { readonly of: LoadedModel; readonly text: string };
+export const Mixture = resultType<Mixture>('Mixture', 'A text as a model sees it.', {
+  vector: [
+    [Float],
+    'One number per topic: the fold-in for LSA, and p(z|d) otherwise. Zeros if no term is known.',
+  ],
+  unknownTerms: [[String], "The words that passed the pipeline but are not in the model's vocabulary."],
+});
 
 export const PluginScore = resultType<Score>(
   'PluginScore',

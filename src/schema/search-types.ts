@@ -76,14 +76,14 @@ export class RerankResult implements Match {
   hit?: Hit<number>;
 }
 
-@ObjectType({ description: 'A topic that a query and a document share.' })
-export class SharedTopic {
-  @Field(() => Topic, { description: 'The topic.' })
-  topic!: Topic;
-
-  @Field(() => Float, { description: 'Its part of `topicScore`.' })
-  score!: number;
-}
+export const SharedTopic = resultType<{ topic: Topic; score: number }>(
+  'SharedTopic',
+  'A topic that a query and a document share.',
+  {
+    topic: [Topic, 'The topic.'],
+    score: [Float, 'Its part of `topicScore`.'],
+  },
+);
 
 export const Highlight = resultType<snippet.Highlight>(
   'Highlight',

@@ -32,18 +32,18 @@ export function defineJob<J extends Job>(
 export interface EvaluationOrder<Subject, Options> {
   /** The evaluation's own id. */
   readonly id: string;
-  /** The model, tagger or annotator to score. */
+  /** The model, tagger or annotator to score. The built-in rules are no job, and have none. */
   readonly subject: Subject;
   /** The subject's corpus as it was when the evaluation was asked for. An annotator has none. */
   readonly snapshot: Subject extends { corpusId: string } ? Snapshot : undefined;
   readonly options: Options;
 }
 
-export type EvaluationKind<Subject extends Job, Options> = JobKind<Evaluation<Options>> &
+export type EvaluationKind<Subject extends Job | undefined, Options> = JobKind<Evaluation<Options>> &
   Task<EvaluationOrder<Subject, Options>, readonly EvaluationScore[]>;
 
 /** A kind of evaluation, whose task scores the job that the evaluation belongs to. */
-export function defineEvaluation<Subject extends Job, Options>(
+export function defineEvaluation<Subject extends Job | undefined, Options>(
   kind: string,
   module: string,
   work: (
@@ -56,7 +56,7 @@ export function defineEvaluation<Subject extends Job, Options>(
     ...task,
     kind,
     async run({ id, parentId, corpusId, revision, settings: { options } }, context, { queue, threads }) {
-      const subject = await queue.get(parentId!);
+      const subject = parentId === null ? undefined : await queue.get(parentId);
       const snapshot = corpusId === null ? undefined : { corpusId, revision };
       const order = { id, subject, snapshot, options } as EvaluationOrder<Subject, Options>;
       return { scores: await threads.run(task, order, context) };

@@ -2,9 +2,12 @@ import { RUN } from '../entities/evaluation.js';
 import { isFinished, Job, JobStatus, type JobClass } from '../entities/job.js';
 import { LatentError, quote } from '../errors.js';
 import type { TraceStep } from '../plugins/trace.js';
-import { unfinished } from '../runtime/queue.js';
+import { announce } from '../runtime/events.js';
+import { unfinished, type NewJob, type Submission } from '../runtime/queue.js';
+import { WAIT_FOR_CHILDREN } from '../runtime/worker.js';
 import type { Listing } from '../storage/paging.js';
 import { allOf, sql, type Sql } from '../storage/sql.js';
+import { Corpora } from './corpora/corpora.js';
 import { isUuid } from './names.js';
 import { Service } from './service.js';
 
@@ -34,6 +37,13 @@ const inCorpus = (id: string | null) => (id === null ? sql`corpus_id IS NULL` : 
 
 /** What all kinds of job have in common: finding, listing, following, renaming, cancelling and deleting. */
 export class Jobs extends Service {
+  private readonly corpora = this.app.use(Corpora);
+
+  /** A job's name within the corpus that is named `corpus`. */
+  async nameIn(corpus: string, name: string): Promise<JobName> {
+    return { corpusId: (await this.corpora.named(corpus)).id, name };
+  }
+
   async byIds(ids: readonly string[]): Promise<(Job | undefined)[]> {
     const jobs = await this.app.database.select(
       Job,
@@ -121,14 +131,38 @@ export class Jobs extends Service {
     return (await this.app.database.query<{ step: TraceStep }>(statement)).map(({ step }) => step);
   }
 
+  /** Gives a running job its children, on its own corpus and revision. The result is for its handler to return. */
+  async startChildren<Child extends Job>(
+    { id, corpusId, revision }: Job,
+    entity: JobClass<Child>,
+    children: readonly NewJob<Child>[],
+    submission?: Submission,
+  ): Promise<typeof WAIT_FOR_CHILDREN> {
+    await this.app.queue.submitAll(
+      entity,
+      children.map((child) => ({ ...child, corpusId, revision, parentId: id })),
+      submission,
+    );
+    // A cancel that came in meanwhile has not seen them.
+    if ((await this.app.queue.get(id)).status === JobStatus.CANCELLED)
+      await this.app.queue.cancel(sql`id = ${id}`);
+    return WAIT_FOR_CHILDREN;
+  }
+
+  /** Raises a waiting job's progress to `share`. It has no worker to report that, so its children do. */
+  async advance(id: string, share: Sql): Promise<void> {
+    await this.app.database.query(sql`
+      UPDATE jobs SET progress = greatest(progress, (${share})) WHERE id = ${id} AND ${unfinished} RETURNING ${announce('progress')}`);
+  }
+
   /** A job that has already finished stays as it is. */
   async cancel(id: string): Promise<Job> {
     if (!isFinished(await this.get(Job, id))) await this.app.queue.cancel(sql`id = ${id}`);
     return this.get(Job, id);
   }
 
-  async delete(id: string): Promise<string> {
-    await this.get(Job, id);
+  async delete(entity: JobClass, id: string): Promise<string> {
+    await this.get(entity, id);
     await this.remove(sql`id = ${id}`);
     return id;
   }

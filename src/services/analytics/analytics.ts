@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { Answers } from '../../analytics/answers.js';
 import { Collection } from '../../analytics/collection.js';
-import { compareModels } from '../../analytics/comparison.js';
+import { compareModels, type Comparison } from '../../analytics/comparison.js';
 import { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import type { Corpus } from '../../entities/corpus.js';
 import type { Model } from '../../entities/model.js';
@@ -10,6 +10,7 @@ import { evaluationOptions } from '../../evaluation/metrics.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import topicsEvaluation from '../evaluations/topics.job.js';
 import { Models } from '../models/models.js';
+import type { LoadedModel } from '../models/stored-model.js';
 import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
 import { CorpusAnalytics } from './corpus-analytics.js';
@@ -38,7 +39,11 @@ export class Analytics extends Service {
     await this.cache.atRevision(key, reached, async () => snapshot);
     const answers = this.answersUnder(`${key} at ${reached}`);
     const source = new StoredSource(this.app.store, snapshot, fitted, mixtures.rows);
-    return new CorpusAnalytics(new Collection(fitted, shares, mixtures, source, answers), source);
+    return new CorpusAnalytics(
+      { model, fitted },
+      new Collection(fitted, shares, mixtures, source, answers),
+      source,
+    );
   }
 
   private answersUnder(prefix: string): Answers {
@@ -62,13 +67,9 @@ export class Analytics extends Service {
     });
   }
 
-  async compare(model: Model, reference: string) {
-    const other = await this.models.find(model.corpusId, reference);
-    const [ours, theirs] = await Promise.all([this.models.load(model), this.models.load(other)]);
-    return {
-      ours: { model, fitted: ours },
-      theirs: { model: other, fitted: theirs },
-      comparison: await this.cache.get(`${model.id} against ${other.id}`, () => compareModels(ours, theirs)),
-    };
+  compare(ours: LoadedModel, theirs: LoadedModel): Promise<Comparison> {
+    return this.cache.get(`${ours.model.id} against ${theirs.model.id}`, () =>
+      compareModels(ours.fitted, theirs.fitted),
+    );
   }
 }

@@ -10,6 +10,7 @@ import { range } from '../../math/row-blocks.js';
 import { parseOptions } from '../../options.js';
 import type { DocumentFilter } from '../../storage/document-filter.js';
 import { decodeCursor, encodeCursor, type PageRequest } from '../../storage/paging.js';
+import type { LoadedModel } from '../models/stored-model.js';
 import type { StoredSource } from './stored-source.js';
 
 type TopicListing = Omit<RankingOptions, 'after'> & PageRequest & { readonly filter?: DocumentFilter };
@@ -19,6 +20,7 @@ export class CorpusAnalytics {
   readonly documents: DocumentAnalytics;
 
   constructor(
+    readonly of: LoadedModel,
     private readonly collection: Collection,
     private readonly source: StoredSource,
   ) {
@@ -29,13 +31,8 @@ export class CorpusAnalytics {
     return this.source.snapshot.revision;
   }
 
-  get fitted() {
-    return this.collection.model;
-  }
-
-  async overall(filter?: DocumentFilter): Promise<Group & Prevalence> {
-    return this.kept(['overall', filter], async () => {
-      const accept = await this.acceptor(filter);
+  overall(filter?: DocumentFilter): Promise<Group & Prevalence> {
+    return this.kept(['overall'], filter, async (accept) => {
       const rows = range(this.collection.mixtures.rows);
       const [prevalence] = await this.documents.prevalence([accept ? rows.filter(accept) : rows]);
       return { group: '', ...prevalence };
@@ -43,51 +40,46 @@ export class CorpusAnalytics {
   }
 
   overTime(interval: TimeInterval | undefined, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
-    return this.kept(['time', interval, filter], async () =>
-      this.documents.prevalenceOverTime(await this.masked(await this.source.dates(), filter), interval),
+    return this.kept(['time', interval], filter, async (accept) =>
+      this.documents.prevalenceOverTime(masked(await this.source.dates(), accept), interval),
     );
   }
 
   byTag(first: number, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
-    return this.kept(['tag', first, filter], async () =>
-      this.documents.prevalenceBy(await this.masked(await this.source.tags(), filter), first),
+    return this.kept(['tag', first], filter, async (accept) =>
+      this.documents.prevalenceBy(masked(await this.source.tags(), accept), first),
     );
   }
 
   byMetadata(field: string, first: number, filter?: DocumentFilter): Promise<(Group & Prevalence)[]> {
-    return this.kept(['metadata', field, first, filter], async () =>
-      this.documents.prevalenceBy(await this.masked(await this.collection.field(field), filter), first),
+    return this.kept(['metadata', field, first], filter, async (accept) =>
+      this.documents.prevalenceBy(masked(await this.collection.field(field), accept), first),
     );
   }
 
   effects(options: EffectOptions, filter?: DocumentFilter) {
-    return this.kept(['effects', options, filter], async () =>
-      this.documents.effects(options, await this.acceptor(filter)),
-    );
+    return this.kept(['effects', options], filter, (accept) => this.documents.effects(options, accept));
   }
 
   trends(filter?: DocumentFilter) {
-    return this.kept(['trends', filter], async () => this.documents.trends(await this.acceptor(filter)));
+    return this.kept(['trends'], filter, (accept) => this.documents.trends(accept));
   }
 
   termsByGroup(topic: number, options: GroupTermOptions, filter?: DocumentFilter) {
-    return this.kept(['terms by group', topic, options, filter], async () => {
-      const accept = await this.acceptor(filter);
-      return this.collection.answers.inTurn(() => this.documents.termsByGroup(topic, options, accept));
-    });
+    return this.kept(['terms by group', topic, options], filter, (accept) =>
+      this.collection.answers.inTurn(() => this.documents.termsByGroup(topic, options, accept)),
+    );
   }
 
   /** The subjects that no topic covers, in the documents added after `revision`. */
   emergingTopics(revision: number) {
-    return this.kept(['emerging', revision], async () =>
+    return this.kept(['emerging', revision], undefined, async () =>
       this.documents.emergingTopics(await this.source.firstAfter(revision)),
     );
   }
 
-  async map(first: number, filter?: DocumentFilter) {
-    return this.kept(['map', first, filter], async () =>
-      this.documents.map(first, await this.acceptor(filter)),
-    );
+  map(first: number, filter?: DocumentFilter) {
+    return this.kept(['map', first], filter, (accept) => this.documents.map(first, accept));
   }
 
   /** A page of the documents in order of their weight on a topic. */
@@ -106,24 +98,27 @@ export class CorpusAnalytics {
     return { hits, hasNextPage: documents.length > first, totalCount: total };
   }
 
-  private async masked<Value>(
-    values: readonly Value[],
-    filter?: DocumentFilter,
-  ): Promise<readonly (Value | null)[]> {
-    const accept = await this.acceptor(filter);
-    return accept ? values.map((value, row) => (accept(row) ? value : null)) : values;
-  }
-
   private async acceptor(filter?: DocumentFilter): Promise<RowFilter | undefined> {
     if (!filter) return undefined;
-    const accepted = await this.kept(['filter', filter], () => this.source.matches(filter));
+    const accepted = await this.collection.answers.kept(JSON.stringify(['filter', filter]), () =>
+      this.source.matches(filter),
+    );
     return (row) => accepted[row] === 1;
   }
 
-  private kept<Value extends object>(key: unknown, work: () => Promise<Value>): Promise<Value> {
-    return this.collection.answers.kept(JSON.stringify(key), work);
+  private kept<Value extends object>(
+    key: unknown[],
+    filter: DocumentFilter | undefined,
+    work: (accept?: RowFilter) => Promise<Value>,
+  ): Promise<Value> {
+    return this.collection.answers.kept(JSON.stringify([...key, filter]), async () =>
+      work(await this.acceptor(filter)),
+    );
   }
 }
+
+const masked = <Value>(values: readonly Value[], accept?: RowFilter) =>
+  accept ? values.map((value, row) => (accept(row) ? value : null)) : values;
 
 function scoredRowAt(cursor: string, order: string): ScoredRow {
   const { key, value } = decodeCursor(cursor, order);

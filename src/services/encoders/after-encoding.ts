@@ -12,7 +12,7 @@ export function afterEncoding<J extends Job & Snapshot, Kind extends JobKind<J>>
     const encoder = encoderOf(job);
     if (encoder === undefined) return kind.run(job, context, app);
     // The threads that load a job's file must not load the services with it.
-    const { Encodings } = await import('./encodings.js');
+    const { Encodings } = await import('./encoding.job.js');
     return (await app.use(Encodings).prepare(job, encoder, taggedOnly)) ?? kind.run(job, context, app);
   };
   return { ...kind, run };

@@ -13,12 +13,7 @@ import { allOf, joinSql, query, sql, type Connection, type Sql } from '../../sto
 
 export type StoredDocument = Exclude<ModelDocument, string> & { readonly position: number };
 
-interface Reading {
-  readonly connection: Connection;
-  readonly threads?: number;
-}
-
-/** A model, or what a fit has of it so far. */
+/** As much of a model, or of a fit under way, as decides what is read of each document. */
 export interface ModelReader {
   readonly plugin?: SemanticPlugin;
   readonly encoder?: Encoder;
@@ -63,7 +58,7 @@ export async function storedDimensions(
 
 /** The documents that meet `only`, with all that a model reads of them, and with any `more` columns. */
 export async function* modelPages<More = unknown>(
-  { connection, threads = 1 }: Reading,
+  { connection, threads = 1 }: { connection: Connection; threads?: number },
   snapshot: Snapshot,
   { plugin, encoder }: ModelReader,
   only?: Sql | Int32Array,

@@ -1,7 +1,6 @@
 import { Evaluation, RUN } from '../../entities/evaluation.js';
 import { Job } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
-import type { EvaluationScore } from '../../evaluation/metrics.js';
 import type { Listing } from '../../storage/paging.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
 import { allOf, sql } from '../../storage/sql.js';
@@ -10,14 +9,7 @@ import type { JobKind } from '../job-kind.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { Service } from '../service.js';
 
-export function scoresOf(
-  { result }: Evaluation,
-  { perTopic, metric }: { perTopic: boolean; metric?: string },
-): EvaluationScore[] {
-  return (result?.scores ?? []).filter(
-    (score) => (perTopic || score.topic === undefined) && (metric === undefined || score.metric === metric),
-  );
-}
+export type EvaluationFilter = { readonly subject?: Job; readonly corpusId?: string; readonly kind?: string };
 
 export class Evaluations extends Service {
   private readonly corpora = this.app.use(Corpora);
@@ -45,15 +37,7 @@ export class Evaluations extends Service {
   }
 
   /** Those of one subject, of one corpus, or all. */
-  listing({
-    subject,
-    corpusId,
-    kind,
-  }: {
-    subject?: Job;
-    corpusId?: string;
-    kind?: string;
-  }): Listing<Evaluation> {
+  listing({ subject, corpusId, kind }: EvaluationFilter): Listing<Evaluation> {
     const where = allOf(
       subject && sql`(parent_id = ${subject.id} OR id = ${subject.parentId})`,
       kind && sql`settings ->> 'kind' = ${kind}`,
@@ -76,9 +60,5 @@ export class Evaluations extends Service {
     return evaluations.map(({ id, parentId, settings }) =>
       settings.kind === RUN ? children.get(id) : byId.get(parentId!),
     );
-  }
-
-  async delete(id: string): Promise<string> {
-    return this.jobs.delete((await this.jobs.get(Evaluation, id)).id);
   }
 }

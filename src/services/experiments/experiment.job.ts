@@ -5,7 +5,7 @@ import { LatentError } from '../../errors.js';
 import { evaluationOf, planRuns } from '../../evaluation/grid.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import type { JobKind } from '../job-kind.js';
-import { startChildren } from './children.js';
+import { Jobs } from '../jobs.js';
 import { Experiments, type Run } from './experiments.js';
 
 export default {
@@ -19,7 +19,7 @@ export default {
         return { settings: { kind: RUN, options: { ...evaluation, candidate, model } } };
       });
       // A run starts only when nothing else waits, so a large grid holds up no other job.
-      return startChildren<Run>(app, experiment, Evaluation, planned, { background: true });
+      return app.use(Jobs).startChildren<Run>(experiment, Evaluation, planned, { background: true });
     }
     if (!runs.every(isFinished)) return WAIT_FOR_CHILDREN;
     if (runs.some(({ status }) => status === JobStatus.SUCCEEDED)) return null;

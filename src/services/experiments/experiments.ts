@@ -9,7 +9,6 @@ import { optionGroup } from '../../options.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
 import { Corpora } from '../corpora/corpora.js';
-import { Jobs } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
 
@@ -36,7 +35,6 @@ export type Run = Evaluation<RunOptions>;
 
 export class Experiments extends Service {
   private readonly corpora = this.app.use(Corpora);
-  private readonly jobs = this.app.use(Jobs);
 
   /** Queues an experiment on the corpus as it is now. A grid that is wrong or too large is refused at once. */
   async submit({ corpus: corpusName, name, ...grid }: z.output<typeof experimentInput>): Promise<Experiment> {
@@ -55,11 +53,6 @@ export class Experiments extends Service {
     const statement = sql`SELECT * FROM jobs WHERE parent_id = ANY(${ids}) ORDER BY sequence`;
     const runs = await this.app.database.select<Run>(Evaluation, statement);
     return ids.map((id) => runs.filter(({ parentId }) => parentId === id));
-  }
-
-  async delete(corpus: string, name: string): Promise<string> {
-    const { id: corpusId } = await this.corpora.named(corpus);
-    return this.jobs.deleteNamed(Experiment, { corpusId, name });
   }
 }
 

@@ -2,16 +2,13 @@ import { RUN } from '../../entities/evaluation.js';
 import { isFinished } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
-import { announce } from '../../runtime/events.js';
 import { unfinished } from '../../runtime/queue.js';
 import { WAIT_FOR_CHILDREN } from '../../runtime/worker.js';
 import { snapshotOf } from '../../storage/snapshot.js';
 import { sql } from '../../storage/sql.js';
-import type { App } from '../app.js';
 import topics from '../evaluations/topics.job.js';
 import type { JobKind } from '../job-kind.js';
-import { requireSuccess } from '../jobs.js';
-import { startChildren } from './children.js';
+import { Jobs, requireSuccess } from '../jobs.js';
 import type { Run } from './experiments.js';
 
 /** One cell of a grid: it has its model fitted, holding no worker meanwhile, and then scores it. */
@@ -20,10 +17,10 @@ export default {
   async run(run, context, app) {
     const { model: planned, ...options } = run.settings.options;
     const [model] = await app.database.select(Model, sql`SELECT * FROM jobs WHERE parent_id = ${run.id}`);
-    if (!model) return startChildren(app, run, Model, [planned]);
+    if (!model) return app.use(Jobs).startChildren(run, Model, [planned]);
     if (!isFinished(model)) return WAIT_FOR_CHILDREN;
 
-    await advanceExperiment(app, run);
+    await app.use(Jobs).advance(run.parentId!, shareDone(run));
     if (model.errorCode) throw new LatentError(model.errorCode, model.error!);
     requireSuccess(model);
     const snapshot = snapshotOf({ id: model.corpusId, revision: model.revision });
@@ -33,12 +30,7 @@ export default {
   },
 } satisfies JobKind<Run>;
 
-/** A waiting experiment has no worker to report its progress, so its runs do. One whose fit is over is mostly done. */
-async function advanceExperiment({ database }: App, { parentId }: Run): Promise<void> {
-  const share = sql`
-    SELECT avg(CASE WHEN ${unfinished} THEN 0.8 * coalesce((SELECT max(progress) FROM jobs WHERE parent_id = run.id), 0) ELSE 1 END)
-    FROM jobs AS run WHERE parent_id = ${parentId}`;
-  await database.query(sql`
-    UPDATE jobs SET progress = greatest(progress, (${share})) WHERE id = ${parentId} AND ${unfinished}
-    RETURNING ${announce('progress')}`);
-}
+/** How much of a run's experiment is done. A run whose fit is over is mostly done. */
+const shareDone = ({ parentId }: Run) => sql`
+  SELECT avg(CASE WHEN ${unfinished} THEN 0.8 * coalesce((SELECT max(progress) FROM jobs WHERE parent_id = run.id), 0) ELSE 1 END)
+  FROM jobs AS run WHERE parent_id = ${parentId}`;

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import type { Evaluation } from '../../entities/evaluation.js';
+import type { Annotator } from '../../entities/annotator.js';
 import { trainAnnotator } from '../../linguistics/training/annotator.js';
 import { dataFormat, type LabelledData } from '../../linguistics/training/data.js';
 import { optionGroup } from '../../options.js';
-import { defineTask } from '../../runtime/task.js';
-import type { ArtifactOwner } from '../../storage/artifacts.js';
-import type { JobKind } from '../job-kind.js';
+import { defineEvaluation } from '../job-kind.js';
 import { entityName } from '../names.js';
 import { loadAnnotator, readInput } from './stored.js';
 
@@ -21,23 +19,14 @@ export const evaluateAnnotatorInput = optionGroup(
   },
 );
 
-const task = defineTask(
+/** Scores an annotator on the data that came with the evaluation. One with no parent scores the built-in rules. */
+export default defineEvaluation<Annotator | undefined, unknown>(
+  'ANNOTATOR',
   import.meta.url,
-  async ({ id, subject }: { id: string; subject?: ArtifactOwner }, context) => {
+  async ({ id, subject }, context) => {
     const annotator = await (subject
       ? loadAnnotator(context, subject)
       : trainAnnotator({ algorithm: { rules: {} } }));
     return annotator.evaluate(await readInput<LabelledData>(context, id), { onProgress: context.progress });
   },
 );
-
-/** Scores an annotator on the data that came with the evaluation. One with no parent scores the built-in rules. */
-const kind: JobKind<Evaluation> = {
-  kind: 'ANNOTATOR',
-  async run({ id, parentId }, context, { queue, threads }) {
-    const subject = parentId ? await queue.get(parentId) : undefined;
-    return { scores: await threads.run(task, { id, subject }, context) };
-  },
-};
-
-export default { ...task, ...kind };

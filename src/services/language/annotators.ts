@@ -31,10 +31,6 @@ const CUT_SHORT = 'Its data has not been stored in full. Send it again.';
 export class Annotators extends Service {
   private readonly jobs = this.app.use(Jobs);
 
-  named(name: string): Promise<Annotator> {
-    return this.jobs.named(Annotator, { corpusId: null, name });
-  }
-
   /** Where the annotators that names stand for are stored. All of them must have succeeded. */
   async ready(names: readonly string[]): Promise<ArtifactOwner[]> {
     if (names.length === 0) return [];
@@ -64,10 +60,6 @@ export class Annotators extends Service {
     const subject = (await this.ready(annotator ? [annotator] : [])).at(0);
     const settings = { kind: evaluation.kind, options: { format: input.format } };
     return this.submit<Evaluation>(Evaluation, { parentId: subject?.id, settings }, input);
-  }
-
-  delete(name: string): Promise<string> {
-    return this.jobs.deleteNamed(Annotator, { corpusId: null, name });
   }
 
   /** Queues a job once all of `input` is stored. */

@@ -2,13 +2,13 @@
 import { hash } from 'node:crypto';
 import type { ModelSettings } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
-import { rowOf, type DenseMatrix } from '../../math/matrix.js';
+import type { DenseMatrix } from '../../math/matrix.js';
 import { sampleOf } from '../../math/random.js';
 import { textOf, type ModelDocument } from '../../model/documents.js';
 import { needsTexts } from '../../model/extras.js';
 import { storedMixtures } from '../../model/mixtures.js';
 import { prepareCorpus, type PreparedCorpus } from '../../model/preparation.js';
-import { leadingTopics, type TopicModel } from '../../model/topic-model.js';
+import { leadingTopicOfEach, type TopicModel } from '../../model/topic-model.js';
 import type { TaskContext } from '../../runtime/task.js';
 import { readDerived, writeDerived } from '../../storage/derived.js';
 import { documentFilter } from '../../storage/document-filter.js';
@@ -49,17 +49,9 @@ async function ledBy(
   { model, index }: NonNullable<Part['ofTopic']>,
   positions: Int32Array,
 ): Promise<Int32Array> {
-  const led: boolean[] = [];
-  for await (const batch of foldInPositions(
-    context,
-    snapshot,
-    await loadOlder(context, model, 'ofTopic'),
-    positions,
-  )) {
-    for (let row = 0; row < batch.rows; row++)
-      led.push(leadingTopics(rowOf(batch, row), 1)[0]?.index === index);
-  }
-  return positions.filter((_, row) => led[row]);
+  const older = await loadOlder(context, model, 'ofTopic');
+  const leaders = await leadingTopicOfEach(foldInPositions(context, snapshot, older, positions));
+  return positions.filter((_, row) => leaders[row] === index);
 }
 
 /** The mixtures of the documents at `positions`, by default all, as they are stored with a model. */
@@ -75,7 +67,7 @@ export async function foldInCorpus(
 }
 
 /** The mixtures of the documents at `positions`, in batches, in memory that does not grow with their number. */
-export async function* foldInPositions(
+async function* foldInPositions(
   context: TaskContext,
   snapshot: Snapshot,
   model: TopicModel,
@@ -93,15 +85,14 @@ export function documentReader(
   context: TaskContext,
   snapshot: Snapshot,
   positions: Int32Array,
-  plugin?: ModelReader['plugin'],
-  encoder?: ModelReader['encoder'],
+  reader: ModelReader = {},
 ): () => AsyncGenerator<readonly ModelDocument[]> {
   let kept: (readonly ModelDocument[])[] | undefined;
   return async function* () {
     if (kept) return yield* kept;
     const pages: (readonly ModelDocument[])[] = [];
     let characters = 0;
-    for await (const page of modelPages(context, snapshot, { plugin, encoder }, positions)) {
+    for await (const page of modelPages(context, snapshot, reader, positions)) {
       for (const document of page) characters += textOf(document).length;
       if (characters <= KEPT_CHARACTERS) pages.push(page);
       else pages.length = 0;
@@ -131,7 +122,7 @@ export async function preparedCorpus(
   const key = `${snapshot.corpusId} prepared ${hash('sha256', reading)} ${hash('sha256', part)}`;
   const hold = plugin && needsTexts(plugin, encoder);
   const prepare = () =>
-    prepareCorpus(documentReader(context, snapshot, part, plugin, encoder), settings, {
+    prepareCorpus(documentReader(context, snapshot, part, { plugin, encoder }), settings, {
       threads: context.threads,
       hold,
     });

@@ -8,12 +8,11 @@ import { optionGroup } from '../../options.js';
 import type { Score } from '../../plugins/contract.js';
 import type { Trace } from '../../plugins/trace.js';
 import { sql } from '../../storage/sql.js';
-import { Corpora } from '../corpora/corpora.js';
 import { withStoredVectors } from '../encoders/stored-vectors.js';
 import { Jobs, requireSuccess } from '../jobs.js';
 import { entityName } from '../names.js';
 import { Service } from '../service.js';
-import { loadModel } from './stored-model.js';
+import { loadModel, type LoadedModel } from './stored-model.js';
 
 export const updateModelInput = optionGroup(
   'UpdateModelInput',
@@ -36,13 +35,7 @@ export const updateModelInput = optionGroup(
 const ON_THIS_THREAD = { threads: 1 };
 
 export class Models extends Service {
-  private readonly corpora = this.app.use(Corpora);
   private readonly jobs = this.app.use(Jobs);
-
-  async named(corpus: string, name: string): Promise<Model> {
-    const { id } = await this.corpora.named(corpus);
-    return this.jobs.named(Model, { corpusId: id, name });
-  }
 
   /** A model that has succeeded, by its name in a corpus or by its id, which also reaches replaced and foreign ones. */
   async find(corpusId: string, reference: string): Promise<Model> {
@@ -58,8 +51,12 @@ export class Models extends Service {
     return loadModel(this.app.store, model);
   }
 
-  async transform(model: Model, documents: readonly ModelDocument[]): Promise<Mixture[]> {
-    const fitted = await this.load(model);
+  async loaded(model: Model): Promise<LoadedModel> {
+    return { model, fitted: await this.load(model) };
+  }
+
+  /** The mixtures of texts, or of stored documents, which are not encoded again. */
+  async transform({ fitted }: LoadedModel, documents: readonly ModelDocument[]): Promise<Mixture[]> {
     return fitted.transform(
       await withStoredVectors(this.app.database.pool, fitted, documents),
       ON_THIS_THREAD,
@@ -91,8 +88,7 @@ export class Models extends Service {
   }
 
   async update(corpus: string, name: string, changes: z.output<typeof updateModelInput>): Promise<Model> {
-    const { id: corpusId } = await this.corpora.named(corpus);
-    const model = await this.jobs.referredTo(Model, { corpusId, name });
+    const model = await this.jobs.referredTo(Model, await this.jobs.nameIn(corpus, name));
     for (const { topic } of changes.labels) (await this.load(model)).checkTopic(topic);
     await this.jobs.rename(Model, model, changes.name ?? model.name);
     const labels = JSON.stringify(
@@ -102,9 +98,5 @@ export class Models extends Service {
       sql`UPDATE jobs SET labels = jsonb_strip_nulls(labels || ${labels}) WHERE id = ${model.id}`,
     );
     return this.jobs.get(Model, model.id);
-  }
-
-  async delete(corpus: string, name: string): Promise<string> {
-    return this.jobs.deleteNamed(Model, await this.named(corpus, name));
   }
 }

@@ -1,4 +1,4 @@
-import type { ModelResult } from '../../entities/model.js';
+import type { Model, ModelResult } from '../../entities/model.js';
 import { LatentError } from '../../errors.js';
 import type { Matrix } from '../../math/matrix.js';
 import { TopicModel } from '../../model/topic-model.js';
@@ -10,6 +10,12 @@ import { query, sql } from '../../storage/sql.js';
 /** The artifact that is a model file, as `TopicModel.save` writes it. */
 export const MODEL_ARTIFACT = 'model';
 export const MIXTURES_ARTIFACT = 'mixtures';
+
+/** A model's entity together with what was fitted. */
+export interface LoadedModel {
+  readonly model: Model;
+  readonly fitted: TopicModel;
+}
 
 /** The mixtures of a corpus's documents at the time of a fit. Positions ascend. */
 export interface StoredMixtures {

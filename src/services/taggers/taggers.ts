@@ -44,11 +44,6 @@ export class Taggers extends Service {
     return this.app.queue.submit(Tagger, { ...snapshot, name, settings });
   }
 
-  async named(corpus: string, name: string): Promise<Tagger> {
-    const { id } = await this.corpora.named(corpus);
-    return this.jobs.named(Tagger, { corpusId: id, name });
-  }
-
   /** The fitted tagger behind an entity, with the corpus as it is at `revision` or later. */
   async load(entity: Tagger, revision: number): Promise<FittedTagger> {
     requireSuccess(entity);
@@ -72,8 +67,7 @@ export class Taggers extends Service {
       );
     }
     const now = async (name: string) => snapshotOf(await this.corpora.named(name));
-    const { id: corpusId } = await this.corpora.named(corpus);
-    const subject = await this.jobs.referredTo(Tagger, { corpusId, name: tagger });
+    const subject = await this.jobs.referredTo(Tagger, await this.jobs.nameIn(corpus, tagger));
     const test = testCorpus === undefined ? undefined : await now(testCorpus);
     return this.evaluations.submit(
       tagsEvaluation,
@@ -83,12 +77,8 @@ export class Taggers extends Service {
   }
 
   async update(corpus: string, name: string, changes: z.output<typeof updateTaggerInput>): Promise<Tagger> {
-    const tagger = await this.named(corpus, name);
+    const tagger = await this.jobs.named(Tagger, await this.jobs.nameIn(corpus, name));
     await this.jobs.rename(Tagger, tagger, changes.name ?? name);
     return this.jobs.get(Tagger, tagger.id);
-  }
-
-  async delete(corpus: string, name: string): Promise<string> {
-    return this.jobs.deleteNamed(Tagger, await this.named(corpus, name));
   }
 }
