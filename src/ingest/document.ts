@@ -75,11 +75,14 @@ export const documentInput = optionGroup('DocumentInput', 'A document. Only the 
   metadata: metadataInput.optional().describe('Any other fields, as a JSON object.'),
 });
 
-/** A document from a file, whose date has been read already and whose metadata is known to be an object. */
-export const parsedDocument = documentInput.extend({
-  date: z.date().optional(),
-  metadata: z.transform(storableMetadata),
-});
+/**
+ * A document from a file, whose date has been read already and whose metadata is known to be an object. Every row
+ * passes through this schema, so it is compiled.
+ */
+export const parsedDocument = z.compile(
+  documentInput.extend({ date: z.date().optional(), metadata: z.transform(storableMetadata) }),
+  { strict: true },
+);
 
 /** What a file does and does not say about its documents. Rows with the same columns share one such object. */
 export interface Provenance {

@@ -1,6 +1,6 @@
 /** Decides under which key each document of a write goes, and so which stored document it stands for, if any. */
 import { crc32 } from 'node:zlib';
-import type { DocumentInput } from '../ingest/document.js';
+import type { DocumentInput, Provenance } from '../ingest/document.js';
 import type { Hashed } from './document-content.js';
 import { Format1Rows } from './format-1-rows.js';
 import { documentBytes } from './snapshot.js';
@@ -23,7 +23,8 @@ export interface Incoming extends Hashed {
   readonly input: DocumentInput;
 }
 
-export interface Placed extends Incoming {
+export interface Placed {
+  readonly row: Incoming;
   readonly key: string;
   readonly position: number;
   readonly old?: Version;
@@ -35,6 +36,8 @@ export interface Placed extends Incoming {
 
 /** So much of a file's name goes into a key. An index entry has room for this and the longest key, in any script. */
 const FILE_CHARACTERS = 100;
+
+const prefixOf = ({ file }: Provenance) => `${file.slice(-FILE_CHARACTERS).toWellFormed()}:`;
 
 /**
  * Hides a corpus's id from the planner. Its statistics say that a new corpus is empty, so it would take any index
@@ -70,7 +73,7 @@ export class KeyAssigner {
     return position >= this.draft.firstPosition || (this.met[position >> 3] & (1 << (position & 7))) > 0;
   }
 
-  /** The batch before must have been written. */
+  /** The batch before must have been sent to the connection. */
   async place(batch: readonly Incoming[]): Promise<Placed[]> {
     this.versions = new Map();
     await this.lookUp(batch.map(({ input, hash }) => input.key ?? hash));
@@ -78,7 +81,8 @@ export class KeyAssigner {
     const byContent = batch.map((row) =>
       row.input.key === undefined ? this.contentKey(row, inBatch) : undefined,
     );
-    await this.lookUp(batch.flatMap((row, i) => this.otherKeysOf(row, byContent[i])));
+    const prefixes = await this.prefixesInUse(batch);
+    await this.lookUp(batch.flatMap((row, i) => this.otherKeysOf(row, byContent[i], prefixes)));
     const former = await this.formerKeys(batch.filter((row, i) => this.isNew(row, byContent[i])));
     await this.lookUp([...former.values()]);
     return batch.map((row, i) =>
@@ -87,10 +91,30 @@ export class KeyAssigner {
   }
 
   /** Where a row may be stored, if not under its own key or hash. */
-  private otherKeysOf(row: Incoming, contentKey?: string): string[] {
+  private otherKeysOf(row: Incoming, contentKey: string | undefined, prefixes: Set<string>): string[] {
     if (contentKey) return contentKey === row.hash ? [] : [contentKey];
     const own = this.versions.get(row.input.key!);
-    return own && cameFrom(own, row) ? [] : this.spareKeys(row);
+    const { provenance } = row.input;
+    const mayHaveSpare = own ? !cameFrom(own, row) : !provenance || prefixes.has(prefixOf(provenance));
+    return mayHaveSpare ? this.spareKeys(row) : [];
+  }
+
+  /**
+   * A row whose own key is free has a spare one only if the holder of its own was deleted since. That is rare, so it is
+   * asked once for each file whether any key begins as its spare ones do.
+   */
+  private async prefixesInUse(batch: readonly Incoming[]): Promise<Set<string>> {
+    const free = batch.filter(({ input: { key } }) => key !== undefined && !this.versions.has(key));
+    const files = new Set(free.flatMap(({ input }) => input.provenance ?? []));
+    if (this.written || files.size === 0) return new Set();
+    const used = await query<{ prefix: string }>(
+      this.connection,
+      sql`SELECT prefix FROM unnest(${[...files].map(prefixOf)}::text[]) AS prefix, LATERAL (
+            SELECT key FROM documents WHERE corpus_id = ${unforeseen(this.draft.corpusId)} AND key >= prefix
+            ORDER BY key LIMIT 1) AS next
+          WHERE starts_with(key, prefix)`,
+    );
+    return new Set(used.map(({ prefix }) => prefix));
   }
 
   /** Whether a row of a file has no document, as far as its keys tell. Format 1 guessed fewer key columns. */
@@ -126,7 +150,7 @@ export class KeyAssigner {
     const { mode } = this;
     if (!provenance) return mode === 'add' ? [`${key}:${hash}`] : [];
     if (!provenance.isKeyGuessed && mode !== 'add' && mode !== 'replace') return [];
-    const inFile = `${provenance.file.slice(-FILE_CHARACTERS).toWellFormed()}:${key}`;
+    const inFile = prefixOf(provenance) + key;
     return [inFile, `${inFile}:${hash}`];
   }
 
@@ -157,8 +181,7 @@ export class KeyAssigner {
       this.versions.set(key, { key, position, hash, rowHash: hash, file, bytes });
       this.written?.add(key);
     }
-    // V8 copies an object many times slower when it is spread first and then given more fields.
-    return { key, position, old, isKnown, isRepeat, ...row };
+    return { row, key, position, old, isKnown, isRepeat };
   }
 
   /** Asking for a range in order leaves the planner no choice but the index of keys. */

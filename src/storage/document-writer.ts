@@ -19,6 +19,10 @@ export interface WriteCounts {
 /** A statement of this size holds the embedded database for some tens of milliseconds. */
 const BATCH = { items: 1000, size: 2 ** 20 };
 
+const lostEdits = (count: number) =>
+  `${count} of the removed documents had been edited, and their edits go with them. ` +
+  'A row keeps its edits through a change of its text only if it has a key.';
+
 /** A version to store. */
 interface NewVersion extends Hashed {
   readonly key: string;
@@ -29,13 +33,17 @@ interface NewVersion extends Hashed {
 
 /**
  * Builds the next revision of a corpus in short statements that no reader sees, and publishes it in one. The
- * connection must hold the corpus's write lock.
+ * connection must hold the corpus's write lock, and run its statements in the order in which they are given.
  */
 export class DocumentWriter {
   readonly counts: WriteCounts = { added: 0, updated: 0, unchanged: 0, deleted: 0 };
+  /** What the counts do not show. It is whole after `finish`. */
+  readonly warnings: string[] = [];
   private readonly keys: KeyAssigner;
   private readonly files = new Map<string, Provenance>();
   private clashes?: Clashes;
+  /** The statement that stores the latest batch. The next batch is made ready while it runs. */
+  private storing?: Promise<unknown>;
 
   private constructor(
     private readonly connection: Connection,
@@ -62,11 +70,14 @@ export class DocumentWriter {
   /** Adds documents. The writer's mode says what becomes of those whose keys are taken. */
   async put(documents: readonly DocumentInput[]): Promise<void> {
     function* incoming(): Generator<Incoming> {
-      for (const input of documents) yield { input, ...hashed(input) };
+      for (const input of documents) {
+        const { content, hash, size } = hashed(input);
+        yield { input, content, hash, size };
+      }
     }
     for (const batch of batchesOf(incoming(), ({ size }) => size, BATCH)) {
       const placed = await this.keys.place(batch);
-      for (const { input } of placed)
+      for (const { input } of batch)
         if (input.provenance) this.files.set(input.provenance.file, input.provenance);
       const unknown = placed.filter(({ isKnown }) => !isKnown);
       this.counts.unchanged += placed.length - unknown.length;
@@ -93,6 +104,7 @@ export class DocumentWriter {
   /** Ends the changes with what only the whole of them decides: which rows a replaced file has lost. */
   async finish(): Promise<void> {
     if (this.mode === 'replace') await this.removeUnmet();
+    await this.storing;
   }
 
   /** Why the revision cannot be published, if it cannot. */
@@ -100,7 +112,7 @@ export class DocumentWriter {
     return this.clashes && clashingKeys(this.clashes, this.mode);
   }
 
-  /** Returns the new revision, unless nothing has changed. */
+  /** Follows `finish`. Returns the new revision, unless nothing has changed. */
   async publish(): Promise<Snapshot | undefined> {
     if (this.refusal) throw this.refusal;
     const { added, updated, deleted } = this.counts;
@@ -135,7 +147,7 @@ export class DocumentWriter {
   }
 
   private async putPlaced(rows: readonly Placed[]): Promise<void> {
-    const toMerge = rows.flatMap(({ old, input }) => (old && input.provenance ? old.position : []));
+    const toMerge = rows.flatMap(({ old, row }) => (old && row.input.provenance ? old.position : []));
     const stored = toMerge.length > 0 ? await this.latest(sql`position = ANY(${toMerge})`) : [];
     const byPosition = new Map(stored.map((version) => [version.position, version]));
     const versions = rows.flatMap((row) => {
@@ -147,9 +159,9 @@ export class DocumentWriter {
   }
 
   /** What to store for a row, if anything. `stored` is the document that a row of a file is to change. */
-  private versionOf(row: Placed, stored?: StoredContent): NewVersion | undefined {
-    const { key, position, old, input, isRepeat } = row;
-    const { provenance } = input;
+  private versionOf(placed: Placed, stored?: StoredContent): NewVersion | undefined {
+    const { row, key, position, old, isRepeat } = placed;
+    const { provenance, origin } = row.input;
     const next = provenance && stored ? merged(stored, row.content, provenance) : row;
     if (next.hash === old?.hash) return undefined;
 
@@ -161,7 +173,7 @@ export class DocumentWriter {
       (this.clashes ??= { count: 0, key, file: provenance.file }).count++;
       if (isRepeat) return undefined;
     }
-    if (isRepeat) throw duplicateKey(key, input.origin);
+    if (isRepeat) throw duplicateKey(key, origin);
     // A document belongs to the file that brought its text.
     const file = provenance && (isOtherText || !old?.file) ? provenance.file : (old?.file ?? '');
     return {
@@ -191,16 +203,17 @@ export class DocumentWriter {
     const rows = versions.map(({ key, position, hash, rowHash, file, content }) => {
       return { position, key, hash, row_hash: rowHash === hash ? undefined : rowHash, file, ...content };
     });
-    await query(
-      this.connection,
-      sql`WITH retired AS (
+    const statement = sql`WITH retired AS (
             UPDATE documents SET removed_in = ${revision}, removed_at = now()
             WHERE corpus_id = ${unforeseen(corpusId)} AND position = ANY(${replaced}) AND removed_in IS NULL)
           INSERT INTO documents (corpus_id, added_in, position, key, hash, row_hash, file, title, text, tags, date, url, metadata)
           SELECT ${corpusId}, ${revision}, * FROM jsonb_to_recordset(${JSON.stringify(rows)}) AS row (
             position integer, key text, hash text, row_hash text, file text,
-            title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`,
-    );
+            title text, text text, tags text[], date timestamptz, url text, metadata jsonb)`;
+    await this.storing;
+    this.storing = query(this.connection, statement);
+    // A failure is thrown by the next batch, or by `finish`.
+    this.storing.catch(() => {});
   }
 
   /** Deletes what the files of this write brought before, and no longer have. */
@@ -226,6 +239,7 @@ export class DocumentWriter {
       if (successors.has(position)) await this.passOnEdits(position, successors.get(position)!);
       await this.retire(sql`position = ${position}`);
     }
+    if (successors.size < edited.length) this.warnings.push(lostEdits(edited.length - successors.size));
   }
 
   /** Gives a document that this write added the fields of an older one for which its file has no column. */

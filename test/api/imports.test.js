@@ -1,3 +1,4 @@
+import { Documents } from '#dist/services/corpora/documents';
 import { Imports } from '#dist/services/imports/imports';
 import { useServer } from '../support/server.js';
 
@@ -81,6 +82,37 @@ test('replacing a file without ids keeps the edits of a row whose text is the sa
     { text: 'New row', tags: [], metadata: { stars: 4 } },
     { text: 'Cold tea', tags: ['Cold tea'], metadata: { stars: 5 } },
   ]);
+});
+
+test('replacing a file warns of the edits that go with a removed row, in a preview too', async () => {
+  await upload('reworded', 'a.csv', 'text\nA tpyo\nCold tea\n');
+  for (const { key } of await documentsOf('reworded')) await edit('reworded', key, { tags: ['mine'] });
+  const sources = [{ name: 'a.csv', open: () => [Buffer.from('text\nA typo\nCold tea\n')] }];
+  const imports = api.app.use(Imports);
+  const warnings = [expect.stringMatching(/^1 of the removed .* edited/)];
+  expect(await imports.preview(sources, { mode: 'replace' }, undefined, 'reworded')).toMatchObject({
+    warnings,
+  });
+  expect(await imports.import('reworded', sources, { mode: 'replace' })).toMatchObject({ warnings });
+});
+
+test('a row that was added under a spare key is still known once its own key is free', async () => {
+  await upload('freed', 'jan.csv', JANUARY);
+  await upload('freed', 'feb.csv', FEBRUARY, { mode: 'add' });
+  await api.app.use(Documents).delete('freed', ['1', '2']);
+  expect(await upload('freed', 'feb.csv', FEBRUARY)).toEqual([0, 0, 2, 0]);
+});
+
+test.each([1, 3])('nothing is stored if the database refuses batch %i of 3', async (batch) => {
+  const corpus = `refused-${batch}`;
+  await upload(corpus, 'jan.csv', JANUARY);
+  // No reader lets a NUL through, and PostgreSQL cannot store one.
+  const rows = Array.from({ length: 3000 }, (_, row) => ({
+    text: row === 1000 * batch - 1 ? '\0' : `Row ${row}`,
+  }));
+  await expect(api.app.use(Documents).add(corpus, rows)).rejects.toThrow();
+  expect(await upload(corpus, 'more.csv', 'text\nRow 1\n')).toEqual([1, 0, 0, 0]);
+  expect(await documentsOf(corpus)).toHaveLength(3);
 });
 
 test('a file without a name cannot be replaced', async () => {

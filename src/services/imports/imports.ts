@@ -28,6 +28,7 @@ export interface Forecast {
   changes?: Changes;
   /** The message with which it would be refused. */
   refusal?: string;
+  warnings?: string[];
 }
 
 type Batches = AsyncIterator<DocumentInput[], void>;
@@ -54,7 +55,7 @@ export class Imports extends Service {
     const found = await preview(sources, options, context, async (documents) => {
       forecast = await this.forecast(corpus, documents[Symbol.asyncIterator](), { mode, signal });
     });
-    return { ...found, ...forecast };
+    return { ...found, ...forecast, warnings: [...(forecast.warnings ?? []), ...found.warnings] };
   }
 
   /** Imports files as one revision. The corpus is created if need be, and is not left behind by a failure. */
@@ -70,8 +71,10 @@ export class Imports extends Service {
     try {
       // Most faults show in the first batch, and a slow sender keeps no other writer waiting until then.
       const first = await batches.next();
-      const counts = await this.write(name, (writer) => copy(first, batches, writer), { mode, signal });
-      return { ...changesOf(counts), files: reader.files, warnings: reader.warnings };
+      let writer!: DocumentWriter;
+      await this.write(name, (begun) => copy(first, batches, (writer = begun)), { mode, signal });
+      const warnings = [...writer.warnings, ...reader.warnings];
+      return { ...changesOf(writer.counts), files: reader.files, warnings };
     } finally {
       batches.return().catch(() => {});
     }
@@ -82,15 +85,16 @@ export class Imports extends Service {
     const corpus = await this.corpora.find(name);
     // A fault in the first rows is the preview's own, and one further on is what the import would meet.
     const first = await batches.next();
-    let refusal: string | undefined;
     try {
       if (!corpus?.documentCount) return { changes: await asNew(first, batches) };
-      const rehearse = async (writer: DocumentWriter) => {
-        await copy(first, batches, writer);
-        refusal = writer.refusal?.message;
+      let writer!: DocumentWriter;
+      const rehearse = (begun: DocumentWriter) => copy(first, batches, (writer = begun));
+      await this.documents.write(corpus, rehearse, { ...settings, preview: true });
+      return {
+        changes: changesOf(writer.counts),
+        refusal: writer.refusal?.message,
+        warnings: writer.warnings,
       };
-      const counts = await this.documents.write(corpus, rehearse, { ...settings, preview: true });
-      return { changes: changesOf(counts), refusal };
     } catch (error) {
       if (!(error instanceof LatentError) || settings.signal?.aborted) throw error;
       return { refusal: error.message };
@@ -103,7 +107,7 @@ export class Imports extends Service {
     name: string,
     change: (writer: DocumentWriter) => Promise<void>,
     settings: WriteSettings,
-  ): Promise<WriteCounts> {
+  ): Promise<void> {
     const { corpora } = this;
     const { corpus, created } = await corpora.ensure(name);
     const state = this.underWay.get(corpus.id) ?? { imports: 0, created };
@@ -111,9 +115,8 @@ export class Imports extends Service {
     state.imports++;
     state.created ||= created;
     try {
-      const counts = await this.documents.write(corpus, change, settings);
+      await this.documents.write(corpus, change, settings);
       state.created = false;
-      return counts;
     } finally {
       if (--state.imports === 0) {
         this.underWay.delete(corpus.id);
