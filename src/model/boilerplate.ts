@@ -1,6 +1,7 @@
 /**
  * Boilerplate is a sentence or line that many documents repeat around their own text: a footer, a signature, a
- * licence. It keeps to one end, or is a small part of each. A stock answer is neither, since it also stands alone.
+ * licence. It keeps to one end, or is a small part of each. A stock answer is neither, since it also stands alone. Nor is
+ * a sentence that runs on in the line of a short answer and is much of what it says, unless most documents have it.
  */
 import { sum } from '../math/matrix.js';
 import type { Sentences } from './sentences.js';
@@ -23,6 +24,8 @@ const MOSTLY_OWN = 0.8;
 const COPY_OWN_SHARE = 1 / 5;
 const COPY_OWN_LENGTH = 1 / 3;
 const LEAST_OWN_WORDS = 4;
+/** What this share of all documents repeat was put there by a program, wherever it stands. */
+const MOST_DOCUMENTS = 0.5;
 
 /** Where a repeated sentence was found, summed over the documents that have it. */
 class Sightings {
@@ -30,6 +33,7 @@ class Sightings {
   asFooter = 0;
   asHeader = 0;
   asNotice = 0;
+  asRemark = 0;
   ownWords = 0;
   words = 0;
 }
@@ -45,20 +49,21 @@ export function findBoilerplate(sentences: Sentences): Set<number> {
   const usualLength = ownLengths.sort()[ownLengths.length >> 1];
 
   const found = new Set<number>();
-  for (const [hash, { documents, asFooter, asHeader, asNotice, ownWords, words }] of sightings) {
+  for (const [hash, { documents, asFooter, asHeader, asNotice, asRemark, ownWords, words }] of sightings) {
     const constant = Math.max(asFooter, asHeader, asNotice) >= CONSTANCY * documents;
     const ownLength = ownWords / documents;
     const copied =
       ownWords < COPY_OWN_SHARE * words &&
       ownLength < Math.max(LEAST_OWN_WORDS, COPY_OWN_LENGTH * usualLength);
-    if (documents >= least && constant && !copied) found.add(hash);
+    const said = asRemark > documents / 2 && documents < MOST_DOCUMENTS * sentences.documentCount;
+    if (documents >= least && constant && !copied && !said) found.add(hash);
   }
   return found;
 }
 
 /** Notes where the repeated sentences of a document lie among its own, which are its rarest. Returns its own words. */
 function sight(
-  { hashes, lengths }: ReturnType<Sentences['of']>,
+  { hashes, lengths, opensLine }: ReturnType<Sentences['of']>,
   repeated: ReadonlyMap<number, number>,
   sightings: Map<number, Sightings>,
 ): number {
@@ -86,6 +91,8 @@ function sight(
     if (before > 0 && after <= Math.min(before, WORDS_BEYOND)) total.asFooter++;
     if (after > 0 && before <= Math.min(after, WORDS_BEYOND) && (long || inBlock)) total.asHeader++;
     if (long && ownWords >= MOSTLY_OWN * words) total.asNotice++;
+    const sharesLine = opensLine[i] === 0 || opensLine[i + 1] === 0;
+    if (sharesLine && !inBlock && ownWords < MOSTLY_OWN * words) total.asRemark++;
   });
   return ownWords;
 }

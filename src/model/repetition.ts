@@ -31,7 +31,7 @@ export async function findRepetition(source: DocumentSource, signal?: AbortSigna
   const sentences = new Sentences();
   const sketches = new Sketches();
   const survey = (text: string) => {
-    sentences.add(words.read(text));
+    sentences.add(text, words.read(text));
     sketches.set(sketches.lengths.length, words);
   };
   await forEachText(textsOf(read()), survey, signal);

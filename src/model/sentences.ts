@@ -52,19 +52,26 @@ export class Sentences {
   /** The hash of each one's last `TAIL_WORDS` words. */
   private tails = new Int32Array(1024);
   private lengths = new Int32Array(1024);
+  /** 1 for each that begins a line. */
+  private opensLine = new Uint16Array(1024);
   private readonly offsets = [0];
 
   get documentCount(): number {
     return this.offsets.length - 1;
   }
 
-  /** Takes in the next document. */
-  add(words: RoughWords): void {
+  /** Takes in the next document, and the words that were read from it. */
+  add(text: string, words: RoughWords): void {
     let size = this.offsets.at(-1)!;
     this.hashes = withRoom(this.hashes, size + words.length);
     this.tails = withRoom(this.tails, size + words.length);
     this.lengths = withRoom(this.lengths, size + words.length);
+    this.opensLine = withRoom(this.opensLine, size + words.length);
+    let lineStart = 0;
     forEachSentence(words, (from, to) => {
+      const opensLine = lineStart <= words.starts[from];
+      if (opensLine) lineStart = text.indexOf('\n', words.starts[from]) + 1 || text.length;
+      this.opensLine[size] = Number(opensLine);
       let hash = 0;
       for (let word = to - 1; word >= from; word--) {
         hash = mix(hash, words.hashes[word]);
@@ -76,11 +83,15 @@ export class Sentences {
     this.offsets.push(size);
   }
 
-  /** The hashes of a document's sentences, and their numbers of words. */
-  of(document: number): { hashes: Int32Array; lengths: Int32Array } {
+  /** The hashes of a document's sentences, their numbers of words, and which of them begin a line. */
+  of(document: number): { hashes: Int32Array; lengths: Int32Array; opensLine: Uint16Array } {
     const from = this.offsets[document];
     const to = this.offsets[document + 1];
-    return { hashes: this.hashes.subarray(from, to), lengths: this.lengths.subarray(from, to) };
+    return {
+      hashes: this.hashes.subarray(from, to),
+      lengths: this.lengths.subarray(from, to),
+      opensLine: this.opensLine.subarray(from, to),
+    };
   }
 
   /** The sentences that occur at least so often, and how often. */

@@ -165,6 +165,17 @@ describe('boilerplate', () => {
     expect((await findRepetition(answers)).boilerplate).toEqual([]);
   });
 
+  test('is not a sentence that ends some short answers, unless it has a line to itself', async () => {
+    const short = plantedTexts({ length: 8 });
+    const listed = async (ending) => {
+      const answers = short.map((text, i) => (i % 5 === 0 ? text + ending : text));
+      return (await findRepetition(answers)).boilerplate.map(({ text }) => text);
+    };
+    expect(await listed('. The parcel came late.')).toEqual([]);
+    expect(await listed('. It took much longer than I had been told it would.')).toEqual([]);
+    expect(await listed('.\nSent from my phone')).toEqual(['Sent from my phone']);
+  });
+
   test('makes no topic and moves no mixture, also after a model is saved', async () => {
     const letter = 'please delete the message and tell the sender';
     const model = TopicModel.load((await fit([...mail, letter, `${letter} now`], lda(4), one)).save());
