@@ -27,7 +27,7 @@ const TELLING_WORDS = {
 };
 const UNDECLARED = 'feeds/uolNoticias.rss';
 
-const { sources, skipped } = await findFiles([dataPath('web')]);
+const { sources, skipped } = findFiles([dataPath('web')]);
 assert.deepEqual([sources.length, skipped], [31, []]);
 
 let total = 0;

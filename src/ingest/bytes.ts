@@ -21,8 +21,8 @@ export async function peek(source: Bytes, size = 2 * CHUNK) {
     length += next.value.length;
   }
   async function* bytes() {
-    yield* taken;
-    yield* { [Symbol.asyncIterator]: () => iterator };
+    for (const chunk of taken) yield chunk;
+    if (length >= size) yield* { [Symbol.asyncIterator]: () => iterator };
   }
   return {
     head: Buffer.concat(taken, Math.min(length, size)),
@@ -42,6 +42,19 @@ export async function* capped(source: Bytes | Iterable<Uint8Array>, limit: numbe
     }
     for (let start = 0; start < chunk.length; start += CHUNK) yield chunk.subarray(start, start + CHUNK);
   }
+}
+
+/** All the bytes, in memory that other threads can read without a copy. */
+export async function collected(source: Bytes): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    chunks.push(chunk);
+    size += chunk.length;
+  }
+  const bytes = Buffer.from(new SharedArrayBuffer(size));
+  for (const chunk of chunks.reverse()) bytes.set(chunk, (size -= chunk.length));
+  return bytes;
 }
 
 /** Undoes gzip, which is known by its first two bytes (RFC 1952) whatever the file is called. */

@@ -1,6 +1,6 @@
 import { matchName } from './columns/cells.js';
 import { Mapping, type RowSource } from './columns/mapping.js';
-import { FIELDS } from './columns/names.js';
+import { chosenColumn, FIELDS } from './columns/names.js';
 import { chosenPlan, missingColumn } from './columns/plan.js';
 import { FirstRows } from './columns/sample.js';
 import { orderShownBy } from './dates.js';
@@ -45,7 +45,7 @@ export class Converter {
   *finish(): Iterable<DocumentInput> {
     if (this.first.rows.length > 0) this.judgeFirstRows();
     yield* this.release();
-    if (this.mappings.length === 0) return;
+    if (this.mappings.length === 0 || !FIELDS.some((field) => chosenColumn(field, this.options))) return;
     const names = [...new Set(this.mappings.flatMap(({ names }) => names))];
     const { columns } = chosenPlan(names, this.options);
     for (const field of FIELDS) {

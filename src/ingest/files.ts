@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+/** Files on disk. The calls are synchronous, as waiting for the thread pool costs far more than reading a small file. */
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LatentError, quote } from '../errors.js';
 import { formatOfName } from './format.js';
@@ -15,18 +15,31 @@ function unreadable(path: string, error: unknown): LatentError {
   return new LatentError('BAD_FILE', `${quote(path)} cannot be read (${code}). Check its permissions.`);
 }
 
-const orExplain = <Result>(path: string, work: Promise<Result>) =>
-  work.catch((error) => Promise.reject(unreadable(path, error)));
-
-function fileSource(name: string, path: string, size: number): FileSource {
-  async function* open() {
-    try {
-      yield* createReadStream(name);
-    } catch (error) {
-      throw unreadable(name, error);
-    }
+function orExplain<Result>(path: string, work: (path: string) => Result): Result {
+  try {
+    return work(path);
+  } catch (error) {
+    throw unreadable(path, error);
   }
-  return { name, path, size, open };
+}
+
+/** Every file is read through this buffer, as large as a stream's. */
+const room = Buffer.alloc(64 * 1024);
+
+function* chunksOf(name: string): Iterable<Uint8Array> {
+  const file = orExplain(name, () => openSync(name, 'r'));
+  const read = () => orExplain(name, () => readSync(file, room));
+  try {
+    for (let size = read(); size > 0; size = read()) yield Buffer.from(room.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+}
+
+const statOf = (path: string) => orExplain(path, () => statSync(path));
+
+function fileSource(name: string, path: string, inFolder?: boolean): FileSource {
+  return { name, path, inFolder, size: statOf(name).size, open: () => chunksOf(name) };
 }
 
 /** Hidden files, Office's lock files and installed packages are nobody's writing. */
@@ -42,28 +55,24 @@ export const skippedWarning = (skipped: string[]) =>
  * The files that `paths` name, with folders searched in name order. Those that cannot be imported are `skipped`.
  * Links are not followed in a folder, as they may lead out of it.
  */
-export async function findFiles(paths: string[], anyName = false) {
+export function findFiles(paths: string[], anyName = false) {
   const sources: FileSource[] = [];
   const skipped: string[] = [];
 
-  async function search(folder: string, prefix: string) {
-    const entries = await orExplain(folder, readdir(folder, { withFileTypes: true }));
+  function search(folder: string, prefix: string) {
+    const entries = orExplain(folder, () => readdirSync(folder, { withFileTypes: true }));
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const name = join(folder, entry.name);
       if (isClutter(entry.name)) continue;
-      if (entry.isDirectory()) await search(name, `${prefix}${entry.name}/`);
+      if (entry.isDirectory()) search(name, `${prefix}${entry.name}/`);
       else if (!entry.isFile() || !isImportable(name, anyName)) skipped.push(name);
-      else {
-        const { size } = await orExplain(name, stat(name));
-        sources.push({ ...fileSource(name, prefix + entry.name, size), inFolder: true });
-      }
+      else sources.push(fileSource(name, prefix + entry.name, true));
     }
   }
 
   for (const path of paths) {
-    const found = await orExplain(path, stat(path));
-    if (found.isDirectory()) await search(path, '');
-    else sources.push(fileSource(path, basename(path), found.size));
+    if (statOf(path).isDirectory()) search(path, '');
+    else sources.push(fileSource(path, basename(path)));
   }
   return { sources, skipped };
 }

@@ -34,10 +34,13 @@ const CONVERT = 'Unpack it, or save it as xlsx, CSV, JSON, docx, PDF or text';
 const extensionOf = (name: string) =>
   /^\.\d*[a-z]\w*$/.exec(extname(name.toLowerCase().replace(/\.gz$/, '')))?.[0] ?? '';
 
-export function formatOfName(name: string): Format | undefined {
-  const extension = extensionOf(name);
-  return (Object.keys(EXTENSIONS) as Format[]).find((format) => EXTENSIONS[format]!.includes(extension));
-}
+const FORMATS_BY_EXTENSION = new Map(
+  Object.entries(EXTENSIONS).flatMap(([format, all]) =>
+    all.map((extension) => [extension, format as Format]),
+  ),
+);
+
+export const formatOfName = (name: string) => FORMATS_BY_EXTENSION.get(extensionOf(name));
 
 /** The format of a file that is not text, by its first bytes. A zip archive may be a workbook or a Word document. */
 function formatOfBytes(head: Buffer, named: Format | undefined): Format | undefined {
@@ -77,16 +80,19 @@ function formatOfText(head: string, options: ImportOptions): Format | undefined 
   return describesTable(options) || findDialect(head, options).isEvident ? 'csv' : undefined;
 }
 
+/** One of the first lines has a separator with no space after it, or the very first is a list of short names. */
+const MAY_HAVE_HEADER = /^(([^\n]*\n){0,5}?[^\n]*[,;|](?! |\n|\d)|[^\n,;]{1,30}([,;] [^\n,;.]{1,30})+\n)/;
+
 /** Reference lists, chats and tables are all exported as .txt files. Prose has commas too, but with spaces, and unevenly. */
 function formatOfTextFile(head: string, options: ImportOptions): Format {
   if (referenceStyleOf(head)) return 'references';
   if (isChat(head)) return 'chat';
   const hasTabs =
+    head.includes('\t') &&
     /^([^\n]*\n){0,5}?[^\n]*\S *\t/.test(head.slice(0, 10_000)) &&
     findDialect(head, { ...options, delimiter: '\t' }).isEvident;
   if (hasTabs || describesTable(options)) return 'tsv';
-  const mayHaveHeader = /^([^\n]*\n){0,5}?[^\n]*[,;|]"?\p{L}/u.test(head.slice(0, 10_000));
-  return mayHaveHeader && findDialect(head, options).isCertain ? 'csv' : 'text';
+  return MAY_HAVE_HEADER.test(head.slice(0, 10_000)) && findDialect(head, options).isCertain ? 'csv' : 'text';
 }
 
 /** Plain text on standard input is a list of documents. Of a file that could be anything, the user is asked. */

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path/posix';
-import { buffer, text as wholeText } from 'node:stream/consumers';
-import { capped, type Bytes } from './bytes.js';
+import { text as wholeText } from 'node:stream/consumers';
+import { capped, collected, type Bytes } from './bytes.js';
 import type { RowSource } from './columns/mapping.js';
 import { decode, decodeHead } from './decoding.js';
 import { readChat } from './formats/chat.js';
@@ -10,7 +10,7 @@ import { readJson, readJsonGrid, readJsonLines } from './formats/json.js';
 import { JsonLayout } from './formats/json-layouts.js';
 import { readLines } from './formats/lines.js';
 import { readReferences } from './formats/references.js';
-import { limits } from './limits.js';
+import { inMegabytes, isOverpacked, limits } from './limits.js';
 import type { ImportOptions } from './options.js';
 import type { ParserThread } from './parser-thread.js';
 import { unpack, type PackedFile } from './parsers.js';
@@ -39,7 +39,7 @@ export async function* rowsOf(
   const { source, bytes, format, encoding = 'utf-8', warnings } = file;
   const text = (limit = limits.file) => decode(capped(bytes, limit), encoding, options.badBytes);
   const head = () => decodeHead(file.head, encoding, options.badBytes);
-  const allBytes = () => buffer(capped(bytes, limits.wholeFile));
+  const allBytes = () => collected(capped(bytes, limits.wholeFile));
   const oneDocument = (fields: object) => {
     const path = source.path ?? source.name;
     return [rowFrom({ file: path, folder: path.includes('/') ? dirname(path) : '', ...fields })];
@@ -90,6 +90,20 @@ export async function* rowsOf(
     case 'xlsx':
       return yield* unpacked(await parser.run('workbook', await allBytes(), options));
     case 'parquet':
-      return yield* unpacked(await parser.run('parquet', await allBytes()));
+      return yield* readParquet(await allBytes(), parser);
+  }
+}
+
+/** The bytes are held whole, since a Parquet file lists its row groups at its end. */
+async function* readParquet(bytes: Uint8Array, parser: ParserThread): AsyncIterable<Row[]> {
+  let size = 0;
+  for (const part of await parser.run('parquet', bytes)) {
+    const packed = await parser.run('parquetPart', bytes.subarray(part.start, part.end), part);
+    for (const batch of packed.batches) size += batch.length;
+    if (size > limits.file || isOverpacked(size, bytes.length)) {
+      const message = `the file unpacks to over ${inMegabytes(size)}, which is too much. Split it, or save it as JSON Lines.`;
+      throw new FileFault(message, undefined, 'LIMIT_EXCEEDED');
+    }
+    yield* unpack(packed);
   }
 }

@@ -1,6 +1,7 @@
 /** The parsers that take a whole file in one step, and so run on another thread under limits of time and memory. */
 import { LatentError, messageOf } from '../errors.js';
 import type { ResultRules } from './crawl/options.js';
+import type { Part } from './formats/parquet.js';
 import type { ImportOptions } from './options.js';
 import { FileFault, sizeOf, type ParsedFile, type Row } from './rows.js';
 
@@ -41,8 +42,9 @@ export const parsers = {
     packed((await import('./formats/feed.js')).parseFeed(xml, base)),
   workbook: async (bytes: Uint8Array, options: ImportOptions) =>
     packed(await (await import('./formats/workbook.js')).parseWorkbook(bytes, options)),
-  parquet: async (bytes: Uint8Array) =>
-    packed({ rows: (await import('./formats/parquet.js')).readParquet(bytes), warnings: [] }),
+  parquet: async (bytes: Uint8Array) => (await import('./formats/parquet.js')).partsOf(bytes),
+  parquetPart: async (bytes: Uint8Array, part: Part) =>
+    packed({ rows: (await import('./formats/parquet.js')).readPart(bytes, part), warnings: [] }),
   pdf: async (bytes: Uint8Array) => (await import('./formats/pdf.js')).parsePdf(bytes),
   word: async (bytes: Uint8Array) => (await import('./formats/word.js')).parseWord(bytes),
   visit: async (html: string, url: string, rules?: ResultRules) =>
@@ -53,7 +55,7 @@ export type Parsers = typeof parsers;
 
 /** How many times its own size a parser's input unpacks to. Compressed formats hold about ten times their size. */
 export const expansionOf = (parser: string): number =>
-  /^(workbook|word|parquet|pdf)$/.test(parser) ? 10 : 1;
+  /^(workbook|word|parquetPart|pdf)$/.test(parser) ? 10 : 1;
 
 export type PlainFault = Pick<FileFault, 'message' | 'place' | 'code'>;
 

@@ -1,7 +1,6 @@
-import { buffer } from 'node:stream/consumers';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
-import { capped, peek, unpacked } from './bytes.js';
+import { capped, collected, peek, unpacked } from './bytes.js';
 import { Converter } from './conversion.js';
 import type { DocumentInput } from './document.js';
 import { isClutter, isImportable, skippedWarning } from './files.js';
@@ -32,11 +31,10 @@ type Documents = AsyncIterable<Iterable<DocumentInput>>;
 export class DocumentReader implements AsyncIterable<DocumentInput[]> {
   /** What was left out, and why. A file's warnings and reports are added when it is closed. */
   readonly warnings: string[] = [];
-  /** How the files were read. */
-  readonly files: FileReport[] = [];
   /** The first file, as far as it has been read. */
   first?: OpenFile;
 
+  private readonly reports = new Map<string, FileReport>();
   private readonly options: ImportOptions;
   private readonly parser: ParserThread;
 
@@ -47,6 +45,11 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
   ) {
     this.options = parseOptions(importOptions, options, 'options');
     this.parser = context.parser ?? new ParserThread();
+  }
+
+  /** How the files were read. */
+  get files(): FileReport[] {
+    return [...this.reports.values()];
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<DocumentInput[], void> {
@@ -82,10 +85,9 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
       const peeked = await peek(unpacked(capped(source.open(), limits.file)));
       const { head, bytes } = peeked;
       close = peeked.close;
-      const file: OpenFile = {
-        ...{ source, head, bytes, warnings, name: source.name, file: archive ?? source.path ?? source.name },
-        ...identify(source, head, options, warnings),
-      };
+      const { name, path = name } = source;
+      const { format, encoding } = identify(source, head, options, warnings);
+      const file: OpenFile = { source, head, bytes, warnings, name, file: archive ?? path, format, encoding };
       if (file.format !== 'zip') yield* this.documentsInFile(file, options);
       else if (archive) warnings.add('left out this archive inside an archive. Unpack it first.');
       else yield* this.documentsInArchive(file, options);
@@ -112,7 +114,7 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
       const isEmpty = converter.mappings.every(({ documentCount }) => documentCount === 0);
       if (isEmpty && file.warnings.list().length === 0) file.warnings.add('the file holds no text.');
     } finally {
-      for (const report of reportsOf(file, converter.mappings)) addReport(this.files, report);
+      for (const report of reportsOf(file, converter.mappings)) addReport(this.reports, report);
     }
   }
 
@@ -120,7 +122,10 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
   private async *documentsInArchive(archive: OpenFile, given: ImportOptions): Documents {
     const options = { ...given, format: given.format === 'zip' ? undefined : given.format };
     const { membersOf } = await import('./formats/zip.js');
-    const members = await membersOf(await buffer(capped(archive.bytes, limits.wholeFile)), options.encoding);
+    const members = await membersOf(
+      await collected(capped(archive.bytes, limits.wholeFile)),
+      options.encoding,
+    );
     const listed = members.filter(({ path }) => !path.split('/').some(isClutter));
     const skipped = listed.filter(({ path }) => !isImportable(path, Boolean(options.format)));
     if (skipped.length === listed.length) {

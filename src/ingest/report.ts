@@ -1,5 +1,5 @@
 import type { Mapping } from './columns/mapping.js';
-import type { Field } from './columns/names.js';
+import { byField, FIELDS, type Field } from './columns/names.js';
 import type { OpenFile } from './open-file.js';
 import type { Format } from './options.js';
 
@@ -26,20 +26,23 @@ export function reportsOf(
   mappings: Mapping[],
 ): FileReport[] {
   const lists = json?.lists?.length ? json.lists : undefined;
-  return mappings.map(({ sheet, used, documentCount }) => {
-    const uses = Object.entries(used).map(([field, names]) => [field, [...names]]);
-    const columns = Object.fromEntries(uses);
+  return mappings.map(({ sheet, used, usedAsMetadata, documentCount }) => {
+    const columns = Object.assign(
+      byField((field) => [...used[field]]),
+      { metadata: [...usedAsMetadata] },
+    );
     return { file: name, fileCount: 1, format, encoding, delimiter, sheet, lists, columns, documentCount };
   });
 }
 
 const signatureOf = ({ format, encoding, delimiter, sheet, lists, columns }: FileReport) =>
-  JSON.stringify([format, encoding, delimiter, sheet, lists, { ...columns, metadata: [] }]);
+  JSON.stringify([format, encoding, delimiter, sheet, lists, FIELDS.map((field) => columns[field])]);
 
-export function addReport(reports: FileReport[], report: FileReport): void {
+/** `reports` are held by how their files were read. */
+export function addReport(reports: Map<string, FileReport>, report: FileReport): void {
   const signature = signatureOf(report);
-  const alike = reports.find((other) => signatureOf(other) === signature);
-  if (!alike) return void (reports.length < MOST_REPORTS && reports.push(report));
+  const alike = reports.get(signature);
+  if (!alike) return void (reports.size < MOST_REPORTS && reports.set(signature, report));
   alike.fileCount++;
   alike.documentCount += report.documentCount;
   alike.columns.metadata = [...new Set([...alike.columns.metadata, ...report.columns.metadata])];

@@ -198,7 +198,7 @@ test('a folder is read in name order, without hidden files, links or unknown for
     };
     for (const [name, content] of Object.entries(files)) writeFileSync(`${folder}/${name}`, content);
     symlinkSync(folder, `${folder}/loop`);
-    const { sources, skipped } = await findFiles([folder]);
+    const { sources, skipped } = findFiles([folder]);
     expect(skipped).toEqual([`${folder}/e.png`, `${folder}/loop`]);
     expect(await drain(new DocumentReader(sources))).toEqual([
       { text: 'A' },
@@ -209,7 +209,7 @@ test('a folder is read in name order, without hidden files, links or unknown for
       {},
       { tags: ['sport'] },
     ]);
-    await expect(findFiles([`${folder}/nothing`])).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    expect(() => findFiles([`${folder}/nothing`])).toThrow(expect.objectContaining({ code: 'NOT_FOUND' }));
   } finally {
     rmSync(folder, { recursive: true });
   }

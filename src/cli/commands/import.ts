@@ -27,7 +27,7 @@ async function sourcesOf(paths: string[], flags: Flags) {
   }
   const { findFiles, skippedWarning } = await import('../../ingest/files.js');
   const named = paths.filter((path) => path !== '-');
-  const { sources, skipped } = await findFiles(named, Boolean(flags.format));
+  const { sources, skipped } = findFiles(named, Boolean(flags.format));
   if (named.length < paths.length || paths.length === 0) sources.push(standardInput);
   const remedy = 'To read every file whatever its name, give --format, such as --format text.';
   if (sources.length === 0) {

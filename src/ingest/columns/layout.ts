@@ -2,7 +2,7 @@ import { attempt } from '../../attempt.js';
 import type { ImportOptions } from '../options.js';
 import { isRecord, type Row } from '../rows.js';
 import { locate, without, type Cell } from './cells.js';
-import { FIELDS, usuallyHolding, type Field } from './names.js';
+import { byField, FIELDS, usualColumns, type Field } from './names.js';
 import type { Plan } from './plan.js';
 import { isAbsent } from './sample.js';
 import type { Typing } from './values.js';
@@ -20,14 +20,14 @@ export function layoutOf(
   options: ImportOptions,
   typingOf: (name: string) => Typing,
 ): Layout {
-  const cellsOf = (names: string[]) => names.flatMap((name) => locate(name, columns) ?? []);
-  const cells = Object.fromEntries(
-    FIELDS.map((field) => [field, cellsOf(plan.columns[field])]),
-  ) as Layout['cells'];
+  const cellsOf = (names: string[]) =>
+    names.map((name) => locate(name, columns)).filter((cell) => cell !== undefined);
+  const cells = byField((field) => cellsOf(plan.columns[field]));
   const isTaken = (name: string) => FIELDS.some((field) => cells[field].some((cell) => cell.name === name));
   // A record that lacks the planned column may have one of a usual name in its place.
+  const usual = usualColumns(columns);
   for (const field of FIELDS.filter((field) => cells[field].length === 0 && !options[`${field}Column`])) {
-    cells[field] = cellsOf(usuallyHolding(field, columns).filter((name) => !isTaken(name))).slice(0, 1);
+    cells[field] = cellsOf(usual(field).filter((name) => !isTaken(name))).slice(0, 1);
   }
 
   const moved = FIELDS.filter((field) => field !== 'date' || !plan.isDateGuessed).flatMap(

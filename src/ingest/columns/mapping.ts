@@ -9,7 +9,7 @@ import { parseTags } from '../tags.js';
 import type { Warnings } from '../warnings.js';
 import { textOf, valueAt, type Cell } from './cells.js';
 import { layoutOf, metadataOf, type Layout } from './layout.js';
-import { FIELDS, type Field } from './names.js';
+import { byField, FIELDS, type Field } from './names.js';
 import { chosenPlan, hasText, missingColumn, planOf, rivalsWarning, type Plan } from './plan.js';
 import { sampleOf, type Sample } from './sample.js';
 import { asWritten, isMissing, isPlaceholder, typingOf, type Typing } from './values.js';
@@ -45,16 +45,15 @@ function asFound(provenance: Provenance, document: DocumentInput): Provenance {
   const fields = [...provenance.fields].filter((field) =>
     field === 'tags' ? document.tags?.length : document[field],
   );
-  return { ...provenance, fields: new Set(fields), metadataNames: Object.keys(document.metadata ?? {}) };
+  const { file, isKeyGuessed } = provenance;
+  return { file, isKeyGuessed, fields: new Set(fields), metadataNames: Object.keys(document.metadata ?? {}) };
 }
 
 /** How the rows of one table become documents, decided from its first rows. */
 export class Mapping {
   /** For each field the columns that filled it, and the columns that became metadata. */
-  readonly used = Object.fromEntries([...FIELDS, 'metadata'].map((field) => [field, new Set()])) as Record<
-    Field | 'metadata',
-    Set<string>
-  >;
+  readonly used = byField(() => new Set<string>());
+  readonly usedAsMetadata = new Set<string>();
   readonly names: string[];
   documentCount = 0;
 
@@ -187,10 +186,9 @@ export class Mapping {
   private newLayout(columns: string[]): FileLayout {
     const { plan, options } = this;
     const { cells, metadata } = layoutOf(columns, plan, options, (name) => this.typingOf(name));
-    for (const [field, found] of Object.entries({ ...cells, metadata })) {
-      const names = this.used[field as Field];
-      for (const { name } of found) if (names.size < MOST_LAYOUTS) names.add(name);
-    }
+    for (const field of FIELDS) for (const { name } of cells[field]) this.used[field].add(name);
+    for (const { name } of metadata)
+      if (this.usedAsMetadata.size < MOST_LAYOUTS) this.usedAsMetadata.add(name);
     const provenance = {
       file: this.source.file,
       isKeyGuessed: cells.key.length > 0 && !options.keyColumn && this.hasRecords,

@@ -4,6 +4,12 @@ import type { ImportOptions } from '../options.js';
 export const FIELDS = ['text', 'title', 'key', 'tags', 'date', 'url'] as const;
 export type Field = (typeof FIELDS)[number];
 
+export function byField<Value>(valueOf: (field: Field) => Value): Record<Field, Value> {
+  const values = {} as Record<Field, Value>;
+  for (const field of FIELDS) values[field] = valueOf(field);
+  return values;
+}
+
 const listOf = (words: string) => words.trim().split(/\s+/);
 
 /** Names that mean nothing but "the text". */
@@ -47,12 +53,17 @@ export const isReferenceList = (names: string[]) =>
 
 export const isReferenceTag = (field: Field, tag: string) => REFERENCE_TAGS[field].includes(tag);
 
-/** Those of `names` that are usual for a field, best first. */
-export function usuallyHolding(field: Field, names: string[]): string[] {
-  if (isReferenceList(names)) return REFERENCE_TAGS[field].filter((tag) => names.includes(tag));
+/** Gives for any field those of `names` that are usual for it, best first. */
+export function usualColumns(names: string[]): (field: Field) => string[] {
+  if (isReferenceList(names)) return (field) => REFERENCE_TAGS[field].filter((tag) => names.includes(tag));
   const spellings = names.map(plain);
-  return USUAL_NAMES[field].flatMap((usual) => names[spellings.indexOf(usual)] ?? []);
+  return (field) =>
+    USUAL_NAMES[field]
+      .filter((usual) => spellings.includes(usual))
+      .map((usual) => names[spellings.indexOf(usual)]);
 }
+
+export const usuallyHolding = (field: Field, names: string[]) => usualColumns(names)(field);
 
 /** What the user chose for a field, if anything. */
 export function chosenColumn(field: Field, options: ImportOptions): string | undefined {

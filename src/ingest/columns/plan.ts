@@ -7,6 +7,7 @@ import { FileFault } from '../rows.js';
 import { parseTags } from '../tags.js';
 import { matchName, splitNames, textOf } from './cells.js';
 import {
+  byField,
   chosenColumn,
   FIELDS,
   isReferenceList,
@@ -47,8 +48,7 @@ export function chosenPlan(names: string[], options: ImportOptions): Plan {
       ? splitNames(chosen, names)
       : [matchName(chosen, names) ?? chosen];
   };
-  const columns = Object.fromEntries(FIELDS.map((field) => [field, columnsOf(field)]));
-  return { columns: columns as Plan['columns'], rivals: [] };
+  return { columns: byField(columnsOf), rivals: [] };
 }
 
 export function planOf(sample: Sample, options: ImportOptions): Plan {

@@ -48,18 +48,18 @@ function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   const body = firstRows.slice(header.start).filter((cells) => !isBlank(cells));
   const fitting = body.filter((cells) => cells.length >= width && extentOf(cells) <= width).length;
   const evidence = header.end > header.start ? headerEvidence(body[0], rowsUnder(body, 0)) : 0;
-  // In a sentence a space follows the comma. In a table it seldom does, so there a column of figures must show it.
+  // In a sentence a space follows the comma. In a table it seldom does, so there usual names or a column of figures must show it.
   const isSpaced = commonest(body.map((cells) => Number(/^ \S/.test(cells[1] ?? '')))) === 1;
   const hasFigures = header.columns.some(
     (_, at) => (commonKind(body.slice(1).map((cells) => cells[at])) ?? 'text') !== 'text',
   );
-  const isClear = header.start === 0 && fitting === body.length && evidence > 0 && hasFigures;
+  const isClear =
+    header.start === 0 && fitting === body.length && ((evidence > 0 && hasFigures) || header.fields > 1);
   const mayBeProse = delimiter.endsWith(' ') ? !isClear : /^[,;]$/.test(delimiter) && isSpaced;
   const isRegular = width > 1 && !mayBeProse && fitting >= FITTING_SHARE * body.length;
   const isNamed = header.fields > 0 && header.start === 0 && (isRegular || width === 1);
   const isEvident = header.fields > 1 || (body.length > 1 && (isNamed || (isRegular && evidence > 0)));
-  const isCertain =
-    isEvident && isRegular && !delimiter.endsWith(' ') && fitting >= Math.max(3, body.length - 1);
+  const isCertain = isEvident && isRegular && fitting >= Math.max(3, body.length - 1);
   return { delimiter, isLiteral, firstRows, header, isEvident, isCertain, isRegular, width, fitting };
 }
 
