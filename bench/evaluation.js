@@ -7,7 +7,7 @@ import { leadingTerms, npmi, umass } from '#dist/evaluation/coherence';
 import { tokensOf } from '#dist/evaluation/corpus';
 import { evaluate } from '#dist/evaluation/evaluate';
 import { leaderboard } from '#dist/evaluation/leaderboard';
-import { readTokens, tokenStream } from '#dist/evaluation/tokens';
+import { readTokens, tokenStream } from '#dist/model/token-stream';
 import { generatedTexts } from '../test/evaluation/generated-corpora.js';
 import { readRecords, textOf } from './support/data.js';
 import { isLarge, printTable, timed } from './support/measure.js';

@@ -2,7 +2,7 @@
 // Name parts (likelihood, tomotopy, mallet) to run only those. --large adds 1,000 topics to the first.
 import { fit } from 'latentql';
 import { npmi } from '#dist/evaluation/coherence';
-import { readTokens } from '#dist/evaluation/tokens';
+import { readTokens } from '#dist/model/token-stream';
 import { columnOf, sum } from '#dist/math/matrix';
 import { topIndices } from '#dist/math/ranking';
 import { perplexity } from '#dist/plugins/mixture/perplexity';

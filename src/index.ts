@@ -54,7 +54,7 @@ export { evaluate } from './evaluation/evaluate.js';
 export type { EvaluationScore, EvaluationOptions, Metric } from './evaluation/metrics.js';
 export { scoreSearch, type JudgedQuery, type SearchScore, type SearchScoring } from './evaluation/search.js';
 export { scoreTagger } from './evaluation/tagging.js';
-export { tokenStream, readTokens } from './evaluation/tokens.js';
+export { tokenStream, readTokens } from './model/token-stream.js';
 
 // Topic analytics.
 export { compareModels, type Comparison } from './analytics/comparison.js';

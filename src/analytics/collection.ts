@@ -38,16 +38,17 @@ export interface RowSource {
 
 export type RowFilter = (row: number) => boolean;
 
+/** A field's value. What every object inherits, such as `constructor`, is no field. */
+export const fieldIn = (metadata: Metadata | null | undefined, field: string): unknown =>
+  metadata && Object.hasOwn(metadata, field) ? metadata[field] : undefined;
+
 export function listSource(documents: readonly SourceDocument[]): RowSource {
   return {
     documents: async (rows) => rows.map((row) => documents[row]),
     lengths: async () => documents.map(({ title, text }) => Buffer.byteLength((title ?? '') + text)),
     tags: async () => documents.map(({ tags }) => tags),
     dates: async () => documents.map(({ date }) => date),
-    metadata: async (field) =>
-      documents.map(({ metadata }) =>
-        metadata && Object.hasOwn(metadata, field) ? metadata[field] : undefined,
-      ),
+    metadata: async (field) => documents.map(({ metadata }) => fieldIn(metadata, field)),
     fieldNames: async () =>
       [...new Set(documents.flatMap(({ metadata }) => Object.keys(metadata ?? {})))].sort(),
   };

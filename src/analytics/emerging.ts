@@ -4,7 +4,7 @@
  * predicts start a subject, which then gathers the documents that it explains better than their topics do.
  */
 import { LatentError } from '../errors.js';
-import { rowOf, sum } from '../math/matrix.js';
+import { rowOf, rowVector, sum } from '../math/matrix.js';
 import { sampleOf } from '../math/random.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
@@ -35,9 +35,9 @@ const MAX_STARTS = 60;
 /** A smaller subject is one story or one thread, as any stream of documents has. */
 const LEAST_DOCUMENTS = 10;
 const LEAST_SHARE = 0.02;
-/** Among few newer documents a subject may have fewer, down to this many different texts. */
+/** Where there are few newer documents a subject may be smaller than that, but it needs this many different texts. */
 const FEWEST = 5;
-/** The term that it starts from is in this part of that many at the least, or it is one thread's name. */
+/** A term starts a subject only if it is in this part of the documents that a subject needs. A rarer one names one thread. */
 const LEAST_STARTERS = 0.75;
 /** A term surges if its log likelihood ratio passes this, which is a p-value of about 0.01. */
 const SURGE = 3;
@@ -88,21 +88,18 @@ export async function findEmerging(
     const first = tried.has(start) ? [] : open.filter(({ terms }) => terms.includes(start));
     if (first.length < LEAST_STARTERS * least) continue;
     if (++starts > MAX_STARTS) break;
-    const members = await gather(first, open, { rates, witnesses, newerCount: newerBags.length });
-    const profile = profileOf(
-      members.map(({ bag }) => bag),
-      rates,
-    );
+    const subject = await gather(first, open, { rates, witnesses, newerCount: newerBags.length });
+    const profile = profileOf([...subject.keys()], rates);
     for (const { term } of profile.slice(0, 10)) tried.add(term);
     const surging = profile.filter(({ term }) => surges[term] > SURGE);
     const novelty = sum(surging.map(({ score }) => score)) / sum(profile.map(({ score }) => score));
-    if (members.length < least || !(novelty >= LEAST_NOVELTY)) continue;
-    const ranked = members
-      .map(({ bag, score }) => ({ row: bag.row, score }))
-      .sort((a, b) => b.score - a.score);
+    if (subject.size < least || !(novelty >= LEAST_NOVELTY)) continue;
+    const ranked = Array.from(subject, ([{ row }, score]) => ({ row, score })).sort(
+      (a, b) => b.score - a.score,
+    );
     const precedents =
-      (await precedentsOf(members, profile[0].term, olderBags, rates)) * (older.length / olderBags.length);
-    const documentCount = Math.round((members.length * newer.length) / newerBags.length);
+      (await precedentsOf(subject, profile[0].term, olderBags, rates)) * (older.length / olderBags.length);
+    const documentCount = Math.round((subject.size * newer.length) / newerBags.length);
     if (precedents > MOST_PRECEDENTS * documentCount) continue;
     const examples = await withoutCopies(source, ranked, KEPT_EXAMPLES);
     if (examples.length < FEWEST) continue;
@@ -111,8 +108,7 @@ export async function findEmerging(
       terms: profile.map(({ term, score }) => ({ term: words[term], score })),
       examples,
     });
-    const taken = new Set(members.map(({ bag }) => bag));
-    open = open.filter((bag) => !taken.has(bag));
+    open = open.filter((bag) => !subject.has(bag));
   }
   return found.sort((a, b) => b.documentCount - a.documentCount);
 }
@@ -131,83 +127,63 @@ async function readBags(model: TopicModel, source: RowSource, older: Int32Array,
   await inRowBlocks({ rows: rows.length, columns: 128 + model.topicCount }, (from, to) => {
     for (let i = from; i < to; i++) {
       const topic = shares.ofDocument(rowOf(mixtures, i), own) ? indexOfLargest(own) : -1;
-      bags.push({
-        row: rows[i],
-        topic,
-        terms: matrix.indices.subarray(matrix.offsets[i], matrix.offsets[i + 1]),
-      });
+      bags.push({ row: rows[i], topic, terms: rowVector(matrix, i).indices });
     }
   });
   return { words, olderBags: bags.slice(0, olderRows.length), newerBags: bags.slice(olderRows.length) };
 }
 
-interface Member {
-  readonly bag: Bag;
-  /** The mean over its terms of the log of how much likelier the subject makes them. */
-  readonly score: number;
-}
+/** The documents of a subject, each with the mean over its terms of the log of how much likelier the subject makes them. */
+type Subject = ReadonlyMap<Bag, number>;
 
 /** Grows a subject from its first documents, by turns counting its terms and choosing its documents. */
 async function gather(
   first: readonly Bag[],
   candidates: readonly Bag[],
   { rates, witnesses, newerCount }: { rates: TermRates; witnesses: readonly Bag[]; newerCount: number },
-): Promise<Member[]> {
-  let members = first.map((bag) => ({ bag, score: 0 }));
-  for (
-    let round = 0, before = 0;
-    round < ROUNDS && members.length > 1 && members.length !== before;
-    round++
-  ) {
-    before = members.length;
-    const subject = members.map(({ bag }) => bag);
+): Promise<Subject> {
+  let subject: Subject = new Map(first.map((bag) => [bag, 0]));
+  for (let round = 0, before = 0; round < ROUNDS && subject.size > 1 && subject.size !== before; round++) {
+    before = subject.size;
     const scores = await scoresOf(candidates, subject, rates, false);
     const bar = (await scoresOf(witnesses, subject, rates, true))
       .sort()
       .at(-Math.ceil(STRAYS * witnesses.length))!;
-    const priorOdds = Math.log(subject.length / newerCount);
-    members = candidates
-      .map((bag, i) => ({ bag, score: scores[i] }))
-      .filter(({ bag, score }) => score > bar && score * bag.terms.length + priorOdds > 0);
+    const priorOdds = Math.log(subject.size / newerCount);
+    const scored = candidates.map((bag, i) => [bag, scores[i]] as const);
+    subject = new Map(
+      scored.filter(([{ terms }, score]) => score > bar && score * terms.length + priorOdds > 0),
+    );
   }
-  return members;
+  return subject;
 }
 
-/** About how many older documents a subject has: twice those with its first term that fit it as its median one does. */
+/** About how many older documents a subject has: twice those with its leading `term` that score as high as its median document. */
 async function precedentsOf(
-  members: readonly Member[],
+  subject: Subject,
   term: number,
   older: readonly Bag[],
   rates: TermRates,
 ): Promise<number> {
   const holds = ({ terms }: Bag) => terms.includes(term);
-  const own = Float64Array.from(
-    members.filter(({ bag }) => holds(bag)),
-    ({ score }) => score,
-  ).sort();
-  const scores = await scoresOf(
-    older.filter(holds),
-    members.map(({ bag }) => bag),
-    rates,
-    true,
-  );
-  return (2 * scores.filter((score) => score >= own[own.length >> 1]).length * members.length) / own.length;
+  const own = Float64Array.from([...subject.keys()].filter(holds), (bag) => subject.get(bag)!).sort();
+  const scores = await scoresOf(older.filter(holds), subject, rates, true);
+  return (2 * scores.filter((score) => score >= own[own.length >> 1]).length * subject.size) / own.length;
 }
 
 /** The scores of documents for a subject. Each is judged without its own terms, or it would always explain itself. */
 async function scoresOf(
   bags: readonly Bag[],
-  subject: readonly Bag[],
+  subject: Subject,
   rates: TermRates,
   older: boolean,
 ): Promise<Float64Array> {
-  const inside = new Set(subject);
-  const { counts, total } = rates.count(subject);
+  const { counts, total } = rates.count([...subject.keys()]);
   const scores = new Float64Array(bags.length);
   await inRowBlocks({ rows: bags.length, columns: 1024 }, (from, to) => {
     for (let i = from; i < to; i++) {
       const { terms, topic } = bags[i];
-      const own = Number(inside.has(bags[i]));
+      const own = Number(subject.has(bags[i]));
       for (const term of terms) {
         const others = counts[term] - own;
         const ratio =

@@ -1,5 +1,6 @@
 /** How groups of documents speak of one topic, by the log-odds z-scores of Monroe, Colaresi and Quinn (2008). */
 import { z } from 'zod';
+import { addTo } from '../maps.js';
 import { rowOf, sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { inRowBlocks } from '../math/row-blocks.js';
@@ -72,7 +73,7 @@ export async function termsByGroup(
   for (const { rows } of groups) {
     const sample = rows.slice(0, Math.ceil(SAMPLE / groups.length)).map((place) => order[place]);
     counts.push(await countsWithin(collection, topic, sample));
-    for (const [term, count] of counts.at(-1)!) pooled.set(term, count + (pooled.get(term) ?? 0));
+    for (const [term, count] of counts.at(-1)!) addTo(pooled, term, count);
   }
 
   const { words } = collection.model.data.vocabulary;
@@ -110,7 +111,7 @@ async function countsWithin({ model, mixtures, source }: Collection, topic: numb
         let total = 0;
         for (let k = 0; k < weights.length; k++) total += Math.max(0, weights[k] * loadings[k]);
         const part = weights[topic] * loadings[topic];
-        if (part > 0) counts.set(term, part / total + (counts.get(term) ?? 0));
+        if (part > 0) addTo(counts, term, part / total);
       }
     }
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { placesOf } from '../maps.js';
 import { ColumnLeaders, type Leaders } from '../math/column-leaders.js';
 import { inRowBlocks } from '../math/row-blocks.js';
 import type { TopicModel, WeightedTerm } from '../model/topic-model.js';
@@ -147,8 +148,7 @@ function frexLeaders(
     1 / (weight / exclusivity + (1 - weight) / frequency);
   const frequencies = quantiles(frequent, terms);
   const exclusivities = quantiles(exclusive, terms);
-  const places = new Map<number, number>();
-  exclusive.rows.forEach((row, place) => places.set(row, place));
+  const places = placesOf(exclusive.rows);
   const found: { row: number; score: number }[] = [];
   frequent.rows.forEach((row, place) => {
     const other = places.get(row);

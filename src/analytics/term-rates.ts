@@ -88,7 +88,7 @@ export class TermRates {
     if (!this.topics.has(topic)) this.topics.set(topic, { counts: new Map(), total: 0 });
     const own = this.topics.get(topic)!;
     for (const term of terms) {
-      own.counts.set(term, 1 + (own.counts.get(term) ?? 0));
+      addTo(own.counts, term);
       this.overall[term]++;
     }
     own.total += terms.length;

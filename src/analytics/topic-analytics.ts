@@ -1,3 +1,4 @@
+import { addTo } from '../maps.js';
 import { crossProducts } from '../math/cross-products.js';
 import { denseMatrix, rowOf, sum, type DenseMatrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
@@ -96,11 +97,11 @@ export class TopicAnalytics {
     }
     const parents: number[] = [];
     for (const { children, distance } of merges) {
-      const tally = votes[children[0]];
-      for (const [term, amount] of votes[children[1]]) tally.set(term, amount + (tally.get(term) ?? 0));
-      votes.push(tally);
-      const terms = [...tally.keys()];
-      const label = topIndices([...tally.values()], 3).map((place) => terms[place]);
+      const joined = votes[children[0]];
+      for (const [term, amount] of votes[children[1]]) addTo(joined, term, amount);
+      votes.push(joined);
+      const terms = [...joined.keys()];
+      const label = topIndices([...joined.values()], 3).map((place) => terms[place]);
       for (const child of children) parents[child] = nodes.length;
       const topics = children.flatMap((child) => nodes[child].topics);
       nodes.push({ children, topics, distance, label: label.join(', ') });

@@ -5,7 +5,7 @@ export interface ProcessFlags {
   readonly drainSeconds: number;
 }
 
-/** Someone who presses Ctrl-C is waiting. */
+/** Work in progress gets only this long after Ctrl-C, since whoever pressed it is waiting. */
 const INTERRUPT_GRACE_MS = 500;
 
 /** The options of the commands that run until they are stopped. */

@@ -10,7 +10,7 @@ import {
   type DenseMatrix,
   type Matrix,
 } from '../math/matrix.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { buildRows } from '../math/sparse-builder.js';
 import type { ModelDocument } from '../model/documents.js';
 import { MAX_LABEL_LENGTH, type Labels } from '../model/labels.js';
 import type { TopicModel } from '../model/topic-model.js';
@@ -132,13 +132,10 @@ function blended(matrix: Matrix, blends: readonly (readonly { source: number; we
   );
   const { rows, columns, values } = matrix;
   if (isSparse(matrix)) {
-    const builder = new SparseBuilder();
-    for (let row = 0; row < rows; row++) {
+    return buildRows(rows, blends.length, (builder, row) => {
       for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
         for (const { target, weight } of targets[matrix.indices[i]]) builder.add(target, weight * values[i]);
-      builder.endRow();
-    }
-    return builder.build(blends.length);
+    });
   }
   const result = denseMatrix(rows, blends.length);
   for (let row = 0; row < rows; row++) {

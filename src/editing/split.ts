@@ -22,9 +22,9 @@ import { PluginRegistry } from '../plugins/registry.js';
 
 /** A topic is split by at most this many of its documents, those that it weighs most in. */
 const MOST_DOCUMENTS = 5000;
-/** A text speaks for a topic that has this much of it, or this much of what the topic has in its best document. */
+/** A document is read if the topic weighs this part of what it does in its best one. A passage of it counts if the topic has this share. */
 const LEAST_WEIGHT = 0.15;
-/** A term is divided as its topic is, until it has been seen about this often. */
+/** Every term gets this many imagined tokens, divided as the whole topic is, so that an unseen term has shares too. */
 const PRIOR_TOKENS = 0.1;
 
 /** The documents that a split learns from. */

@@ -1,9 +1,9 @@
 /** Coherence: whether the leading terms of a topic occur together (Röder, Both and Hinneburg 2015). */
 import { placesOf } from '../maps.js';
+import type { TokenStream } from '../model/token-stream.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { association } from '../text/association.js';
 import { Cooccurrence, type Windows } from './cooccurrence.js';
-import type { TokenStream } from './tokens.js';
 
 /** Each topic's leading terms, heaviest first. */
 export type TermLists = readonly (readonly string[])[];

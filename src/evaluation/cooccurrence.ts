@@ -1,6 +1,6 @@
 import { placesOf } from '../maps.js';
 import { offsetsOf } from '../math/matrix.js';
-import type { TokenStream } from './tokens.js';
+import type { TokenStream } from '../model/token-stream.js';
 
 export interface Windows {
   /** How many tokens a window holds. */

@@ -1,6 +1,6 @@
 import { textsOf, type ModelDocument } from '../model/documents.js';
+import { readTokens, type TokenStream } from '../model/token-stream.js';
 import type { Analysis } from '../text/analysis.js';
-import { readTokens, type TokenStream } from './tokens.js';
 
 /** Documents with their tokens under a model's analysis: all that metrics need, as plain data that many of them share. */
 export interface TokenizedCorpus extends TokenStream {

@@ -1,11 +1,11 @@
 /** Whether the topics of a model differ from one another. */
 import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
+import type { TokenStream } from '../model/token-stream.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { pacer } from '../pacer.js';
 import { indexTopics, pairNpmi, type TermLists } from './coherence.js';
 import { Cooccurrence, type Windows } from './cooccurrence.js';
-import type { TokenStream } from './tokens.js';
 
 /** How many terms stand for a topic in `separation`. They are weighted, so the last count for little. */
 const TELLING_TERMS = 30;

@@ -1,11 +1,13 @@
 /** Measures a tagger against the tags that people gave, beside the methods that it should beat. */
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import { fieldIn } from '../analytics/collection.js';
+import { nameOfValue } from '../analytics/groups.js';
+import type { Pages } from '../analytics/tables/documents.js';
 import { LatentError, quote } from '../errors.js';
 import { foldTag } from '../fold-tag.js';
 import { seededRandom } from '../math/random.js';
 import { parseOptions } from '../options.js';
-import { pacer } from '../pacer.js';
 import type { TaggedDocument } from '../tagging/documents.js';
 import { tagMethod } from '../tagging/options.js';
 import type { Tagger } from '../tagging/tagger.js';
@@ -41,8 +43,6 @@ export type TaggerScoring = z.input<typeof taggerScoring>;
 export interface JudgedDocument extends TaggedDocument {
   readonly metadata?: Readonly<Record<string, unknown>> | null;
 }
-
-type Pages<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;
 
 const MAX_GROUPS = 200;
 
@@ -119,25 +119,19 @@ export async function scoreTagger(
 
 /** A document whose field holds a list is in the group of each item. */
 function groupsOf({ metadata }: JudgedDocument, field: string | undefined): Set<string> {
-  const held = field && metadata && Object.hasOwn(metadata, field) ? metadata[field] : null;
-  const values = [held ?? []].flat();
-  return new Set(values.map((value) => (typeof value === 'string' ? value : JSON.stringify(value))));
+  return new Set(field ? [fieldIn(metadata, field) ?? []].flat().map(nameOfValue) : []);
 }
 
 /** Chooses `share` of the tagged documents to hold out, but at most `most`, and returns the test for them. */
 export async function holdOut(
   documents: Pages<TaggedDocument>,
   { share, most, seed }: { share: number; most: number; seed: number },
-  signal?: AbortSignal,
 ): Promise<(document: TaggedDocument) => boolean> {
   const lot = ({ title, text }: TaggedDocument) =>
     seededRandom(crc32(text, crc32(`${seed} ${title ?? ''}`)))();
   const lots = new Set<number>();
-  const pace = pacer(signal);
-  for await (const page of documents) {
+  for await (const page of documents)
     for (const document of page) if (document.tags?.length) lots.add(lot(document));
-    await pace();
-  }
   if (lots.size < 2) {
     const remedy = 'Tag more, or name a corpus to test on.';
     throw new LatentError(

@@ -1,4 +1,5 @@
 import { stem } from 'porter2';
+import { addTo } from '../maps.js';
 import { builtInStopWords } from '../text/stop-words.js';
 import {
   excerptOf,
@@ -79,7 +80,7 @@ export class KeywordRanker {
     const { words, things } = sentence;
     for (const thing of things) {
       const stems = this.count(sentence, thing, true);
-      for (const stem of stems) this.stemCounts.set(stem, (this.stemCounts.get(stem) ?? 0) + 1);
+      for (const stem of stems) addTo(this.stemCounts, stem);
     }
     for (let from = 0; from < words.length; from++) {
       if (!isChineseContent(words[from])) continue;

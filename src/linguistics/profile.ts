@@ -9,7 +9,7 @@ export interface Digest extends Rating {
   readonly entities: readonly string[];
 }
 
-export interface Member {
+export interface WeightedDigest {
   readonly digest: Digest;
   readonly weight: number;
 }
@@ -32,19 +32,15 @@ export interface EntitySummary {
 export async function digestOf(reader: Reader, text: string): Promise<Digest> {
   const { entities, sentiment } = await reader.annotate(text, ['entities']);
   const names = new Set(entities.map(({ type, text }) => `${type}\t${text.replace(/\s+/g, ' ')}`));
-  return {
-    score: sentiment.score,
-    polarity: sentiment.polarity,
-    level: sentiment.level,
-    entities: [...names],
-  };
+  const { score, polarity, level } = sentiment;
+  return { score, polarity, level, entities: [...names] };
 }
 
-export const weightOf = (members: readonly Member[]) =>
+export const weightOf = (members: readonly WeightedDigest[]) =>
   members.reduce((total, { weight }) => total + weight, 0);
 
 /** Weighted means. Null for an empty set. */
-export function summarizeSentiment(members: readonly Member[]): SentimentSummary | null {
+export function summarizeSentiment(members: readonly WeightedDigest[]): SentimentSummary | null {
   const total = weightOf(members);
   if (total === 0) return null;
   const mean = (valueOf: (digest: Digest) => number) =>
@@ -61,7 +57,7 @@ export function summarizeSentiment(members: readonly Member[]): SentimentSummary
 
 /** The entities that most of the set's weight names. */
 export async function summarizeEntities(
-  members: readonly Member[],
+  members: readonly WeightedDigest[],
   { type, first }: { type?: string; first: number },
   pace: () => Promise<void>,
 ): Promise<EntitySummary[]> {

@@ -104,7 +104,7 @@ const isPartOfSpeech = (label: string): label is PartOfSpeech =>
 
 /** Annotates texts with one set of rules and annotators, which it prepares once. */
 export class Reader {
-  readonly lexicon: Lexicon;
+  private readonly lexicon: Lexicon;
   private readonly skills: Skills;
   private readonly findNames;
   private readonly findFacts;
@@ -204,7 +204,7 @@ const tooManyItems = (limit: number) =>
     `The annotation of one text has more than ${limit} tokens, entities and other items. Ask for fewer of its lists, or annotate the text in parts.`,
   );
 
-/** A classifier tells the direction, if there is one. It knows no degrees, so it takes the lexicon's word for malignancy. */
+/** A classifier tells the direction, if there is one. It cannot tell NEGATIVE from MALIGNANT, so the lexicon does. */
 function overallSentiment(
   rating: Rating,
   judged?: { score: number; labels: LabelProbability[] },

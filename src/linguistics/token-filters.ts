@@ -42,7 +42,8 @@ export function keptSpans(
       const kept: boolean = trails || (partsOfSpeech?.includes(partOfSpeech) ?? !nounPhrases);
       if (to !== undefined && to > i + 1) {
         spans.push({ start, end: words[to - 1].end, whole: true });
-        [i, open] = [to - 1, false];
+        i = to - 1;
+        open = false;
       } else if (kept || to !== undefined) {
         // Chinese words stay apart, or the tokenizer would cut the run again in its own way.
         if (open && words[i].chineseTag === undefined) spans.at(-1)!.end = end;

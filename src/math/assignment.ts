@@ -8,8 +8,10 @@ import type { DenseMatrix } from './matrix.js';
 export async function bestAssignment(scores: DenseMatrix, pace?: () => Promise<void>): Promise<Int32Array> {
   // Every member of the smaller side finds a partner.
   const flipped = scores.rows > scores.columns;
-  const [seekers, places] = flipped ? [scores.columns, scores.rows] : [scores.rows, scores.columns];
-  const [seekerStride, placeStride] = flipped ? [1, scores.columns] : [scores.columns, 1];
+  const seekers = Math.min(scores.rows, scores.columns);
+  const places = Math.max(scores.rows, scores.columns);
+  const seekerStride = flipped ? 1 : scores.columns;
+  const placeStride = flipped ? scores.columns : 1;
   const seekerPrices = new Float64Array(seekers);
   const placePrices = new Float64Array(places + 1);
   // Each path starts at an extra place, which holds the newcomer.
@@ -29,7 +31,10 @@ export async function bestAssignment(scores: DenseMatrix, pace?: () => Promise<v
         if (reached[other]) continue;
         const cost = -scores.values[seeker * seekerStride + other * placeStride];
         const reduced = cost - seekerPrices[seeker] - placePrices[other];
-        if (reduced < slack[other]) [slack[other], previous[other]] = [reduced, place];
+        if (reduced < slack[other]) {
+          slack[other] = reduced;
+          previous[other] = place;
+        }
         if (nearest < 0 || slack[other] < slack[nearest]) nearest = other;
       }
       const step = slack[nearest];

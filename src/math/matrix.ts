@@ -47,9 +47,10 @@ export function forEachEntry(
   row: number,
   visit: (column: number, value: number) => void,
 ): void {
-  if (!isSparse(matrix)) return rowOf(matrix, row).forEach((value, column) => visit(column, value));
-  for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++)
-    visit(matrix.indices[i], matrix.values[i]);
+  const { columns, values } = matrix;
+  if (isSparse(matrix))
+    for (let i = matrix.offsets[row]; i < matrix.offsets[row + 1]; i++) visit(matrix.indices[i], values[i]);
+  else for (let column = 0; column < columns; column++) visit(column, values[row * columns + column]);
 }
 
 export function columnOf({ rows, columns, values }: DenseMatrix, column: number): Float32Array {
@@ -183,7 +184,7 @@ export function mapColumns(matrix: SparseMatrix, targets: Int32Array, columns: n
   };
 }
 
-/** All zeros between calls. A new array for each short query would set off a full garbage collection every second. */
+/** Working space for `compactColumns`, zeroed after each call. A new one for each short query would keep the garbage collector busy. */
 let places = new Int32Array(0);
 
 /** Drops the empty columns. `kept[c]` is the original number of column `c`. */

@@ -71,7 +71,7 @@ export class Workspace<Name extends string> {
   /** The memory has a new buffer after each growth. */
   private readonly buffers = new WeakSet<ArrayBufferLike>();
   private pages = 1;
-  /** V8 does not count shared memory, and would let closed workspaces pile up. It counts this, which is never touched. */
+  /** V8 overlooks shared memory, so closed workspaces would pile up. An untouched buffer of the same size makes it collect them. */
   private ballast?: ArrayBuffer;
   /** The first page holds the kernel's constants. */
   private used = PAGE;

@@ -3,6 +3,7 @@ import { quote } from '../errors.js';
 import {
   columnOf,
   columnSums,
+  rowVector,
   selectRows,
   sum,
   type DenseMatrix,
@@ -16,8 +17,8 @@ import type { Remark } from './report.js';
 /** People judge a topic by about this many of its terms. */
 const JUDGED_TERMS = 10;
 /**
- * A term keeps the seed words' company if it is so many times as frequent in their documents as in the others. The bar
- * is low, as many of those others are on a large subject too.
+ * A term goes with the seed words if it is this many times as frequent in their documents as in the others. The bar
+ * is low, because a large subject has many documents without any of its seed words.
  */
 const LEAST_LIFT = 1.3;
 
@@ -52,8 +53,6 @@ export function driftedSeeds(
 }
 
 function documentsWith(matrix: SparseMatrix, terms: Set<number>): SparseMatrix {
-  const { offsets, indices } = matrix;
-  const holds = (row: number) =>
-    indices.subarray(offsets[row], offsets[row + 1]).some((term) => terms.has(term));
+  const holds = (row: number) => rowVector(matrix, row).indices.some((term) => terms.has(term));
   return selectRows(matrix, range(matrix.rows).filter(holds));
 }

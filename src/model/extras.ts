@@ -1,11 +1,10 @@
 /** What a plugin may need beside the matrix. `fit`, `transform` and `score` all get it from here. */
-import { withRoom } from '../math/sparse-builder.js';
+import { mapColumns } from '../math/matrix.js';
 import type { Extras, SemanticPlugin } from '../plugins/contract.js';
-import { DROPPED } from '../text/tokens.js';
-import { forEachText } from '../text/texts.js';
 import type { Vectorizer } from '../text/vectorizer.js';
 import { metadataOf, textsOf, type ModelDocument } from './documents.js';
 import { documentVectors, type EncoderRecord } from './encoding.js';
+import { readTokens } from './token-stream.js';
 
 /** Whether documents have to be held beside their counts, for a plugin or for an encoder. */
 export const needsTexts = ({ needs = [] }: SemanticPlugin, encoder?: unknown): boolean =>
@@ -30,20 +29,22 @@ async function knownTokens(
   vectorizer: Vectorizer,
   signal?: AbortSignal,
 ): Promise<Extras['tokens']> {
-  const analyzer = vectorizer.analyzer();
-  const offsets = [0];
-  let columns = new Int32Array(1024);
-  let size = 0;
-  const read = (text: string) => {
-    const { spellings, length } = analyzer.scan(text);
-    columns = withRoom(columns, size + length);
-    for (const spelling of spellings.subarray(0, length)) {
-      const term = analyzer.termOf[spelling];
-      const column = term === DROPPED ? -1 : vectorizer.columnOf(analyzer.terms[term]);
-      if (column >= 0) columns[size++] = column;
-    }
-    offsets.push(size);
+  const { terms, tokens, offsets } = await readTokens(
+    textsOf(documents),
+    vectorizer.pipeline.analysis,
+    signal,
+  );
+  const all = {
+    rows: documents.length,
+    columns: terms.length,
+    offsets,
+    indices: tokens,
+    values: new Float32Array(tokens.length),
   };
-  await forEachText(textsOf(documents), read, signal);
-  return { offsets: Int32Array.from(offsets), columns: columns.subarray(0, size) };
+  const known = mapColumns(
+    all,
+    Int32Array.from(terms, (term) => vectorizer.columnOf(term)),
+    vectorizer.vocabulary.terms.length,
+  );
+  return { offsets: known.offsets, columns: known.indices };
 }

@@ -1,6 +1,7 @@
 /** Seed words and warm starts, as the guidance that a plugin gets. */
 import { z } from 'zod';
 import { LatentError, quote } from '../errors.js';
+import { addTo } from '../maps.js';
 import { columnSums, denseMatrix, rowOf, sum, type DenseMatrix, type SparseMatrix } from '../math/matrix.js';
 import { optionGroup } from '../options.js';
 import type { Factors, Guidance, SemanticPlugin } from '../plugins/contract.js';
@@ -9,7 +10,7 @@ import type { Vectorizer } from '../text/vectorizer.js';
 import { topicLabel, type Labels } from './labels.js';
 import { sharedTerms } from './shared-terms.js';
 
-/** A document gives half of itself to a seeded topic when this share of it is that topic's seed words. */
+/** If this share of a document is one topic's seed words, half the weight of all its terms starts in that topic. */
 const DOUBT = 0.04;
 
 const seedTopic = optionGroup('SeedTopicInput', 'A topic that the model should find.', {
@@ -169,7 +170,7 @@ function sow(start: DenseMatrix, seeds: number[][], firstTopic: number, matrix: 
   for (let row = 0; row < matrix.rows; row++) {
     const hits = new Map<number, number>();
     for (let i = offsets[row]; i < offsets[row + 1]; i++)
-      for (const seed of seedsOf.get(indices[i]) ?? []) hits.set(seed, (hits.get(seed) ?? 0) + values[i]);
+      for (const seed of seedsOf.get(indices[i]) ?? []) addTo(hits, seed, values[i]);
     const length = sum(values, offsets[row], offsets[row + 1]);
     const total = sum([...hits.values()]) + DOUBT * length;
     for (const [seed, weight] of length > 0 ? hits : []) {

@@ -1,7 +1,8 @@
 /** What a fit saw, what it chose for the user, and when to distrust it. */
 import { z } from 'zod';
 import { quote } from '../errors.js';
-import { isSparse, rowOf, rowSums, type SparseMatrix } from '../math/matrix.js';
+import { forEachEntry, rowOf, rowSums, type SparseMatrix } from '../math/matrix.js';
+import { range } from '../math/row-blocks.js';
 import { choice } from '../options.js';
 import type { Factors, PluginInput } from '../plugins/contract.js';
 import type { Trace } from '../plugins/trace.js';
@@ -197,19 +198,13 @@ function repeatedRows({ rows, offsets, indices, values }: SparseMatrix): number[
 function topicsOfOneText(groups: number[][], { factors: { documents }, signed }: Outcome): Remark[] {
   const frequent = groups.filter((rows) => rows.length >= LEAST_REPEATS);
   if (frequent.length === 0) return [];
-  const { rows: count, columns, values } = documents;
-  const sparse = isSparse(documents) ? documents : undefined;
   const weightsOf = (rows: Iterable<number>) => {
-    const weights = new Float64Array(columns);
-    for (const row of rows) {
-      const from = sparse?.offsets[row] ?? row * columns;
-      const to = sparse?.offsets[row + 1] ?? from + columns;
-      for (let i = from; i < to; i++)
-        weights[sparse?.indices[i] ?? i - from] += signed ? values[i] ** 2 : values[i];
-    }
+    const weights = new Float64Array(documents.columns);
+    for (const row of rows)
+      forEachEntry(documents, row, (topic, value) => (weights[topic] += signed ? value ** 2 : value));
     return weights;
   };
-  const totals = weightsOf(new Array(count).keys());
+  const totals = weightsOf(range(documents.rows));
   return frequent.flatMap((rows) =>
     Array.from(weightsOf(rows)).flatMap((weight, topic) => {
       if (!(weight > totals[topic] / 2)) return [];

@@ -59,7 +59,8 @@ function explain(
   for (let k = 0; k < row.length; k++) {
     const part = Math.max(0, weights[k] * row[k]);
     total += part;
-    if (part > largest) [topic, largest] = [k, part];
+    if (part > largest) topic = k;
+    largest = Math.max(largest, part);
   }
   return total > 0 ? { term, topic, probability: largest / total } : { term, topic: null, probability: null };
 }

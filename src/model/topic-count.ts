@@ -1,5 +1,4 @@
-import { columnSums, mapColumns, rowSums, sum, type SparseMatrix } from '../math/matrix.js';
-import { SparseBuilder } from '../math/sparse-builder.js';
+import { columnSums, mapColumns, rowSums, selectRows, sum, type SparseMatrix } from '../math/matrix.js';
 import { pacer } from '../pacer.js';
 import { countSubjects } from '../plugins/clustering/clustering.js';
 import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
@@ -67,14 +66,10 @@ async function evidentTopicCount(counts: SparseMatrix, context: RunContext): Pro
 }
 
 function probe(counts: SparseMatrix): SparseMatrix {
-  const builder = new SparseBuilder();
-  for (const row of permutation(counts.rows, seededRandom(1)).subarray(0, PROBED_DOCUMENTS)) {
-    for (let i = counts.offsets[row]; i < counts.offsets[row + 1]; i++)
-      if (counts.indices[i] < PROBED_TERMS) builder.add(counts.indices[i], counts.values[i]);
-    builder.endRow();
-  }
-  const sample = builder.build(Math.min(counts.columns, PROBED_TERMS));
+  const sample = selectRows(counts, permutation(counts.rows, seededRandom(1)).subarray(0, PROBED_DOCUMENTS));
   let kept = 0;
-  const targets = Int32Array.from(columnSums(sample), (total) => (total >= LEAST_FREQUENCY ? kept++ : -1));
+  const targets = Int32Array.from(columnSums(sample), (total, term) =>
+    term < PROBED_TERMS && total >= LEAST_FREQUENCY ? kept++ : -1,
+  );
   return mapColumns(sample, targets, kept);
 }

@@ -103,7 +103,9 @@ export function conformanceChecks(
     },
     async 'puts documents with the same terms closer than documents with none in common'() {
       const mixtures = await transform((await fit()).state);
-      const [a, unlike, , like] = [0, 1, 2, 3].map((row) => rowOf(mixtures, row));
+      const a = rowOf(mixtures, 0);
+      const like = rowOf(mixtures, TOPICS);
+      const unlike = rowOf(mixtures, 1);
       const cosine = (b: Float32Array) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
       assert(cosine(like) > cosine(unlike) + 0.2, `the cosines are ${cosine(like)} and ${cosine(unlike)}`);
     },

@@ -3,7 +3,7 @@ import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { inChunks, readChunks } from './chunks.js';
 import { query, sql, type Connection } from './sql.js';
 
-/** What a job is given, rather than makes, must outlive all its runs, so it is stored under the last there could be. */
+/** A run's artifacts are deleted when a later run begins. A job's input must outlive them all, so it has the highest attempt. */
 export const INPUT_ATTEMPT = 2 ** 31 - 1;
 
 /** The run of a job that an artifact belongs to. A job entity will do. */

@@ -7,7 +7,7 @@ import { sql, Sql } from './sql.js';
 /** All of a filter goes into each of its statements, which must stay short. */
 const MAX_CONDITIONS = 50;
 const MAX_VALUES = 10_000;
-/** No document has more. */
+/** No document may have more tags than this, so a longer `allTags` could match nothing. */
 const MAX_TAGS = 1000;
 
 const set = <Item extends z.ZodType>(item: Item) =>

@@ -33,7 +33,7 @@ const knownFaults: [RegExp, ErrorCode, string][] = [
 
 export function codeOf(error: unknown): string {
   const { code = '' } = Object(error) as { code?: unknown };
-  // The driver gives no code when a connection ends under a query.
+  // `pg` gives no code when a connection ends under a query or cannot be had in time, so only the text tells.
   return /^Connection terminated|is not queryable$|^timeout exceeded when trying to connect/.test(
     messageOf(error),
   )

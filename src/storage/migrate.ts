@@ -7,7 +7,7 @@ import { query, sql, Sql, type Connection } from './sql.js';
 
 /** Any number that no other user of the database takes an advisory lock on. */
 const MIGRATION_LOCK = 0x4c61_7465;
-/** The first with all that our statements use. */
+/** The first major version that has every feature that our statements use. */
 const OLDEST_POSTGRES = 14;
 
 export interface Installation {

@@ -6,13 +6,7 @@ export type DatabaseSource = string | EmbeddedDatabase;
 
 /** This module is light, so that a command can have the database start in its thread while the server's code loads. */
 export function openSource(
-  {
-    databaseUrl,
-    dataDir,
-  }: {
-    databaseUrl?: string;
-    dataDir: string;
-  },
+  { databaseUrl, dataDir }: { databaseUrl?: string; dataDir: string },
   tenure?: Tenure,
 ): Promise<DatabaseSource> {
   const source =

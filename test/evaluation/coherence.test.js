@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { npmi, umass } from '#dist/evaluation/coherence';
 import { Cooccurrence } from '#dist/evaluation/cooccurrence';
-import { tokenStream } from '#dist/evaluation/tokens';
+import { tokenStream } from '#dist/model/token-stream';
 import { expectClose } from '../support/plugins.js';
 
 const windowsOf = (documents, size) =>

@@ -4,7 +4,7 @@ import { agreement } from '#dist/evaluation/agreement';
 import { evaluate } from '#dist/evaluation/evaluate';
 import { splitDocuments } from '#dist/evaluation/held-out';
 import { metric } from '#dist/evaluation/metrics';
-import { readTokens, tokenStream } from '#dist/evaluation/tokens';
+import { readTokens, tokenStream } from '#dist/model/token-stream';
 import { sampleOf } from '#dist/math/random';
 import { nineTitles, plantedTexts, pretokenized } from '../support/corpora.js';
 

@@ -22,7 +22,7 @@ export interface Design {
   readonly directions: readonly Float64Array[];
 }
 
-/** Cells times columns: about a quarter of a gigabyte. */
+/** The most cells times columns that a design may have. At eight bytes each, they take a quarter of a gigabyte. */
 const MAX_ENTRIES = 2 ** 25;
 /** A relative size below which rounding error is all that is left. */
 export const NOTHING = 1e-9;

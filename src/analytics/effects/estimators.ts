@@ -32,7 +32,7 @@ const SLIGHT_LEVERAGE = 0.01;
  */
 export async function estimatorsOf({ cells, blocks, clustered, directions }: Design): Promise<Estimator[]> {
   const width = directions[0].length;
-  const tallies = directions.map((direction) => ({
+  const partials = directions.map((direction) => ({
     direction,
     weights: new Float64Array(cells.length),
     independent: new Covariances(width),
@@ -56,12 +56,12 @@ export async function estimatorsOf({ cells, blocks, clustered, directions }: Des
     const copies = clustered ? 1 : cells[block[0]].documents.length;
     const axes = leverages(rows, sizes);
     const slight = sum(axes.map(({ leverage }) => leverage)) < SLIGHT_LEVERAGE;
-    for (const tally of tallies) {
-      scaled.set(tally.direction);
+    for (const partial of partials) {
+      scaled.set(partial.direction);
       for (const { axis, leverage } of axes) {
-        const along = inner(axis, tally.direction);
+        const along = inner(axis, partial.direction);
         const fitted = leverage > 1 - NOTHING;
-        if (fitted) tally.unseen += along ** 2;
+        if (fitted) partial.unseen += along ** 2;
         addScaled(scaled, axis, along * (fitted ? -1 : 1 / Math.sqrt(1 - leverage) - 1));
       }
       overlap.fill(0);
@@ -69,21 +69,21 @@ export async function estimatorsOf({ cells, blocks, clustered, directions }: Des
       let total = 0;
       for (let i = 0; i < rows.length; i++) {
         const weight = inner(rows[i], scaled);
-        tally.weights[block[i]] = weight;
+        partial.weights[block[i]] = weight;
         square += sizes[i] * weight * weight;
         total += sizes[i] * weight;
         addScaled(overlap, rows[i], sizes[i] * weight);
       }
       addScaled(partner.fill(0), overlap, -0.5);
-      tally.independent.add(square, overlap, partner, copies, slight);
+      partial.independent.add(square, overlap, partner, copies, slight);
       if (!clustered) continue;
       for (let i = 0; i < width; i++)
         partner[i] = inner(totalsGram[i], overlap) / 2 - total * totals[place][i];
-      tally.shared.add(total * total, overlap, partner, 1, slight);
+      partial.shared.add(total * total, overlap, partner, 1, slight);
     }
     await pace();
   }
-  return tallies.map(({ direction, weights, independent, shared, unseen }) => ({
+  return partials.map(({ direction, weights, independent, shared, unseen }) => ({
     direction,
     weights,
     testable: unseen <= MAX_UNSEEN * inner(direction, direction),

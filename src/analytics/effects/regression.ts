@@ -29,7 +29,7 @@ export interface Responses {
 const LEAST_ERROR = 1e-7;
 /** Some of each error is always a document's own, or a comparison within clusters would have no variance at all. */
 const MOST_SHARED = 0.9;
-/** The documents between two looks at the clock. */
+/** After this many documents, a loop checks whether other requests should have their turn. */
 const STRIDE = 256;
 
 /** For each estimator, what it finds for each topic. */

@@ -14,7 +14,7 @@ import { count, html, percent, points, probability, type Html } from './html.js'
 import { methods, type Origin } from './methods.js';
 import { STYLE } from './style.js';
 
-export const reportOptions = z.strictObject({
+const reportOptions = z.strictObject({
   title: z.string().max(500).optional(),
   /** How many examples of each topic. */
   examples: z.int().min(0).max(20).default(2),

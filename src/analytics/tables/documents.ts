@@ -1,37 +1,43 @@
 /** The tidy table: a row for each document, with what it came with and what the model makes of it. */
 import type { TopicModel } from '../../model/topic-model.js';
-import type { Labels } from '../../model/labels.js';
 import { pacer } from '../../pacer.js';
-import type { SourceDocument } from '../collection.js';
+import { fieldIn, type SourceDocument } from '../collection.js';
 import { nameOfValue } from '../groups.js';
 import { indexOfLargest, Shares } from '../shares.js';
 import { float32, PAGE_CELLS, type Cell, type ColumnType, type TidyTable } from './table.js';
 
-type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+export type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 
 export interface TableSource {
   /** The documents' metadata alone, from which the columns are learned. */
   readonly metadata: Pages<Pick<SourceDocument, 'metadata'>>;
-  documents(): Pages<SourceDocument>;
+  readonly documents: Pages<SourceDocument>;
 }
 
-export interface TableOptions {
-  /** Whether to add a column with each document's text. */
-  readonly text?: boolean;
-  readonly labels?: Labels;
+/** A row for each document and its mixture. They are folded in afresh, since with many topics an index keeps only the heaviest. */
+export async function* foldedRows(
+  model: TopicModel,
+  documents: Pages<SourceDocument>,
+  cells: number,
+  rowOf: (document: SourceDocument, vector: Float32Array) => Cell[],
+) {
+  const step = Math.ceil(PAGE_CELLS / cells);
+  for await (const page of documents) {
+    const mixtures = await model.transform(page, { threads: 1 });
+    for (let from = 0; from < page.length; from += step)
+      yield page.slice(from, from + step).map((document, i) => rowOf(document, mixtures[from + i].vector));
+  }
 }
 
-/** The documents are folded in afresh, since with many topics an index keeps only the heaviest of each. */
+/** With `text`, it has a column with each document's text. */
 export async function documentsTable(
   model: TopicModel,
   source: TableSource,
-  { text = false, labels }: TableOptions = {},
+  text: boolean,
 ): Promise<TidyTable> {
   const { rows, fields } = await survey(source.metadata);
   const shares = await Shares.of(model);
-  const names = model.topics.map(({ index, label, automaticLabel }) =>
-    labels ? (labels[index] ?? automaticLabel) : label,
-  );
+  const names = model.topics.map(({ label }) => label);
   const own: [string, ColumnType][] = [
     ['key', 'text'],
     ['title', 'text'],
@@ -56,7 +62,7 @@ export async function documentsTable(
   const rowOf = (document: SourceDocument, vector: Float32Array): Cell[] => {
     const { key, title, date, tags = [], metadata } = document;
     const values = [...fields].map(([name, type]) => {
-      const value = metadata && Object.hasOwn(metadata, name) ? (metadata[name] ?? null) : null;
+      const value = fieldIn(metadata, name) ?? null;
       return value !== null && type === 'text' ? nameOfValue(value) : (value as Cell);
     });
     const given = [
@@ -72,15 +78,7 @@ export async function documentsTable(
     const topic = indexOfLargest(scratch);
     return [...given, topic, names[topic], float32(scratch[topic]), ...Array.from(vector, float32)];
   };
-  async function* pages() {
-    const step = Math.ceil(PAGE_CELLS / columns.length);
-    for await (const page of source.documents()) {
-      const mixtures = await model.transform(page, { threads: 1 });
-      for (let from = 0; from < page.length; from += step)
-        yield page.slice(from, from + step).map((document, i) => rowOf(document, mixtures[from + i].vector));
-    }
-  }
-  return { columns, rows, pages: pages() };
+  return { columns, rows, pages: foldedRows(model, source.documents, columns.length, rowOf) };
 }
 
 /** Counts the documents, and finds each field's type. One that is not all numbers or all booleans is text. */

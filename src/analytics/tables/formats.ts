@@ -37,6 +37,6 @@ export async function exportDocuments(
 ): Promise<Uint8Array> {
   const { format, text } = parseOptions(exportOptions, options, 'options');
   const pages = [documents.map((document, row) => ({ key: String(row), ...asDocument(document) }))];
-  const table = await documentsTable(model, { metadata: pages, documents: () => pages }, { text });
+  const table = await documentsTable(model, { metadata: pages, documents: pages }, text);
   return buffer(await tidyFormats[format].write(table));
 }

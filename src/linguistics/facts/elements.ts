@@ -51,15 +51,15 @@ export function parsePattern(pattern: string): Element[] {
 }
 
 /** A choice that the words from some point on satisfy, and where they end. */
-export interface Reading {
+export interface MetChoice {
   readonly choice: string;
   readonly to: number;
 }
 
 /** What a sentence offers to an element at one word, best first. */
 export interface Offer {
-  readonly classes: readonly Reading[];
-  readonly literals: readonly Reading[];
+  readonly classes: readonly MetChoice[];
+  readonly literals: readonly MetChoice[];
 }
 
 /** The offers at each word of a sentence, and at its end. `isLiteral` tells which words any pattern asks for. */

@@ -68,12 +68,8 @@ function findMentions(tagger: EntityTagger, { words }: Sentence): Mention[] {
   );
   // An entity that ends inside one of the sentence's words takes the whole word.
   let end = 0;
-  return mentionsOf(
-    tag(
-      tagger,
-      pieces.map(({ token }) => token),
-    ),
-  ).flatMap(({ from, to, type }) => {
+  const tokens = pieces.map(({ token }) => token);
+  return mentionsOf(tag(tagger, tokens)).flatMap(({ from, to, type }) => {
     const mention = {
       from: Math.max(end, pieces[from].index),
       to: pieces[to - 1].index + 1,

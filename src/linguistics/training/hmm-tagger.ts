@@ -68,9 +68,8 @@ function emitter({ labels, words, emissions, guesser, usualStates, unknownShares
 /** The M step. `priors` holds each word's smoothing counts, and words seen once tell how often states emit new ones. */
 function estimate(counts: Counts, priors: Float64Array, once: readonly number[]) {
   const size = counts.start.length;
-  const [start, transitions] = [counts.start, counts.transitions].map((row) =>
-    row.map((count) => count + PSEUDO_COUNT),
-  );
+  const start = counts.start.map((count) => count + PSEUDO_COUNT);
+  const transitions = counts.transitions.map((count) => count + PSEUDO_COUNT);
   normalize(start);
   for (let state = 0; state < size; state++)
     normalize(transitions.subarray(state * (size + 1), (state + 1) * (size + 1)));
@@ -249,15 +248,10 @@ export const hmm = annotatorKind({
     const all = examples.flat();
     const labelled = all.filter(({ labels }) => labels);
     const check = ({ tokens, labels }: Sequence) => tag(tokens).map((label, i) => label === labels![i]);
+    const sentences = all.map(({ tokens }) => tokens);
     return {
       ACCURACY: await accuracyOf(labelled, context, check),
-      PERPLEXITY: (
-        await likelihoodOf(
-          all.map(({ tokens }) => tokens),
-          logProbability,
-          context,
-        )
-      ).perplexity,
+      PERPLEXITY: (await likelihoodOf(sentences, logProbability, context)).perplexity,
     };
   },
 });

@@ -24,7 +24,9 @@ export function viterbi(
     let source = 0;
     for (let from = 1, most = best[0] * transitions[state]; from < size; from++) {
       const probability = best[from] * transitions[from * (size + 1) + state];
-      if (probability > most) [most, source] = [probability, from];
+      if (!(probability > most)) continue;
+      most = probability;
+      source = from;
     }
     return source;
   };

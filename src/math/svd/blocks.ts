@@ -101,7 +101,8 @@ export class Blocks {
     const { space } = this;
     const sources = space.ints(columns).fill(this.image.byteOffset);
     const scales = space.floats(columns);
-    vectors.forEach(({ lane, scale }, k) => ([sources[k], scales[k]] = [lane.byteOffset, scale]));
+    sources.set(vectors.map(({ lane }) => lane.byteOffset));
+    scales.set(vectors.map(({ scale }) => scale));
     const values = this.uncleared(rows * columns);
     space.run('gather', Math.ceil(rows / SHARD_ROWS), SHARD_ROWS, rows, sources, scales, columns, values);
     return { rows, columns, values };

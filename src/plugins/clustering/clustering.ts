@@ -27,10 +27,10 @@ const EMBEDDED = { documents: 30_000, entries: 400_000, perPiece: 20 };
 const CUT = { documents: 5000, perPiece: 25, rounds: 5 };
 /** Merging takes time as the cube of the pieces, so more clusters than this are cut directly. */
 const MOST_MERGED = 300;
-/** Documents with seed words stand for so many times their number, so that what joins them does not move them. */
+/** A document with seed words counts this many times, so that pieces which are merged into its cluster hardly move it. */
 const PINNED_WEIGHT = 100;
 const PROFILE_ROUNDS = 3;
-/** K clusters are worth their mean cosine with their members, less this times √K, and less the √(K/n) that n random directions would give. */
+/** The worth of K clusters of n documents is the members' mean cosine with their cluster, less this times √K, less the √(K/n) that chance gives. */
 const PRICE_OF_CLUSTERS = 0.035;
 
 const within = (value: number, least: number, most: number) =>

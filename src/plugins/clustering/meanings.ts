@@ -1,6 +1,6 @@
 /** An encoder's vectors in clustering. They are joined to what the words say, both in cutting and in placing documents. */
 import { toUnitRows } from '../../math/k-means.js';
-import { denseMatrix, dot, rowOf, type DenseMatrix } from '../../math/matrix.js';
+import { denseMatrix, dot, rowOf, sum, type DenseMatrix } from '../../math/matrix.js';
 import { multiply } from '../../math/products.js';
 
 /**
@@ -68,8 +68,8 @@ export class MeaningScorer {
     this.lengths = Float64Array.from({ length: sums.rows }, (_, k) =>
       Math.sqrt(dot(rowOf(sums, k), rowOf(sums, k))),
     );
-    // The same sum of cosines is that of the lengths.
-    const cohesion = this.lengths.reduce((total, length) => total + length);
+    // The cosines of a cluster's members with its direction add up to the length of their sum.
+    const cohesion = sum(this.lengths);
     this.scale = (ENCODER_ODDS * (wordScore > 0 ? wordScore : 1)) / (cohesion || 1);
     this.table = denseMatrix(sums.columns, sums.rows);
     this.lengths.forEach((length, k) =>

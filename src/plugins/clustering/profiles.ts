@@ -88,8 +88,8 @@ export function toProfiles(table: DenseMatrix, meanWeight: number): Profiles {
 export const meanWeightOf = ({ values }: SparseMatrix): number => sum(values) / values.length;
 
 /**
- * Each document's best cluster by the profiles of the `labels`, less its own part in them. One for which nothing
- * speaks keeps its label, and so do those of a cluster that all would leave. One that is `pinned` to a cluster goes there.
+ * Each document's best cluster by the profiles of the `labels`, with its own words taken out of its cluster's profile. A
+ * document keeps its label if no score is positive, or if its cluster would be left empty. A `pinned` one goes to its pin.
  */
 export async function reassign(
   weights: SparseMatrix,

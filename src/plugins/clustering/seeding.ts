@@ -1,3 +1,4 @@
+import { addTo } from '../../maps.js';
 import type { SparseMatrix } from '../../math/matrix.js';
 
 /** Seed words settle a document's subject once they have this much of its unit TF-IDF row: one word in about fifty. */
@@ -22,7 +23,7 @@ export function pinnedDocuments(
     const hits = new Map<number, number>();
     for (let i = offsets[row]; i < offsets[row + 1]; i++) {
       const topic = anchors[indices[i]];
-      if (topic >= 0) hits.set(topic, (hits.get(topic) ?? 0) + values[i]);
+      if (topic >= 0) addTo(hits, topic, values[i]);
     }
     const [leading] = [...hits].sort((a, b) => b[1] - a[1]);
     if (leading) claims[leading[0]].push({ row, weight: leading[1] });

@@ -19,9 +19,9 @@ import type { SeededRun } from '../contract.js';
 
 /** Only this many of the commonest terms get a vector. */
 const MOST_TERMS = 8000;
-/** A term counts as if it were in this share of the mean term's documents more, so that rare ones make no subject. */
+/** This share of the mean document frequency is added to each term's own, so that a few rare terms make no subject. */
 const PADDING = 0.1;
-/** A term's vector is divided by this power of its length, which lets rarer terms be heard. */
+/** A term's vector is divided by this power of its length, so that common terms do not drown rarer ones. */
 const LEVELLING = 0.25;
 
 /**

@@ -83,7 +83,7 @@ export const clusters = definePlugin({
       residual = labels.filter((label, row) => label !== before[row]).length / matrix.rows;
       await context.report({ residual });
     }
-    // A document for which nothing speaks, such as the only one, still has to be in some topic.
+    // If no document has found a cluster, as in a corpus of one, they all go into the first.
     if (labels.every((label) => label < 0)) labels.fill(0);
     return {
       ...factorsOf(matrix, labels, topics),

@@ -27,7 +27,7 @@ export interface Tiles {
   readonly tiles: Int32Array;
 }
 
-/** Smaller blocks read the terms' rows more often, and are made only to feed 16 threads. It never depends on them. */
+/** Small blocks cost more reads of the terms' rows, so there are just enough for 16 threads, however many really run. */
 export function blockCount(entries: number): number {
   if (entries < 2 ** 14) return 1;
   return Math.max(Math.min(16, 4 * Math.ceil(entries / 2 ** 18)), Math.ceil(entries / 2 ** 17));

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { SourceDocument } from '../../analytics/collection.js';
 import { ldavisJson } from '../../analytics/ldavis.js';
 import { htmlReport } from '../../analytics/report/report.js';
+import { documentsTable } from '../../analytics/tables/documents.js';
 import { tidyFormats, type Pieces } from '../../analytics/tables/formats.js';
 import { toCsv, toJsonLines, type Table } from '../../analytics/tables/table.js';
 import { termOptions } from '../../analytics/term-ranking.js';
@@ -10,14 +12,17 @@ import { LatentError, quote } from '../../errors.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
+import { documentPages } from '../../storage/document-reader.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
+import { sql } from '../../storage/sql.js';
 import { Analytics } from '../analytics/analytics.js';
 import { Corpora } from '../corpora/corpora.js';
+import { modelPages } from '../encoders/stored-vectors.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Models } from '../models/models.js';
 import { Service } from '../service.js';
 import matrixTask, { matrixMarket } from './matrix-task.js';
-import { mixturesTable, scoresTable, tidyTable, topicsTable, vocabularyTable } from './tables.js';
+import { mixturesTable, scoresTable, topicsTable, vocabularyTable } from './tables.js';
 
 export interface ExportRequest {
   readonly corpus: string;
@@ -85,7 +90,10 @@ export class Exports extends Service {
     ]),
     ...inBothFormats('topics', (source) => this.topics(source)),
     ...inBothFormats('mixtures', ({ snapshot, fitted }) =>
-      mixturesTable(this.app.database.pool, snapshot, fitted),
+      mixturesTable(
+        fitted,
+        modelPages<SourceDocument>(this.app.store, snapshot, fitted, undefined, [sql`key`]),
+      ),
     ),
     ...inBothFormats('scores', ({ model }) =>
       scoresTable(this.app.database, this.evaluations.listing({ subject: model })),
@@ -137,7 +145,16 @@ export class Exports extends Service {
 
   private documents({ model, fitted, snapshot, query }: Source) {
     const { text } = parseOptions(documentsQuery, { ...query }, 'query');
-    return tidyTable(this.app.database.pool, snapshot, fitted, { text, labels: model.labels });
+    const { store } = this.app;
+    const metadata = documentPages<Pick<SourceDocument, 'metadata'>>(
+      store.connection,
+      snapshot,
+      sql`metadata`,
+    );
+    const documents = modelPages<SourceDocument>(store, snapshot, fitted, undefined, [
+      sql`key, date, tags, metadata`,
+    ]);
+    return documentsTable(fitted.with({ labels: model.labels }), { metadata, documents }, text);
   }
 
   private async topics({ model, snapshot, query }: Source): Promise<Table> {

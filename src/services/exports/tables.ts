@@ -4,16 +4,13 @@ import type { Model } from '../../entities/model.js';
 import type { TermOptions } from '../../analytics/term-ranking.js';
 import type { SourceDocument } from '../../analytics/collection.js';
 import type { Prevalence } from '../../analytics/prevalence.js';
-import { documentsTable } from '../../analytics/tables/documents.js';
-import { float32, PAGE_CELLS, type Table, type TidyTable } from '../../analytics/tables/table.js';
+import { foldedRows, type Pages } from '../../analytics/tables/documents.js';
+import { float32, PAGE_CELLS, type Table } from '../../analytics/tables/table.js';
 import type { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import type { Database } from '../../storage/database.js';
-import { documentPages } from '../../storage/document-reader.js';
-import type { Snapshot } from '../../storage/snapshot.js';
 import type { Listing } from '../../storage/paging.js';
-import { sql, type Connection } from '../../storage/sql.js';
-import { modelPages } from '../encoders/stored-vectors.js';
+import { sql } from '../../storage/sql.js';
 
 export function topicsTable(
   { labels }: Model,
@@ -43,34 +40,16 @@ export function topicsTable(
   };
 }
 
-export function tidyTable(
-  connection: Connection,
-  snapshot: Snapshot,
-  fitted: TopicModel,
-  options: Parameters<typeof documentsTable>[2],
-): Promise<TidyTable> {
-  const metadata = documentPages<Pick<SourceDocument, 'metadata'>>(connection, snapshot, sql`metadata`);
-  const documents = () =>
-    modelPages<SourceDocument>({ connection }, snapshot, fitted, undefined, [sql`key, date, tags, metadata`]);
-  return documentsTable(fitted, { metadata, documents }, options);
-}
-
-/** The documents are folded in afresh, since with many topics the index keeps only the heaviest of each. */
-export function mixturesTable(connection: Connection, snapshot: Snapshot, fitted: TopicModel): Table {
+export function mixturesTable(fitted: TopicModel, documents: Pages<SourceDocument>): Table {
   const length = fitted.topicCount;
-  async function* pages() {
-    const step = Math.ceil(PAGE_CELLS / length);
-    for await (const page of modelPages<SourceDocument>({ connection }, snapshot, fitted, undefined, [
-      sql`key`,
-    ])) {
-      const mixtures = await fitted.transform(page, { threads: 1 });
-      for (let from = 0; from < page.length; from += step) {
-        const rows = page.slice(from, from + step);
-        yield rows.map(({ key, title }, i) => [key, title, Array.from(mixtures[from + i].vector, float32)]);
-      }
-    }
-  }
-  return { columns: ['key', 'title', { name: 'vector', prefix: 'topic_', length }], pages: pages() };
+  return {
+    columns: ['key', 'title', { name: 'vector', prefix: 'topic_', length }],
+    pages: foldedRows(fitted, documents, length, ({ key, title }, vector) => [
+      key,
+      title,
+      Array.from(vector, float32),
+    ]),
+  };
 }
 
 export function vocabularyTable({ data }: TopicModel): Table {

@@ -9,7 +9,7 @@ export type Mining = { readonly minCount: number } & (
   | { readonly positive: readonly string[]; readonly negative: readonly string[] }
 );
 
-/** No request can ask for more. */
+/** Only this many results are kept, which is the most that `first` allows. */
 const MAX_RESULTS = 10_000;
 
 /** The terminology of some documents if given a measure, and otherwise the sentiment words that grow from seeds. */

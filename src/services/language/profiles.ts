@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Corpus } from '../../entities/corpus.js';
 import type { Model } from '../../entities/model.js';
-import type { Digest, Member } from '../../linguistics/profile.js';
+import type { Digest, WeightedDigest } from '../../linguistics/profile.js';
 import { seededRandom } from '../../math/random.js';
 import { pacer } from '../../pacer.js';
 import { bytesIn } from '../../runtime/byte-cache.js';
@@ -44,7 +44,7 @@ interface Row {
   readonly date: Date | null;
 }
 
-export type ProfiledDocument = Omit<Row, 'added_in'> & Member;
+export type ProfiledDocument = Omit<Row, 'added_in'> & WeightedDigest;
 
 /** The digests of a corpus's documents under one choice of annotators, kept from one revision to the next. */
 class DigestStore {

@@ -135,7 +135,7 @@ export async function preparedCorpus(
   });
 }
 
-/** A corpus of fewer documents is counted about as soon as its counts are loaded. */
+/** Counts are stored for a corpus of at least this many documents. A smaller one is counted about as fast as they would load. */
 const LEAST_KEPT = 1000;
 
 /** Counts outlive the process. They serve one revision only, since copies, languages and spellings depend on all documents. */

@@ -29,7 +29,7 @@ const packed = (strings: readonly string[]): Strings => ({
   offsets: offsetsOf(strings.map(({ length }) => length)),
 });
 
-export const stringAt = ({ joined, offsets }: Strings, index: number) =>
+const stringAt = ({ joined, offsets }: Strings, index: number) =>
   joined.slice(offsets[index], offsets[index + 1]);
 
 export type TermOrderField = TermMeasure | 'TERM';
@@ -48,7 +48,7 @@ export interface TermTable extends TermStatistics {
   readonly orders: Record<TermOrderField, { columns: Int32Array; scores: Float64Array }>;
 }
 
-export const compareWords = (a: string, b: string) => (a < b ? -1 : Number(a > b));
+const compareWords = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 
 export function tabulate({ vocabulary, pipeline }: Vectorizer, documentCount: number): TermTable {
   const { terms, words, frequencies, documentFrequencies, signalToNoise } = vocabulary;
