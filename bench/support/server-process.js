@@ -26,6 +26,7 @@ export async function serve(dataDir) {
   };
   return Object.assign(client, {
     dataDir,
+    pid: child.pid,
     /** The bytes of the answer to a request that must succeed, over a connection that stays open. */
     async post(query, variables) {
       const chunks = [];

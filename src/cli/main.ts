@@ -10,6 +10,9 @@ const { version, description } = createRequire(import.meta.url)('../../package.j
   string,
   string
 >;
+// Otherwise graphql-js checks every value for a second copy of itself, which takes a tenth of a query's time.
+process.env.NODE_ENV ??= 'production';
+
 const FAILED = 1;
 const MISUSED = 2;
 

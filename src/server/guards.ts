@@ -1,4 +1,5 @@
 /** What every GraphQL operation must pass before it runs, whichever way it arrives. */
+import { setTimeout } from 'node:timers/promises';
 import type { ApolloServerPlugin } from '@apollo/server';
 import { GraphQLError, type DocumentNode, type GraphQLSchema, type OperationDefinitionNode } from 'graphql';
 import { LatentError } from '../errors.js';
@@ -9,9 +10,12 @@ import type { App } from '../services/app.js';
 import type { Meter } from './meter.js';
 import { checkCost, type Variables } from './query-cost.js';
 import { shapeRule } from './query-shape.js';
+import { largeAnswers } from './stringify.js';
 
 /** Enough for some ten thousand documents written into the query itself. */
 export const parseOptions = { maxTokens: 200_000 };
+
+const LONG_PHASE_MS = 15;
 
 /** To run beside the standard rules. */
 export const validationRules = [shapeRule];
@@ -48,12 +52,21 @@ export function stoppedAnswer({ reason }: AbortSignal) {
   return { data: null, errors: [{ message, extensions: { code } }] };
 }
 
+/** Parsing, validating and beginning to execute cannot pause. After a long one, others get time to finish. */
+function pausesBetweenPhases(signal: AbortSignal) {
+  let began = performance.now();
+  const pause = async () => {
+    const spent = performance.now() - began;
+    if (spent > LONG_PHASE_MS) await setTimeout(spent / 2);
+    await turn(signal);
+    began = performance.now();
+  };
+  return { parsingDidStart: pause, validationDidStart: pause, executionDidStart: pause };
+}
+
 export const guards: ApolloServerPlugin<GuardedContext> = {
-  requestDidStart: async ({ contextValue: { signal } }) => ({
-    // None of these phases can pause, so others get their turns between them.
-    parsingDidStart: () => turn(signal),
-    validationDidStart: () => turn(signal),
-    executionDidStart: () => turn(signal),
+  requestDidStart: async ({ contextValue: { signal, meter } }) => ({
+    ...pausesBetweenPhases(signal),
     async didResolveOperation({ schema, document, operation, contextValue, request }) {
       try {
         if (operation) admit({ schema, document, operation }, contextValue.caller, request.variables);
@@ -65,6 +78,8 @@ export const guards: ApolloServerPlugin<GuardedContext> = {
     },
     async willSendResponse({ response }) {
       if (signal.aborted) response.body = { kind: 'single', singleResult: stoppedAnswer(signal) };
+      const data = response.body.kind === 'single' && response.body.singleResult.data;
+      if (data && meter.isLarge) largeAnswers.add(data);
     },
   }),
 };

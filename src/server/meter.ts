@@ -4,7 +4,11 @@ import type { ErrorCode } from '../errors.js';
 import { turn } from '../pacer.js';
 import { Abandoned } from '../runtime/byte-cache.js';
 
-const MAX_VALUES = 5_000_000;
+export const MAX_VALUES = 5_000_000;
+/** An object takes the memory of so many values, besides its fields. */
+export const OBJECT_VALUES = 4;
+/** An answer of so many bytes takes some milliseconds to write. */
+const LARGE_BYTES = 500_000;
 /** While it waits, a field holds its arguments, its path and several promises. */
 const WAITING_VALUES = 40;
 /** Whatever a field queues for, such as the database, another request finds no more than these ahead of it. */
@@ -26,6 +30,10 @@ export class Meter {
   private bytes = 0;
 
   constructor(private readonly maxBytes: number) {}
+
+  get isLarge(): boolean {
+    return this.bytes > LARGE_BYTES;
+  }
 
   stop(code: ErrorCode, message: string): void {
     if (!this.signal.aborted) this.controller.abort(new Abandoned(code, message));

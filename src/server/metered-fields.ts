@@ -20,14 +20,14 @@ import {
 } from 'graphql';
 import { sliceIsOver, turn } from '../pacer.js';
 import { MAX_PAGE_SIZE } from '../schema/arguments.js';
-import type { Meter } from './meter.js';
+import { OBJECT_VALUES, type Meter } from './meter.js';
 
-/** An object of the answer takes the memory of so many values, besides its fields. */
-const OBJECT_VALUES = 4;
 /** A row of a page is read from the database and made an entity, however few of its fields are wanted. */
 const ROW_VALUES = 50;
 /** An error has a stack, and must be located in the query. */
 const ERROR_VALUES = 500;
+/** The items of a list that must wait do so in blocks, since a turn costs more than a small item. */
+const ITEMS_PER_TURN = 50;
 
 /** Unwinds a request that has been stopped. graphql-js passes on an error that has a path, and copies any other. */
 const STOPPED = new GraphQLError('The request has been stopped.', { path: [] });
@@ -75,7 +75,11 @@ function metered(field: GraphQLField<unknown, unknown>): Resolver {
       if (!(value instanceof Promise)) return count(value, meter, info);
       doesWork = true;
       return value.then(
-        (found) => count(found, meter, info),
+        // Whatever the field has waited for, completing its value belongs to a turn of the request.
+        async (found) => {
+          if (!isLeaf && sliceIsOver()) await turn(meter.signal);
+          return count(found, meter, info);
+        },
         (error) => fail(error, meter),
       );
     } catch (error) {
@@ -93,10 +97,17 @@ function metered(field: GraphQLField<unknown, unknown>): Resolver {
 
 /** graphql-js completes each item before it asks for the next, so the rest can wait once the time is up. */
 function* itemsInTurns(items: Iterable<unknown>, { signal }: Meter): Generator<unknown> {
+  let block: Promise<void> | undefined;
+  let waiting = 0;
   for (const item of items) {
     // A promise is handed over at once, or nobody would be listening if it failed.
     if (item instanceof Promise) yield item;
-    else if (!signal.aborted) yield sliceIsOver() ? turn(signal).then(() => item) : item;
+    else if (signal.aborted) continue;
+    else if (!block && !sliceIsOver()) yield item;
+    else {
+      if (waiting++ % ITEMS_PER_TURN === 0) block = turn(signal);
+      yield block!.then(() => item);
+    }
   }
 }
 

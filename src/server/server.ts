@@ -16,6 +16,7 @@ import { dropStalled, Listener } from './listener.js';
 import { meterFields } from './metered-fields.js';
 import { Monitor, probes } from './monitoring.js';
 import { pages } from './pages.js';
+import { jsonBody } from './request-body.js';
 import { serverSettings, type ServerOptions, type ServerSettings } from './settings.js';
 import { serveSubscriptions } from './subscriptions.js';
 
@@ -58,7 +59,7 @@ async function listen(app: App, settings: ServerSettings): Promise<RunningServer
 
   const router = express().disable('x-powered-by').disable('etag');
   router.use(monitor.observe, gate.sources(), pages(), probes(app), gate.callers());
-  router.use('/graphql', express.json({ limit: maxBytes }), apollo.handle);
+  router.use('/graphql', jsonBody(maxBytes), apollo.handle);
   router.use(gate.methods(), dropStalled).get('/metrics', monitor.report);
   for (const route of await importAll<{ default: Route }>(new URL('./routes/', import.meta.url), '.route.js'))
     route.default(router, app);

@@ -5,12 +5,16 @@ import { pacer } from '../pacer.js';
 const PIECES_PER_BLOCK = 200;
 const LONG_PIECE = 10_000;
 
+/** The `data` of the answers that the meter has found large. Apollo hands `stringifyResult` no context. */
+export const largeAnswers = new WeakSet<object>();
+
 /** As `JSON.stringify`, which would hold the thread for as long as a large answer takes. */
-export async function stringifyResult({ data, ...rest }: FormattedExecutionResult): Promise<string> {
+export async function stringifyResult(result: FormattedExecutionResult): Promise<string> {
+  if (!result.data || !largeAnswers.has(result.data)) return `${JSON.stringify(result)}\n`;
   const pace = pacer();
   const blocks: string[] = [];
   let block: string[] = [];
-  for (const piece of piecesOf(Object.assign(Object.create(null), rest, { data }))) {
+  for (const piece of piecesOf(Object.assign(Object.create(null), result))) {
     if (block.push(piece) < PIECES_PER_BLOCK && piece.length < LONG_PIECE) continue;
     blocks.push(block.join(''));
     block = [];

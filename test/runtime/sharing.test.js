@@ -5,7 +5,8 @@ import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { freeMemory, usableCores } from '#dist/machine';
 import { pacer, turn } from '#dist/pacer';
-import { stringifyResult } from '#dist/server/stringify';
+import { parseInPieces } from '#dist/server/request-body';
+import { largeAnswers, stringifyResult } from '#dist/server/stringify';
 
 afterEach(() => jest.restoreAllMocks());
 
@@ -59,11 +60,47 @@ test('an answer is written as JSON.stringify writes it', async () => {
       fc.dictionary(fc.string(), tie('value')).map(bare),
     ),
   }));
-  const property = fc.asyncProperty(value, async (data) => {
-    const result = { errors: [{ message: 'no' }], data };
+  const property = fc.asyncProperty(value, async (field) => {
+    const result = { errors: [{ message: 'no' }], data: bare({ field }) };
+    largeAnswers.add(result.data);
     expect(await stringifyResult(result)).toBe(`${JSON.stringify(result)}\n`);
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+describe('a request body', () => {
+  const outcome = async (parse) => {
+    try {
+      return JSON.stringify(await parse());
+    } catch (error) {
+      return error.name;
+    }
+  };
+  const text = fc.string({ unit: fc.constantFrom(...'a"\\,:[]{} 中') });
+  const json = fc
+    .tuple(fc.jsonValue({ stringUnit: text, depthSize: 'max', maxDepth: 3 }), fc.nat(1))
+    .map(([value, indent]) => JSON.stringify({ ['__proto__']: value, list: [value, []] }, null, indent));
+  const damaged = fc
+    .tuple(json, fc.nat(), fc.nat(2), fc.constantFrom('', ...',:"[]{}1'))
+    .map(([whole, place, cut, added]) => {
+      const at = place % whole.length;
+      return whole.slice(0, at) + added + whole.slice(at + cut);
+    });
+
+  test('is read or refused in pieces as JSON.parse does it at once', async () => {
+    const property = fc.asyncProperty(fc.oneof(json, damaged), fc.nat(40), async (body, piece) => {
+      const expected = await outcome(() => JSON.parse(body));
+      expect(await outcome(() => parseInPieces(body, undefined, piece))).toBe(expected);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  test.each([
+    [`[${'{},'.repeat(1_100_000)}{}]`, /5000000 values/],
+    ['['.repeat(100_000) + ']'.repeat(100_000), /100 levels/],
+  ])('past a limit is refused unbuilt (%#)', async (body, limit) => {
+    await expect(parseInPieces(body)).rejects.toThrow(limit);
+  });
 });
 
 describe('in a container', () => {
