@@ -3,9 +3,11 @@
 // The size is the milliseconds after which the first client hangs up.
 // The waits are judged only when a size or --full is given, on a machine that does nothing else.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { buildClientSchema, getIntrospectionQuery } from 'graphql';
-import { median, printTable, quantile, residentMegabytes, timed } from '../bench/support/measure.js';
+import { median, printTable, quantile, residentMegabytes } from '../bench/support/measure.js';
 import { start } from '../test/ops/processes.js';
 import { plantedTexts } from '../test/support/corpora.js';
 import { drill, sizeOf } from './support/drill.js';
@@ -43,7 +45,7 @@ heavyRequests.push({
 async function prepare(server) {
   const documents = texts.map((text, i) => ({
     key: `d${i}`,
-    text,
+    text: `${text}. ${i % 3 ? 'Good' : 'Bad'} food.`,
     tags: i < 500 ? [`tag${i % 10}`] : [],
     date: new Date(Date.UTC(2020, 0, i % 1000)).toISOString(),
     metadata: { group: `g${i % 40}` },
@@ -63,7 +65,6 @@ async function prepare(server) {
     'mutation { fitTagger(input: { corpus: "main", name: "tags" }, wait: true) { error } }',
   );
   assert.equal(fitTagger.error, null);
-  await server.query(SMALL);
 }
 
 /** The outcome is "answered", "hung up" or an error's code. Parsing the answer would hold up the other client. */
@@ -93,30 +94,34 @@ function withinLimit(variables, refusal) {
     return { ...variables, [name]: value.slice?.(0, limit) ?? Number(limit) };
 }
 
-async function endure(server, request) {
+async function endure(server, probe, request) {
   const { name, query, variables, patience = PATIENCE_MS } = request;
   const body = Buffer.from(JSON.stringify({ query, variables }));
-  const probes = [];
-  const probe = () => probes.push(timed(() => server.query(SMALL)));
-  const timer = setInterval(probe, PROBE_MS);
+  probe.postMessage('start');
   const { outcome, head } = await send(server.url, body, patience);
   await setTimeout(PROBE_MS);
-  clearInterval(timer);
-  const waits = (await Promise.all(probes)).map(({ seconds }) => 1000 * seconds);
+  probe.postMessage('stop');
+  const [waits] = await once(probe, 'message');
   const allowed = outcome === 'BAD_INPUT' && withinLimit(variables, head);
-  if (allowed) return endure(server, { ...request, variables: allowed });
+  if (allowed) return endure(server, probe, { ...request, variables: allowed });
   return { request: name, outcome, waits, 'peak MB': Math.round(residentMegabytes(server.pid, 'VmHWM')) };
 }
 
 await drill(async (newDatabase) => {
   // These are the heap and the cache that Node and LatentQL choose in a container of 1 GB.
   const flags = [...(await newDatabase('embedded')).flags, '--cache-megabytes', '256'];
-  const server = await start('serve', flags, { NODE_OPTIONS: '--max-old-space-size=512' });
+  const server = await start('serve', flags, {
+    NODE_OPTIONS: '--max-old-space-size=512 --max-semi-space-size=4',
+  });
   await prepare(server);
   const schema = buildClientSchema(await server.query(getIntrospectionQuery()));
+  const workerData = { url: server.url, query: SMALL, everyMs: PROBE_MS };
+  const probe = new Worker(new URL('support/probe.js', import.meta.url), { workerData });
+  await once(probe, 'message');
   const results = [];
   for (const request of [...greedyQueries(schema), ...heavyRequests])
-    results.push(await endure(server, request));
+    results.push(await endure(server, probe, request));
+  await probe.terminate();
 
   const rows = results.map(({ waits, ...row }) => ({ ...row, 'longest wait, ms': Math.max(...waits) }));
   printTable(
@@ -136,12 +141,12 @@ await drill(async (newDatabase) => {
     },
   ]);
 
+  assert.deepEqual([await server.stop(), server.log], [0, '']);
   const expected = /^(answered|hung up|LIMIT_EXCEEDED|NOT_APPLICABLE)$/;
   assert.deepEqual(
     rows.filter(({ outcome }) => !expected.test(outcome)),
     [],
   );
-  assert.deepEqual([await server.stop(), server.log], [0, '']);
   assert.ok(peak < 1024, `the server took ${peak} MB`);
   if (judged) assert.ok(p99 < 100, `the small query took ${p99} ms at p99`);
 });

@@ -5,7 +5,7 @@ import { Model } from '../entities/model.js';
 import { textOf, type ModelDocument } from '../model/documents.js';
 import { similarityMeasure, type SimilarityMeasure } from '../model/term-space.js';
 import { leadingTopics } from '../model/topic-model.js';
-import { First, NameOf, Texts } from '../schema/arguments.js';
+import { anyText, First, NameOf, Texts } from '../schema/arguments.js';
 import type { Context } from '../schema/context.js';
 import {
   Mixture,
@@ -89,7 +89,7 @@ export class ModelQueriesResolver extends Service {
   })
   similarDocuments(
     @Root() model: Model,
-    @Input('text', z.string().describe('The text to compare with.')) text: string,
+    @Input('text', anyText.describe('The text to compare with.')) text: string,
     @First(10) first: number,
     @Ctx() context: Context,
   ) {

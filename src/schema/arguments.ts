@@ -1,6 +1,7 @@
 import { Arg, Ctx, ID, Mutation } from 'type-graphql';
 import { z } from 'zod';
 import { Job, type JobClass } from '../entities/job.js';
+import { MAX_TEXT_LENGTH } from '../ingest/document.js';
 import { documentFilter } from '../storage/document-filter.js';
 import type { Context } from './context.js';
 import { Input, Inputs } from './option-types.js';
@@ -26,8 +27,11 @@ export const NameOf = (entity: string, name = entity): ParameterDecorator =>
 
 export const IdOf = (entity: string) => Arg('id', () => ID, { description: `The id of the ${entity}.` });
 
+/** A text is read in one step, so it may be no longer than a document. */
+export const anyText = z.string().max(MAX_TEXT_LENGTH, `the limit is ${MAX_TEXT_LENGTH} characters`);
+
 export const Texts = (description: string): ParameterDecorator =>
-  Input('texts', z.array(z.string()).max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`).describe(description));
+  Input('texts', z.array(anyText).max(MAX_TEXTS, `the limit is ${MAX_TEXTS} texts`).describe(description));
 
 const waitOption = z.boolean().default(false).describe('Answer only once the job has finished.');
 

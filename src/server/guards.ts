@@ -79,6 +79,7 @@ export const guards: ApolloServerPlugin<GuardedContext> = {
     async willSendResponse({ response }) {
       if (signal.aborted) response.body = { kind: 'single', singleResult: stoppedAnswer(signal) };
       const data = response.body.kind === 'single' && response.body.singleResult.data;
+      meter.lists.join(data);
       if (data && meter.isLarge) largeAnswers.add(data);
     },
   }),

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { ErrorCode } from '../errors.js';
 import { turn } from '../pacer.js';
 import { Abandoned } from '../runtime/byte-cache.js';
+import { ListItems } from './list-items.js';
 
 export const MAX_VALUES = 5_000_000;
 /** An object takes the memory of so many values, besides its fields. */
@@ -24,6 +25,7 @@ interface OpenField {
 export class Meter {
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
+  readonly lists = new ListItems(this.signal);
   private readonly places = pLimit(FIELDS_AT_ONCE);
   private readonly open = new Map<FieldNode, OpenField>();
   private values = 0;

@@ -26,8 +26,6 @@ import { OBJECT_VALUES, type Meter } from './meter.js';
 const ROW_VALUES = 50;
 /** An error has a stack, and must be located in the query. */
 const ERROR_VALUES = 500;
-/** The items of a list that must wait do so in blocks, since a turn costs more than a small item. */
-const ITEMS_PER_TURN = 50;
 
 /** Unwinds a request that has been stopped. graphql-js passes on an error that has a path, and copies any other. */
 const STOPPED = new GraphQLError('The request has been stopped.', { path: [] });
@@ -49,14 +47,14 @@ function metered(field: GraphQLField<unknown, unknown>): Resolver {
   // A field does work if it takes arguments, or has ever been asynchronous. The others only read their object.
   let doesWork = field.args.length > 0;
 
-  const count = (value: unknown, meter: Meter, { fieldNodes, fragments }: GraphQLResolveInfo) => {
+  const count = (value: unknown, meter: Meter, info: GraphQLResolveInfo) => {
     if (value === null || value === undefined) return value;
     const length = isList ? (value as ArrayLike<unknown>).length : 1;
     if (isLeaf) meter.charge(length, bytesOf(value));
     else
-      for (const { selectionSet } of fieldNodes)
-        meter.charge(length * OBJECT_VALUES, length * keyBytes(selectionSet!, fragments));
-    return isList && !isLeaf ? itemsInTurns(value as unknown[], meter) : value;
+      for (const { selectionSet } of info.fieldNodes)
+        meter.charge(length * OBJECT_VALUES, length * keyBytes(selectionSet!, info.fragments));
+    return isList && !isLeaf ? meter.lists.of(value as unknown[], info) : value;
   };
 
   const fail = (error: unknown, meter: Meter) => {
@@ -93,22 +91,6 @@ function metered(field: GraphQLField<unknown, unknown>): Resolver {
     const later = () => counted(source, args, context, info);
     return doesWork ? meter.admit(info.fieldNodes[0], later) : turn(meter.signal).then(later);
   };
-}
-
-/** graphql-js completes each item before it asks for the next, so the rest can wait once the time is up. */
-function* itemsInTurns(items: Iterable<unknown>, { signal }: Meter): Generator<unknown> {
-  let block: Promise<void> | undefined;
-  let waiting = 0;
-  for (const item of items) {
-    // A promise is handed over at once, or nobody would be listening if it failed.
-    if (item instanceof Promise) yield item;
-    else if (signal.aborted) continue;
-    else if (!block && !sliceIsOver()) yield item;
-    else {
-      if (waiting++ % ITEMS_PER_TURN === 0) block = turn(signal);
-      yield block!.then(() => item);
-    }
-  }
 }
 
 /** The resolver has yet to refuse a `first` that is out of range, or to fill in a null. */

@@ -3,7 +3,9 @@ import type { DocumentNode } from 'graphql';
 import { LRUCache } from 'lru-cache';
 
 const MAX_QUERIES = 500;
-const MAX_CHARACTERS = 1_000_000;
+const MAX_CHARACTERS = 300_000;
+/** A longer query has data written into it, and will hardly come again. */
+const LONGEST = 30_000;
 
 /**
  * Where Apollo keeps the queries that it has parsed. Its own store holds tens of thousands, and each with its tokens
@@ -13,6 +15,7 @@ export function parsedQueries(): NonNullable<ApolloServerOptions<BaseContext>['d
   const documents = new LRUCache<string, DocumentNode>({
     max: MAX_QUERIES,
     maxSize: MAX_CHARACTERS,
+    maxEntrySize: LONGEST,
     sizeCalculation: ({ loc }) => loc!.source.body.length,
   });
   return {

@@ -86,6 +86,7 @@ export function serveSubscriptions(
         if (!isKnown(client)) client.extra.socket.close(CloseCode.Forbidden, 'Forbidden');
         const { meter } = contextValue as GuardedContext;
         meter.reset();
+        meter.lists.join(data);
         return meter.signal.aborted
           ? stoppedAnswer(meter.signal)
           : { data, errors: errors && format(errors) };

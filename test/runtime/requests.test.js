@@ -37,6 +37,14 @@ test('long aliases count towards the limit, even of fields that graphql-js answe
   expect((await api.error(query)).code).toBe('LIMIT_EXCEEDED');
 });
 
+test('a list that is longer than a page comes whole and in order, also within other lists', async () => {
+  await api.fit({ corpus: 'long', algorithm: { lsa: { topics: 1 } }, pipeline: { weighting: 'nnn' } });
+  const { corpus } = await api.query(`{ corpus(name: "long") {
+    documents { nodes { mixture(model: "lsa") { tokens { start topic { index } } } } } } }`);
+  const expected = Array.from({ length: 20_000 }, (_, i) => ({ start: 5 * i, topic: { index: 0 } }));
+  expect(corpus.documents.nodes).toEqual([{ mixture: { tokens: expected } }]);
+});
+
 test('when its client hangs up, a request starts no more fields', async () => {
   const client = new AbortController();
   const transform = jest.spyOn(Models.prototype, 'transform').mockImplementation(async () => {
