@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fit } from 'latentql';
 import { leadingTerms, npmi, umass } from '#dist/evaluation/coherence';
-import { tokensOf } from '#dist/evaluation/corpus';
+import { tokensOf } from '#dist/model/token-stream';
 import { evaluate } from '#dist/evaluation/evaluate';
 import { leaderboard } from '#dist/evaluation/leaderboard';
 import { readTokens, tokenStream } from '#dist/model/token-stream';

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { LatentError, type ErrorCode } from '../errors.js';
-import { usableCores } from '../machine.js';
+import { textsOf } from '../model/documents.js';
+import { documentCount, readTokens } from '../model/token-stream.js';
 import type { TopicModel } from '../model/topic-model.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import type { RunContext } from '../plugins/contract.js';
-import { documentCount, tokenizeCorpus, type TokenizedCorpus } from './corpus.js';
-import { measuresOf } from './measures.js';
+import { withThreads } from '../plugins/host.js';
+import { measuresOf, type TokenizedCorpus } from './measures.js';
 import {
   evaluationOptions,
   type EvaluationOptions,
@@ -58,13 +59,13 @@ export async function evaluate(
   model: TopicModel,
   documents: Readonly<z.input<typeof documentList>>,
   options: EvaluationOptions = {},
-  { threads = usableCores(), signal }: Partial<RunContext> = {},
+  context: Partial<RunContext> = {},
 ): Promise<EvaluationScore[]> {
   const settings = parseOptions(evaluationOptions, options, 'options');
   const given = parseOptions(documentList, documents, 'documents');
   const tagged = given.map((document) =>
     typeof document === 'string' ? { text: document } : { ...document, tags: [...new Set(document.tags)] },
   );
-  const corpus = await tokenizeCorpus(tagged, model.vectorizer.pipeline.analysis, signal);
-  return evaluateTokenized(model, corpus, settings, { threads, signal });
+  const stream = await readTokens(textsOf(tagged), model.vectorizer.pipeline.analysis, context.signal);
+  return evaluateTokenized(model, { ...stream, documents: tagged }, settings, withThreads(context));
 }

@@ -1,6 +1,5 @@
 import { seededRandom } from '../math/random.js';
-import type { TokenStream } from '../model/token-stream.js';
-import { documentCount, tokensOf } from './corpus.js';
+import { documentCount, tokensOf, type TokenStream } from '../model/token-stream.js';
 
 /** Equal for documents with the same terms, in any order. A collision only keeps two documents on one side. */
 function fingerprint(tokens: Int32Array): number {

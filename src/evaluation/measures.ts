@@ -1,14 +1,15 @@
 /** How each metric is taken from a model and a corpus. */
 import { LatentError } from '../errors.js';
 import { columnCounts, sum } from '../math/matrix.js';
+import type { ModelDocument } from '../model/documents.js';
 import { fitsLike } from '../model/fit.js';
+import type { TokenStream } from '../model/token-stream.js';
 import { leadingTopicOfEach, type TopicModel } from '../model/topic-model.js';
 import type { PluginInput, RunContext } from '../plugins/contract.js';
 import { scorePlugin, sliceInput } from '../plugins/host.js';
 import { termWeights, weigh } from '../text/weighting.js';
 import { agreement, type Agreement } from './agreement.js';
 import { leadingTerms, npmi, umass } from './coherence.js';
-import type { TokenizedCorpus } from './corpus.js';
 import { diversity, exclusivity, separation } from './distinctness.js';
 import { splitDocuments } from './held-out.js';
 import { checkPairable, matchTopics } from '../model/matching.js';
@@ -20,6 +21,11 @@ import {
   type PairMean,
   type TermMatrix,
 } from './term-similarity.js';
+
+/** Documents with their tokens under a model's analysis: all that metrics need, as plain data that many of them share. */
+export interface TokenizedCorpus extends TokenStream {
+  readonly documents: readonly (Exclude<ModelDocument, string> & { readonly tags?: readonly string[] })[];
+}
 
 type Figure = Omit<EvaluationScore, 'metric'>;
 

@@ -80,15 +80,6 @@ interface Lists {
 
 /** A list of an annotation, or of its sentiment. */
 export type AnnotationPart = keyof Lists | 'keywords';
-const ALL_PARTS: readonly AnnotationPart[] = [
-  'tokens',
-  'entities',
-  'facts',
-  'keywords',
-  'senses',
-  'words',
-  'sentences',
-];
 
 export interface AnnotateOptions {
   readonly rules?: RulesInput | null;
@@ -126,9 +117,10 @@ export class Reader {
     this.pace = pacer(signal);
   }
 
-  /** The overall sentiment is always found. Lists that are not among `parts` cost nothing, and come back empty. */
-  async annotate(text: string, parts: readonly AnnotationPart[] = ALL_PARTS): Promise<Annotation> {
+  /** The overall sentiment is always found. If `parts` are given, the other lists cost nothing and come back empty. */
+  async annotate(text: string, parts?: readonly AnnotationPart[]): Promise<Annotation> {
     const lists: Lists = { tokens: [], entities: [], facts: [], senses: [], words: [], sentences: [] };
+    const wanted = new Set(parts ?? (['keywords', ...Object.keys(lists)] as AnnotationPart[]));
     const ranker = new KeywordRanker();
     const balance = new Balance();
     const judge = this.skills.sentimentJudge?.();
@@ -149,7 +141,7 @@ export class Reader {
           { text: read.text, start: read.start, end: read.end, ...new Balance().add(scores).rating() },
         ],
       };
-      for (const part of new Set(parts)) {
+      for (const part of wanted) {
         if (part === 'keywords') ranker.add(sentence);
         else
           for (const item of finders[part]()) {

@@ -5,6 +5,7 @@ import { parseOptions } from '../options.js';
 import { checkedFactors } from '../plugins/host.js';
 import type { PluginRegistry } from '../plugins/registry.js';
 import { stoppingInput, stoppingRule, stopReason } from '../plugins/stopping.js';
+import { traceStep } from '../plugins/trace.js';
 import { storedAnalysis } from '../text/analysis.js';
 import { selectionOptions } from '../text/selection.js';
 import { weightingScheme } from '../text/weighting.js';
@@ -14,19 +15,8 @@ import { UNENCODED } from './encoding.js';
 import { TopicModel } from './topic-model.js';
 
 const count = z.int32().min(0);
-const figure = z.number().nullable();
 const words = z.array(z.string());
 const integers = z.custom<Int32Array>(ArrayBuffer.isView);
-
-const step = z.object({
-  iteration: count,
-  logLikelihood: figure,
-  improvement: figure,
-  cost: figure,
-  allowance: figure,
-  residual: figure,
-  elapsedMs: z.number(),
-});
 
 const vocabulary = z
   .object({
@@ -86,7 +76,7 @@ const modelData = settings.extend({
     .optional(),
   vocabulary,
   trace: z.object({
-    steps: z.array(step),
+    steps: z.array(traceStep),
     stoppedBy: stopReason,
     earlierStops: z.array(z.object({ rule: stoppingRule, iteration: count })),
   }),

@@ -15,6 +15,11 @@ export interface TokenStream {
   readonly offsets: Int32Array;
 }
 
+export const documentCount = ({ offsets }: TokenStream): number => offsets.length - 1;
+
+export const tokensOf = ({ tokens, offsets }: TokenStream, document: number): Int32Array =>
+  tokens.subarray(offsets[document], offsets[document + 1]);
+
 /** The tokens that the analysis keeps, before any term is pruned as rare or common. */
 export async function readTokens(
   texts: Texts,

@@ -6,7 +6,7 @@ import { keptSpans } from '../linguistics/token-filters.js';
 import { rowOf, type DenseMatrix, type Matrix } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import { parseOptions } from '../options.js';
-import type { Factors, Need, PluginInput, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
+import type { Factors, PluginInput, RunContext, Score, SemanticPlugin } from '../plugins/contract.js';
 import { isSigned, readsVectors, scorePlugin, transformBatches, withThreads } from '../plugins/host.js';
 import { PluginRegistry } from '../plugins/registry.js';
 import type { Trace } from '../plugins/trace.js';
@@ -251,11 +251,6 @@ export class TopicModel {
   async tokens(text: string): Promise<TopicToken[]> {
     const [{ vector }] = await this.transform([text]);
     return (await tokenTopics(this, [{ text, vector }]))[0];
-  }
-
-  /** Whether the plugin asks for more than the matrix. */
-  needs(need: Need): boolean {
-    return this.plugin.needs?.includes(need) ?? false;
   }
 
   /** The documents with what the model's encoder, if it has one, makes of their passages. */

@@ -1,17 +1,20 @@
+import { z } from 'zod';
 import { LatentError } from '../errors.js';
 import type { Iteration } from './contract.js';
 import { StoppingRules, type Stopping, type StoppingRule, type StopReason } from './stopping.js';
 
+const figure = z.number().nullable();
 /** One iteration of a fit. A field is null where it does not apply. */
-export interface TraceStep {
-  readonly iteration: number;
-  readonly logLikelihood: number | null;
-  readonly improvement: number | null;
-  readonly cost: number | null;
-  readonly allowance: number | null;
-  readonly residual: number | null;
-  readonly elapsedMs: number;
-}
+export const traceStep = z.object({
+  iteration: z.int32().min(0),
+  logLikelihood: figure,
+  improvement: figure,
+  cost: figure,
+  allowance: figure,
+  residual: figure,
+  elapsedMs: z.number(),
+});
+export type TraceStep = Readonly<z.output<typeof traceStep>>;
 
 export interface RuleStop {
   readonly rule: StoppingRule;

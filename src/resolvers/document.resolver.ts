@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Document } from '../entities/document.js';
 import { documentInput, type DocumentInput } from '../ingest/document.js';
-import { NameOf, Paged, pageSize } from '../schema/arguments.js';
+import { Filter, NameOf, Paged, pageSize } from '../schema/arguments.js';
 import { connectionOf, toConnection } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
@@ -14,7 +14,7 @@ import { documentOrder, Documents, updateDocumentInput } from '../services/corpo
 import { importMode } from '../services/imports/import-mode.js';
 import { entityName } from '../services/names.js';
 import { Service } from '../services/service.js';
-import { documentFilter, type DocumentFilter } from '../storage/document-filter.js';
+import type { DocumentFilter } from '../storage/document-filter.js';
 import type { WriteMode } from '../storage/document-keys.js';
 import type { DocumentOrder } from '../storage/document-listing.js';
 import { LARGE_COLUMNS, type LargeColumn } from '../storage/document-lookup.js';
@@ -55,7 +55,7 @@ export class CorpusDocumentsResolver extends Service {
     last: number | undefined,
     @Input('before', z.string().optional().describe('End before the item with this cursor.'))
     before: string | undefined,
-    @Input('filter', documentFilter.optional()) filter: DocumentFilter | undefined,
+    @Filter() filter: DocumentFilter | undefined,
     @Input('orderBy', documentOrder.optional()) order: DocumentOrder | undefined,
     @Ctx() context: Context,
     @Info() info: GraphQLResolveInfo,

@@ -16,7 +16,7 @@ import {
   WeightedTopic,
 } from '../schema/model-types.js';
 import { Input } from '../schema/option-types.js';
-import { Models } from '../services/models/models.js';
+import { Models, ON_THIS_THREAD } from '../services/models/models.js';
 import { Indexes } from '../services/search/indexes.js';
 import { Service } from '../services/service.js';
 
@@ -79,8 +79,8 @@ export class ModelQueriesResolver extends Service {
     nullable: true,
     description: "The plugin's own score of texts that it has not seen.",
   })
-  score(@Root() model: Model, @Texts('The texts to score, all together.') texts: string[]) {
-    return this.models.score(model, texts);
+  async score(@Root() model: Model, @Texts('The texts to score, all together.') texts: string[]) {
+    return (await this.models.load(model)).score(texts, ON_THIS_THREAD);
   }
 
   @FieldResolver(() => [ScoredDocument], {

@@ -99,7 +99,7 @@ export class SearchResolver extends Service {
   @Query(() => [RerankResult], {
     description: "Reorders another engine's results, with a model of those results alone. Nothing is stored.",
   })
-  async rerank(
+  rerank(
     @Input('query', queryText) query: string,
     @Input('results', z.array(rerankCandidate).describe("The results, in the other engine's order."))
     results: RerankCandidate[],
@@ -109,8 +109,7 @@ export class SearchResolver extends Service {
     @Input('pipeline', fitInput.shape.pipeline) pipeline: FitInput['pipeline'],
     @Ctx() { signal }: Context,
   ) {
-    const ranked = await this.searches.rerank(query, results, { method, algorithm, pipeline, signal });
-    return ranked.map((result) => Object.assign(new RerankResult(), result));
+    return this.searches.rerank(query, results, { method, algorithm, pipeline, signal });
   }
 
   private async find(model: Model, request: SearchRequest, context: Context) {

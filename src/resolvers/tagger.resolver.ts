@@ -1,14 +1,15 @@
 import { GraphQLJSON } from 'graphql-scalars';
-import { Arg, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql';
+import { Arg, Ctx, FieldResolver, ID, Int, Mutation, Resolver, Root } from 'type-graphql';
 import type { z } from 'zod';
 import { Corpus } from '../entities/corpus.js';
 import { Evaluation } from '../entities/evaluation.js';
 import { JobStatus } from '../entities/job.js';
-import { Tagger } from '../entities/tagger.js';
+import { Tagger, type TaggerReport } from '../entities/tagger.js';
 import { JobMutation, NameOf, Paged } from '../schema/arguments.js';
 import { connectionOf, paginate } from '../schema/connection.js';
 import type { Context } from '../schema/context.js';
 import { Input } from '../schema/option-types.js';
+import { resultType } from '../schema/result-type.js';
 import { Jobs } from '../services/jobs.js';
 import { Service } from '../services/service.js';
 import { fitTaggerInput, Taggers, updateTaggerInput } from '../services/taggers/taggers.js';
@@ -17,6 +18,17 @@ import type { PageRequest } from '../storage/paging.js';
 import { taggerAsInput } from '../tagging/options.js';
 import { evaluationsField } from './evaluations-field.js';
 
+const Report = resultType<TaggerReport>('TaggerReport', 'What the fit of a tagger saw.', {
+  documents: [Int, 'The documents that had tags. It skips the others.', 'documentCount'],
+  validationDocuments: [
+    Int,
+    'How many of them trained the ranker. With none, scores are rough guesses.',
+    'validationCount',
+  ],
+  tags: [Int, 'Their distinct tags.', 'tagCount'],
+  terms: [Int, 'The size of its vocabulary.', 'termCount'],
+  topics: [Int, 'The topics of its model, which is fitted to one document per tag.', 'topicCount'],
+});
 const TaggerConnection = connectionOf(Tagger);
 
 @Resolver(() => Corpus)
@@ -51,6 +63,14 @@ export class TaggerResolver extends Service {
   @FieldResolver(() => Corpus, { description: 'The corpus whose tags it suggests.' })
   corpus(@Root() tagger: Tagger, @Ctx() context: Context) {
     return context.corpusOf(tagger);
+  }
+
+  @FieldResolver(() => Report, {
+    nullable: true,
+    description: 'What the fit saw. Null unless it has succeeded.',
+  })
+  report(@Root() { result }: Tagger) {
+    return result;
   }
 
   @FieldResolver(() => Boolean, {

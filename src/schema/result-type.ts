@@ -35,6 +35,7 @@ export function resultType<Shape extends object>(
   name: string,
   description: string,
   fields: ResultFields<Shape>,
+  Interface?: abstract new () => object,
 ): ClassType<Shape> {
   const Type = Object.defineProperty(class {}, 'name', { value: name });
   for (const [key, [type, description, name]] of Object.entries(fields) as [
@@ -46,6 +47,6 @@ export function resultType<Shape extends object>(
     const options = { description, name, nullable, simple: name === undefined };
     Field(() => (nullable ? type.nullable : type), options)(Type.prototype, key);
   }
-  ObjectType({ description })(Type);
+  ObjectType({ description, implements: Interface })(Type);
   return Type as ClassType<Shape>;
 }

@@ -3,11 +3,12 @@ import { Document } from '../entities/document.js';
 import type { Model } from '../entities/model.js';
 import type { Hit } from '../search/hit.js';
 import { ignoredReason } from '../search/ignored.js';
+import type { Reranked } from '../search/rerank.js';
 import type { Sense as FoundSense } from '../search/senses.js';
 import { connectionOf } from './connection.js';
 import { Topic } from './model-types.js';
 import { optionType } from './option-types.js';
-import { resultType } from './result-type.js';
+import { orNull, resultType } from './result-type.js';
 import type * as ignored from '../search/ignored.js';
 import type * as snippet from '../search/snippet.js';
 
@@ -19,18 +20,16 @@ export abstract class Match {
   abstract readonly text: string;
 }
 
-@ObjectType({ implements: Match, description: 'A document that a search found.' })
-export class SearchResult implements Match {
-  @Field(() => Document, { description: 'The document.' })
-  document!: Document;
-
-  @Field(() => Float, { description: 'What it was ranked by. Higher is better, within one search.' })
-  score!: number;
-
-  model!: Model;
-  hit!: Hit<number>;
-  text!: string;
-}
+export type SearchResult = Required<Match> & { model: Model; document: Document; score: number };
+export const SearchResult = resultType<SearchResult>(
+  'SearchResult',
+  'A document that a search found.',
+  {
+    document: [Document, 'The document.'],
+    score: [Float, 'What it was ranked by. Higher is better, within one search.'],
+  },
+  Match,
+);
 
 export const IgnoredPart = resultType<ignored.IgnoredPart>(
   'IgnoredPart',
@@ -53,28 +52,21 @@ export class SearchPage extends connectionOf(SearchResult) {
   ignored!: ignored.IgnoredPart[];
 }
 
-@ObjectType({ implements: Match, description: "Another engine's result, in its new place." })
-export class RerankResult implements Match {
-  @Field(() => Int, { description: 'Its place in the list that you gave, from 0.' })
-  position!: number;
-
-  @Field(() => String, { nullable: true, description: 'The key that you gave it.' })
-  key?: string;
-
-  @Field(() => String, { nullable: true, description: 'Its title.' })
-  title?: string;
-
-  @Field(() => String, { description: 'Its text.' })
-  text!: string;
-
-  @Field(() => Float, {
-    nullable: true,
-    description: 'Higher is better. Null if it has nothing to match by: those come last, in the order given.',
-  })
-  score!: number | null;
-
-  hit?: Hit<number>;
-}
+export const RerankResult = resultType<Reranked>(
+  'RerankResult',
+  "Another engine's result, in its new place.",
+  {
+    position: [Int, 'Its place in the list that you gave, from 0.'],
+    key: [orNull(String), 'The key that you gave it.'],
+    title: [orNull(String), 'Its title.'],
+    text: [String, 'Its text.'],
+    score: [
+      orNull(Float),
+      'Higher is better. Null if it has nothing to match by: those come last, in the order given.',
+    ],
+  },
+  Match,
+);
 
 export const SharedTopic = resultType<{ topic: Topic; score: number }>(
   'SharedTopic',

@@ -27,10 +27,6 @@ export interface Page<Item> {
   readonly hasPreviousPage?: boolean;
 }
 
-export interface CountedPage<Item> extends Page<Item> {
-  readonly totalCount: number;
-}
-
 export const encodeCursor = (...parts: (string | number)[]): string =>
   Buffer.from(JSON.stringify(parts)).toString('base64url');
 

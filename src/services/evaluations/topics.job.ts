@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Model } from '../../entities/model.js';
-import { tokenizeCorpus, type TaggedDocument, type TokenizedCorpus } from '../../evaluation/corpus.js';
 import { evaluateTokenized } from '../../evaluation/evaluate.js';
+import type { TokenizedCorpus } from '../../evaluation/measures.js';
 import { evaluationOptions, type EvaluationSettings } from '../../evaluation/metrics.js';
-import { gathered } from '../../model/documents.js';
+import { gathered, textsOf } from '../../model/documents.js';
+import { readTokens } from '../../model/token-stream.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
 import type { TaskContext } from '../../runtime/task.js';
@@ -43,10 +44,10 @@ function corpusTokens(
   model: TopicModel,
 ): Promise<TokenizedCorpus> {
   const { analysis } = model.vectorizer.pipeline;
-  const reading = hash('sha256', JSON.stringify([analysis, model.needs('metadata'), model.data.encoding]));
+  const reading = hash('sha256', JSON.stringify([analysis, model.plugin.needs, model.data.encoding]));
   const key = `${snapshot.corpusId} tokens ${reading} ${hash('sha256', positions)}`;
   return context.cache.atRevision(key, snapshot.revision, async () => {
-    const pages = modelPages<TaggedDocument>(context, snapshot, model, positions, [sql`tags`]);
-    return tokenizeCorpus(await gathered(pages), analysis);
+    const documents = await gathered(modelPages(context, snapshot, model, positions, [sql`tags`]));
+    return { ...(await readTokens(textsOf(documents), analysis)), documents };
   });
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { JobStatus } from '../../entities/job.js';
 import { Model } from '../../entities/model.js';
-import type { Documents, ModelDocument } from '../../model/documents.js';
+import type { ModelDocument } from '../../model/documents.js';
 import { settingsAsInput } from '../../model/settings.js';
 import type { Mixture, TopicModel } from '../../model/topic-model.js';
 import { optionGroup } from '../../options.js';
-import type { Score } from '../../plugins/contract.js';
 import type { Trace } from '../../plugins/trace.js';
 import { sql } from '../../storage/sql.js';
 import { withStoredVectors } from '../encoders/stored-vectors.js';
@@ -32,7 +31,7 @@ export const updateModelInput = optionGroup(
 );
 
 /** Queries run on the request thread, in short slices. */
-const ON_THIS_THREAD = { threads: 1 };
+export const ON_THIS_THREAD = { threads: 1 };
 
 export class Models extends Service {
   private readonly jobs = this.app.use(Jobs);
@@ -61,10 +60,6 @@ export class Models extends Service {
       await withStoredVectors(this.app.database.pool, fitted, documents),
       ON_THIS_THREAD,
     );
-  }
-
-  async score(model: Model, documents: Documents): Promise<Score[]> {
-    return (await this.load(model)).score(documents, ON_THIS_THREAD);
   }
 
   /** The input of a fit like this one. Until it has succeeded, what depends on the corpus is open. */

@@ -4,7 +4,7 @@ import { offsetsOf, sum } from '../../math/matrix.js';
 import { bisect } from '../../math/ranking.js';
 import { choice, optionGroup } from '../../options.js';
 import { pacer } from '../../pacer.js';
-import { decodeCursor, encodeCursor, type CountedPage, type PageRequest } from '../../storage/paging.js';
+import { decodeCursor, encodeCursor, type Page, type PageRequest } from '../../storage/paging.js';
 import type { Analysis } from '../../text/analysis.js';
 import { phraseOf } from '../../text/rewriter.js';
 import {
@@ -119,7 +119,7 @@ export interface TermRequest extends PageRequest {
 export async function pageOfTerms(
   table: TermTable,
   { first, after, order, prefix }: TermRequest,
-): Promise<CountedPage<TermRow>> {
+): Promise<Page<TermRow> & { totalCount: number }> {
   const { field = 'FREQUENCY', descending = field !== 'TERM' } = order ?? {};
   const { columns: all, scores } = table.orders[field];
   const columns = prefix ? await startingWith(prefix, table, all) : all;
