@@ -41,9 +41,14 @@ export class Converter {
     return this.heldSize > 0 && this.heldSize < MOST_HELD ? [] : this.release();
   }
 
-  /** The last documents. A column that the user named must have occurred by now. */
-  *finish(): Iterable<DocumentInput> {
+  /** The last documents. Like `add`, it throws at once if the table has no text. */
+  finish(): Iterable<DocumentInput> {
     if (this.first.rows.length > 0) this.judgeFirstRows();
+    return this.releaseLast();
+  }
+
+  /** A column that the user named must have occurred by the end. */
+  private *releaseLast(): Iterable<DocumentInput> {
     yield* this.release();
     if (this.mappings.length === 0 || !FIELDS.some((field) => chosenColumn(field, this.options))) return;
     const names = [...new Set(this.mappings.flatMap(({ names }) => names))];

@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import { declaredEncoding, decodeHead, encodingOf } from './decoding.js';
 import { isChat } from './formats/chat.js';
-import { findDialect } from './formats/dialect.js';
+import { findDialect, QUOTED_NAMES } from './formats/dialect.js';
+import { ASSIGNMENT } from './formats/json.js';
 import { referenceStyleOf } from './formats/references.js';
 import { setting, type Format, type ImportOptions } from './options.js';
 import { FileFault } from './rows.js';
@@ -73,6 +74,7 @@ const formatOfJson = (head: string): Format =>
 /** The format of a file whose name does not tell it, unless it is plain text. */
 function formatOfText(head: string, options: ImportOptions): Format | undefined {
   if (/^\s*(\{\s*["}]|\[\s*["{\]])/.test(head)) return formatOfJson(head);
+  if (ASSIGNMENT.test(head)) return 'json';
   const markup = /^\s*</.test(head) && formatOfMarkup(head);
   if (markup) return markup;
   if (referenceStyleOf(head)) return 'references';
@@ -92,7 +94,8 @@ function formatOfTextFile(head: string, options: ImportOptions): Format {
     /^([^\n]*\n){0,5}?[^\n]*\S *\t/.test(head.slice(0, 10_000)) &&
     findDialect(head, { ...options, delimiter: '\t' }).isEvident;
   if (hasTabs || describesTable(options)) return 'tsv';
-  return MAY_HAVE_HEADER.test(head.slice(0, 10_000)) && findDialect(head, options).isCertain ? 'csv' : 'text';
+  const mayHaveHeader = MAY_HAVE_HEADER.test(head.slice(0, 10_000)) || QUOTED_NAMES.test(head);
+  return mayHaveHeader && findDialect(head, options).isCertain ? 'csv' : 'text';
 }
 
 /** Plain text on standard input is a list of documents. Of a file that could be anything, the user is asked. */
@@ -115,7 +118,8 @@ export function identify(
 ): { format: Format; encoding?: string } {
   const extension = extensionOf(source.name);
   if (!options.format && UNREADABLE.test(extension)) {
-    const remedy = `${CONVERT}; or, if the name misleads, set ${setting('format', 'NAME')}.`;
+    const convert = extension === '.bib' ? 'Export the references as RIS' : CONVERT;
+    const remedy = `${convert}; or, if the name misleads, set ${setting('format', 'NAME')}.`;
     throw new FileFault(`${extension} files cannot be read. ${remedy}`);
   }
   const byName = formatOfName(source.name);

@@ -59,10 +59,12 @@ export async function* rowsOf(
       return yield* readCsv(text(), dialect, options, warnings);
     }
     case 'json':
-    case 'jsonl':
+    case 'jsonl': {
+      const start = head();
       file.json = new JsonLayout(options, warnings);
-      if (/^\s*\[\s*\[/.test(head())) return yield* readJsonGrid(text(limits.record), file.json);
-      return yield* (format === 'json' ? readJson : readJsonLines)(text(), file.json);
+      if (/^\s*\[\s*\[/.test(start)) return yield* readJsonGrid(text(limits.record), file.json);
+      return yield* format === 'json' ? readJson(text(), start, file.json) : readJsonLines(text(), file.json);
+    }
     case 'lines':
       return yield* readLines(text());
     case 'chat':

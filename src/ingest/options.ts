@@ -78,6 +78,7 @@ export const importOptions = optionGroup('ImportOptions', 'How to read a file.',
     .describe('What separates the fields of a CSV file, if not a comma, semicolon, tab or bar.'),
   quotes: choice('Quotes', 'What a quotation mark means in a CSV or TSV file.', {
     csv: 'It encloses a field, as in RFC 4180.',
+    backslash: 'It encloses a field, and one inside a field has a backslash before it.',
     literal: 'It is part of the text.',
   })
     .default('csv')

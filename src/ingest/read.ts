@@ -1,3 +1,4 @@
+import type { LatentError } from '../errors.js';
 import { parseOptions } from '../options.js';
 import { pacer } from '../pacer.js';
 import { capped, collected, peek, unpacked } from './bytes.js';
@@ -35,6 +36,8 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
   first?: OpenFile;
 
   private readonly reports = new Map<string, FileReport>();
+  /** Why the first table in a folder that has no text was left out. It is the error if no other file has any. */
+  private textless?: LatentError;
   private readonly options: ImportOptions;
   private readonly parser: ParserThread;
 
@@ -71,6 +74,7 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
           await rest();
         }
       }
+      if (this.textless && this.files.every(({ documentCount }) => documentCount === 0)) throw this.textless;
       if (batch.length > 0) yield batch;
     } finally {
       if (!this.context.parser) await this.parser.close();
@@ -85,9 +89,19 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
       const peeked = await peek(unpacked(capped(source.open(), limits.file)));
       const { head, bytes } = peeked;
       close = peeked.close;
-      const { name, path = name } = source;
+      const { name, path = name, inFolder } = source;
       const { format, encoding } = identify(source, head, options, warnings);
-      const file: OpenFile = { source, head, bytes, warnings, name, file: archive ?? path, format, encoding };
+      const file: OpenFile = {
+        source,
+        head,
+        bytes,
+        warnings,
+        name,
+        inFolder,
+        file: archive ?? path,
+        format,
+        encoding,
+      };
       if (file.format !== 'zip') yield* this.documentsInFile(file, options);
       else if (archive) warnings.add('left out this archive inside an archive. Unpack it first.');
       else yield* this.documentsInArchive(file, options);
@@ -113,6 +127,11 @@ export class DocumentReader implements AsyncIterable<DocumentInput[]> {
       yield naming(converter.finish(), file.name);
       const isEmpty = converter.mappings.every(({ documentCount }) => documentCount === 0);
       if (isEmpty && file.warnings.list().length === 0) file.warnings.add('the file holds no text.');
+    } catch (error) {
+      const lacksText = error instanceof FileFault && error.columns && converter.mappings.length === 0;
+      if (!lacksText || !file.inFolder) throw error;
+      this.textless ??= error.inFile(file.name);
+      file.warnings.add(`left out the file, as ${error.message}`);
     } finally {
       for (const report of reportsOf(file, converter.mappings)) addReport(this.reports, report);
     }

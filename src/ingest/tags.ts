@@ -24,6 +24,14 @@ function split(text: string, separator: string | undefined): string[] {
   return (isBare ? inner.replaceAll('"', '') : text).split(/[,;|，；、\n]/);
 }
 
+/**
+ * Whether spaces separate the tags in a column, as help desks write them: "billing refund_request". An underscore
+ * stands for the space inside a tag, so one that has both is several.
+ */
+export const areSpaced = (texts: string[]) =>
+  texts.some((text) => text.includes('_') && text.includes(' ')) &&
+  texts.every((text) => /^[\p{L}\p{N}_ /-]*$/u.test(text));
+
 function nameOf(tag: unknown): string {
   const name = isRecord(tag) ? (tag.name ?? tag.tag ?? tag.text ?? tag.title) : (tag ?? '');
   if (name !== undefined && typeof name !== 'object') return String(name);

@@ -112,6 +112,14 @@ describe('a PDF', () => {
     ]);
   });
 
+  test('keeps the hyphens at its line ends though its font calls them soft, and loses "1 / 1"', async () => {
+    const [{ text }] = await readFile('hyphenated.pdf');
+    expect(text).toContain('-\n');
+    expect(text.replaceAll('-\n', '').replaceAll('\n', ' ')).toBe(
+      'Considerable difficulties interrupted transportation throughout the international investigation.',
+    );
+  });
+
   test('in Chinese is read though its font is not embedded', async () => {
     expect(await readFile('chinese.pdf')).toMatchObject([{ text: '渡轮又晚点了。' }]);
   });

@@ -62,13 +62,15 @@ describe('under a table', () => {
 });
 
 describe('a .txt file', () => {
-  test.each([',', ';', '|'])('is a table if "%s" cuts all its rows alike', async (delimiter) => {
+  test.each([',', ';', '|', ', ', '; '])('is a table if "%s" cuts all its rows alike', async (delimiter) => {
     const rows = [['Nr', 'Stars', 'Q1'], ...ANSWERS.map((answer, row) => [row, 3, answer])];
     expect(textsOf(await read('a.txt', lines(rows, delimiter)))).toEqual(ANSWERS);
   });
 
   test.each([
     'Dear Ann,\nThe title, text and date are lost.\nWe met in 2019, I think.\nYours, Tom',
+    'Dear Ann, dear Tom\nWe met on Monday, as planned\nThe quay was shut, sadly\nBest wishes, Eve',
+    'Notes\nThey wrote:\n25/03/2024, 14:30 - Ann: Late\n25/03/2024, 14:31 - Tom: Cold\nThat was all.\nNobody came.\nWe left.',
     'Comment\nOne,two and three\nThe ferry was late\nCold tea\nToo slow',
     '船晚点了,没有人解释\n茶是凉的,座位太少\n票价太贵,服务一般\n风景很好,下次再来',
     '25/03/2024 10:00 - Diary: the ferry was late\n26/03/2024 10:00 - Diary: cold tea',
@@ -88,6 +90,15 @@ describe('a .txt file', () => {
       { text: 'Late again\nsee: the board', date: '2024-03-25T14:30:00.000Z', metadata: { author: 'Ann' } },
       { text: 'Cold tea', date: '2024-03-25T14:31:00.000Z', metadata: { author: 'Tom B' } },
     ]);
+  });
+
+  test('is a chat under a title, which is left out with a warning', async () => {
+    const log =
+      'Ferry crew\nSaved in April\n\n25/03/2024, 14:30 - Ann: Late again\n25/03/2024, 14:31 - Tom: Cold tea\n';
+    expect(await outcomeOf('a.txt', log)).toMatchObject({
+      documents: [{ text: 'Late again' }, { text: 'Cold tea' }],
+      warnings: [expect.stringContaining('2 line(s) above the first message')],
+    });
   });
 
   test.each(['\u00A0 -\u00A0', '  – '])('is the same reference list with %j after its tags', async (dash) => {

@@ -49,11 +49,13 @@ export function valueAt({ values }: Row, { position, path }: Cell): unknown {
   return value;
 }
 
-/** A copy of a nested value that lacks the field at `path`. */
+/** A copy of a nested value that lacks the field at `path`, or nothing if it had no other. */
 export function without(value: unknown, [step, ...rest]: string[]): unknown {
   if (!isRecord(value) || !Object.hasOwn(value, step)) return value;
   const { [step]: inner, ...others } = value;
-  return rest.length > 0 ? { ...others, [step]: without(inner, rest) } : others;
+  const left = rest.length > 0 ? without(inner, rest) : undefined;
+  if (left !== undefined) others[step] = left;
+  return Object.keys(others).length > 0 ? others : undefined;
 }
 
 /** The text that a value stands for, or nothing if it is a list or an object of some other kind. */

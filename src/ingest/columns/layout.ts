@@ -4,7 +4,7 @@ import { isRecord, type Row } from '../rows.js';
 import { locate, without, type Cell } from './cells.js';
 import { byField, FIELDS, usualColumns, type Field } from './names.js';
 import type { Plan } from './plan.js';
-import { isAbsent } from './sample.js';
+import { isAbsent, type Sample } from './sample.js';
 import type { Typing } from './values.js';
 
 /** A plan, worked out for rows with certain columns. */
@@ -14,10 +14,14 @@ export interface Layout {
   metadata: { name: string; position: number; typing: Typing; taken: string[][] }[];
 }
 
+const holdsObjects = (name: string, { parents }: Sample) =>
+  [...parents.values()].some((parent) => parent.startsWith(`${name}.`));
+
 export function layoutOf(
   columns: string[],
   plan: Plan,
   options: ImportOptions,
+  sample: Sample,
   typingOf: (name: string) => Typing,
 ): Layout {
   const cellsOf = (names: string[]) =>
@@ -27,7 +31,8 @@ export function layoutOf(
   // A record that lacks the planned column may have one of a usual name in its place.
   const usual = usualColumns(columns);
   for (const field of FIELDS.filter((field) => cells[field].length === 0 && !options[`${field}Column`])) {
-    cells[field] = cellsOf(usual(field).filter((name) => !isTaken(name))).slice(0, 1);
+    const mayHold = (name: string) => field === 'text' || field === 'tags' || !holdsObjects(name, sample);
+    cells[field] = cellsOf(usual(field).filter((name) => !isTaken(name) && mayHold(name))).slice(0, 1);
   }
 
   const moved = FIELDS.filter((field) => field !== 'date' || !plan.isDateGuessed).flatMap(

@@ -5,19 +5,22 @@ import { parsedDocument, type DocumentInput, type Provenance } from '../document
 import { misshapen } from '../formats/table.js';
 import type { DateOrder, Format, ImportOptions } from '../options.js';
 import { FileFault, isRecord, type Row } from '../rows.js';
-import { parseTags } from '../tags.js';
+import { areSpaced, parseTags } from '../tags.js';
 import type { Warnings } from '../warnings.js';
 import { textOf, valueAt, type Cell } from './cells.js';
 import { layoutOf, metadataOf, type Layout } from './layout.js';
-import { byField, FIELDS, type Field } from './names.js';
+import { byField, FIELDS, listsAsides, suggests, type Field } from './names.js';
 import { chosenPlan, hasText, missingColumn, planOf, rivalsWarning, type Plan } from './plan.js';
-import { sampleOf, type Sample } from './sample.js';
+import { isLone, sampleOf, type Sample } from './sample.js';
 import { asWritten, isMissing, isPlaceholder, typingOf, type Typing } from './values.js';
 import { wholeTextOf } from './whole-text.js';
 
 const MOST_LAYOUTS = 1000;
 /** The formats whose columns are the user's. The others' rows are made by their parsers, with the usual names. */
 const RECORDS: Format[] = ['csv', 'tsv', 'xlsx', 'json', 'jsonl', 'parquet', 'references', 'chat'];
+
+/** The formats in which a number may be written as text. Survey tools write every cell of a workbook so. */
+const WITH_FIGURES_AS_TEXT: Format[] = ['csv', 'tsv', 'xlsx', 'references'];
 
 /** The file that rows come from. */
 export interface RowSource {
@@ -26,6 +29,8 @@ export interface RowSource {
   /** What `Provenance` calls it. */
   file: string;
   format: Format;
+  /** Whether it was found in a folder or an archive. */
+  inFolder?: boolean;
   delimiter?: string;
   warnings: Warnings;
 }
@@ -58,12 +63,15 @@ export class Mapping {
   documentCount = 0;
 
   private readonly sample: Sample;
+  /** The sample without its lone cells, which say little of their column's type. */
+  private readonly typed: Sample;
   private readonly plan: Plan;
   private readonly hasRecords: boolean;
   private readonly isUntyped: boolean;
   private readonly dateUnit: DateStyle['unit'];
   /** pandas writes whole numbers as 101.0 once one of them is missing. */
   private readonly hasFloatKeys: boolean;
+  private readonly tagSeparator?: string;
   private readonly typings = new Map<string, Typing>();
   private readonly layouts = new Map<string, FileLayout>();
   private last?: { columns: string[]; layout: FileLayout };
@@ -78,16 +86,27 @@ export class Mapping {
     const hasRecords = RECORDS.includes(source.format);
     this.hasRecords = hasRecords;
     this.sample = sample;
+    this.typed =
+      hasRecords && firstRows.some(isLone) ? sampleOf(firstRows.filter((row) => !isLone(row))) : sample;
     this.names = [...sample.columns.keys()];
     this.plan = hasRecords ? planOf(sample, options) : chosenPlan(this.names, options);
     if ((hasRecords || options.textColumn) && !hasText(this.plan, sample, options))
       throw missingColumn('text', options.textColumn, this.names);
+    if (
+      hasRecords &&
+      source.inFolder &&
+      !options.textColumn &&
+      !this.plan.prose?.isNamed &&
+      listsAsides(source.name)
+    )
+      throw missingColumn('text', undefined, this.names);
     if (this.plan.rivals.length > 0) source.warnings.add(rivalsWarning(this.plan, this.names));
 
     const textsOf = (field: Field) =>
       (sample.columns.get(this.plan.columns[field][0]) ?? []).map((value) => textOf(value) ?? '');
     this.isUntyped = source.format === 'csv' || source.format === 'tsv';
     this.dateUnit = unitOf(textsOf('date'));
+    this.tagSeparator = options.tagSeparator ?? (areSpaced(textsOf('tags')) ? ' ' : undefined);
     this.hasFloatKeys = textsOf('key').every((key) => /^\d+\.0$/.test(key) || isMissing(key));
   }
 
@@ -104,7 +123,7 @@ export class Mapping {
     const text = this.textIn(row, cells.text);
     if (!text && !title) return undefined;
     const key = this.scalar(row, cells.key[0]);
-    const tags = cells.tags.map((cell) => parseTags(this.valueOf(row, cell), this.options.tagSeparator));
+    const tags = cells.tags.map((cell) => parseTags(this.valueOf(row, cell), this.tagSeparator));
     const document = withinLimits({
       key: (this.hasFloatKeys ? key.replace(/^(\d+)\.0$/, '$1') : key) || undefined,
       title: title || undefined,
@@ -185,7 +204,7 @@ export class Mapping {
 
   private newLayout(columns: string[]): FileLayout {
     const { plan, options } = this;
-    const { cells, metadata } = layoutOf(columns, plan, options, (name) => this.typingOf(name));
+    const { cells, metadata } = layoutOf(columns, plan, options, this.sample, (name) => this.typingOf(name));
     for (const field of FIELDS) for (const { name } of cells[field]) this.used[field].add(name);
     for (const { name } of metadata)
       if (this.usedAsMetadata.size < MOST_LAYOUTS) this.usedAsMetadata.add(name);
@@ -199,13 +218,15 @@ export class Mapping {
   }
 
   private typingOf(name: string): Typing {
-    const values = this.sample.columns.get(name);
+    const values = this.typed.columns.get(name);
     if (!values || !this.hasRecords) return asWritten;
+    const { format, delimiter } = this.source;
     const typing =
       this.typings.get(name) ??
       typingOf(values, {
-        isUntyped: this.isUntyped || this.source.format === 'references',
-        mayHaveDecimalCommas: this.source.delimiter === ';',
+        isUntyped: WITH_FIGURES_AS_TEXT.includes(format),
+        isCode: suggests.version(name),
+        decimalMark: format === 'xlsx' ? 'unknown' : delimiter === ';' ? 'either' : 'point',
         order: this.options.dateOrder,
         utcOffset: this.options.utcOffset,
       });

@@ -98,15 +98,15 @@ export const suggests = {
   /** What a customer wrote, and what the staff then wrote about it. */
   original: hint(
     'review complaint description avis bewertung beschreibung reseña отзыв',
-    '评论 評論 评价 評價 投诉 レビュー 리뷰',
+    '评论 評論 评价 評價 投诉 留言 反馈 诉求 レビュー 리뷰',
   ),
   reaction: hint(
     'reply response note resolution réponse antwort respuesta ответ',
     '回复 回覆 答复 返信 답글',
   ),
   title: hint(
-    'title headline subject titel überschrift betreff titre título titulo titolo заголовок',
-    '标题 標題 题名 題名 篇名 タイトル 件名 제목',
+    'title headline subject titel überschrift betreff titre objet título titulo asunto assunto titolo oggetto onderwerp заголовок тема',
+    '标题 標題 主题 主旨 题名 題名 篇名 タイトル 件名 제목',
   ),
   tags: hint(
     'tags hashtags labels keyword schlagwörter stichwörter clés clave chave etiqueta теги',
@@ -122,6 +122,13 @@ export const suggests = {
     'created creation create published publication pub posted recorded submitted sent received',
     '发布 發布 发表 發表 创建 提交 投稿 작성',
   ),
+  /** A moment at which a record was handled, long after it was written. */
+  handling: hint(
+    'export exported accessed retrieved scraped crawled downloaded added updated modified closed resolved',
+    '导出 采集 抓取 更新 修改',
+  ),
+  /** Version 1.10 is not version 1.1. */
+  version: hint('version versión versão versione версия', '版本 バージョン 버전'),
   /** Something that goes with a document and is no part of it: who wrote it, where it stood, what it cites. */
   aside: hint(
     `author autor auteur reviewer editor user username profile bio name address email affiliation reference cited funding copyright agent source
@@ -130,6 +137,9 @@ export const suggests = {
     '作者 姓名 昵称 暱稱 用户名 地址 单位 機構 机构 来源 來源 基金 出生 参考文献 商品名 氏名 名前 住所 이름 주소',
   ),
 };
+
+/** Whether a file's name is one word for what goes with documents, as "users.json" is in the export of a chat. */
+export const listsAsides = (file: string) => suggests.aside(/(?:^|\/)(\p{L}+s)\.\w+$/u.exec(file)?.[1] ?? '');
 
 /** A name without the number that tells repeated columns apart: "Labels 6", "Labels.1" and "tag2". */
 export const stemOf = (name: string) => plain(name.replace(/[\s._/]?\d+$/, ''));

@@ -24,17 +24,24 @@ const withDecimalComma: NumberReader = (written) => {
 const NUMBER_SHARE = 0.9;
 
 /**
+ * What marks the decimals: a point, either sign, or an unknown one. In a workbook's text, 1,3 is as often two ticked
+ * choices as a number, so there a decimal comma only casts doubt and is never read.
+ */
+export type DecimalMark = 'point' | 'either' | 'unknown';
+
+/**
  * How to read a column, if it holds numbers. Where a decimal comma is possible, 1,234 and 1.234 each mean two things,
  * and the column stays text unless another of its values settles it.
  */
-export function numberReaderOf(texts: string[], mayHaveDecimalCommas: boolean): NumberReader | undefined {
+export function numberReaderOf(texts: string[], mark: DecimalMark): NumberReader | undefined {
   const isCode = (text: string) => /^(\+?0\d+|\+\d+|\d{16,})$/.test(text);
   if (texts.length === 0 || texts.some(isCode)) return undefined;
   const countOf = (read: NumberReader) => texts.filter((text) => read(text) !== undefined).length;
   const points = countOf(withDecimalPoint);
-  const commas = mayHaveDecimalCommas ? countOf(withDecimalComma) : 0;
+  const commas = mark === 'point' ? 0 : countOf(withDecimalComma);
   if (Math.max(points, commas) < NUMBER_SHARE * texts.length) return undefined;
-  if (points !== commas) return points > commas ? withDecimalPoint : withDecimalComma;
+  if (points > commas) return withDecimalPoint;
+  if (points < commas) return mark === 'either' ? withDecimalComma : undefined;
   return texts.every((text) => withDecimalPoint(text) === withDecimalComma(text))
     ? withDecimalPoint
     : undefined;

@@ -65,6 +65,16 @@ export function planOf(sample: Sample, options: ImportOptions): Plan {
     names
       .filter((name) => (sample.parents.get(name) ?? '') === parent)
       .map((name) => name.slice(parent.length));
+  /** The only field inside an object of a usual name, as in JSON that was made from XML: "title.label". */
+  const wrapped = (field: Field, parent: string) => {
+    const objects = [...new Set(sample.parents.values())].filter((object) => object.startsWith(parent));
+    const [name] = usuallyHolding(
+      field,
+      objects.map((object) => object.slice(parent.length, -1)),
+    );
+    const inside = name ? names.filter((other) => other.startsWith(`${parent}${name}.`)) : [];
+    return inside.length === 1 ? inside : [];
+  };
   const takeUsual = (parent: string) => {
     for (const field of FIELDS.filter((field) => field !== 'text' && isOpen(field))) {
       const usual = usuallyHolding(field, within(parent))
@@ -72,6 +82,7 @@ export function planOf(sample: Sample, options: ImportOptions): Plan {
         .filter(isFree);
       const filled = usual.filter((name) => sample.columns.get(name)!.length > 0);
       columns[field] = (isReferenceList(names) ? filled : usual).slice(0, 1);
+      if (columns[field].length === 0 && field !== 'tags') columns[field] = wrapped(field, parent);
     }
   };
 
@@ -162,8 +173,11 @@ function holdsDates(name: string, texts: string[]): boolean {
   return mostFit(some, (text) => isFullDate(text) || (isNamed && isStamp(text)));
 }
 
-const dateRank = (name: string) =>
-  suggests.year(name) ? 1 : 2 * Number(suggests.date(name)) + 2 * Number(suggests.writing(name));
+/** Best is when a document was written, and a whole date is better than a year. */
+function dateRank(name: string): number {
+  if (suggests.handling(name) && !suggests.writing(name)) return 0.5;
+  return suggests.year(name) ? 1 : 2 * Number(suggests.date(name)) + 2 * Number(suggests.writing(name));
+}
 
 /** Whether documents can be made: there is a text, or a title and no other column that might be the text. */
 export function hasText({ columns }: Plan, sample: Sample, options: ImportOptions): boolean {

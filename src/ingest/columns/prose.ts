@@ -17,6 +17,9 @@ const WORD = /(?<=^|\s)[("'“¿¡]?\p{L}[\p{L}\p{M}'’-]*[)"'”.,:;!?…]*(?=
 const PHRASE_END = /[,;|，；、┋]/;
 /** An address, or a record in JSON or as Python prints it. The words inside it are not the row's own. */
 const MACHINE_TEXT = /^\s*(https?:\/\/\S+\s*$|(\[\s*)?\{\s*["'][^"']*["']\s*:)/;
+/** Of a text that is given both plain and as HTML, the plain one is to win. */
+const MARKUP = /(<|&lt;)(br|\/[a-z]+)\b/;
+const MARKUP_WEIGHT = 0.8;
 /** A run of capitalised words is more often a name than a sentence. */
 const NAME_WEIGHT = 0.3;
 /** "Too slow" has more words than this, and a name, a code or a single word has fewer. */
@@ -78,7 +81,7 @@ function measure(values: unknown[], rowCount: number) {
     amount += (letterShare(start) * Math.sqrt(fresh)) / rowCount;
   }
   return {
-    amount,
+    amount: texts.some((text) => MARKUP.test(text)) ? MARKUP_WEIGHT * amount : amount,
     words: counts.reduce((sum, count) => sum + count, 0) / (counts.length || 1),
     isVaried: Math.min(counts.length, phrases.size) > Math.min(MOST_CATEGORIES, texts.length / 2),
     hasStrings: values.some((value) => typeof value === 'string' && /\p{L}/u.test(value)),

@@ -31,6 +31,10 @@ export class FirstRows {
   }
 }
 
+/** Whether a row of several columns fills only one. Such a row is often a note under the table, or a heading in it. */
+export const isLone = ({ values }: Row) =>
+  values.length > 2 && values.filter((value) => !isAbsent(value)).length === 1;
+
 export function sampleOf(rows: Row[]): Sample {
   const columns = new Map<string, unknown[]>();
   const parents = new Map<string, string>();

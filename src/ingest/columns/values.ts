@@ -1,6 +1,6 @@
 /** A column has one type, which is the same whether the file was CSV, a workbook, JSON or Parquet. */
 import { isFullDate, orderShownBy, tryDate, type DateStyle } from '../dates.js';
-import { numberReaderOf, withDecimalPoint } from './numbers.js';
+import { numberReaderOf, withDecimalPoint, type DecimalMark } from './numbers.js';
 
 /** How R, pandas, spreadsheets and databases write a missing value. The CSV reader keeps a quoted "NA" apart. */
 const MISSING = new Set(['NA', 'N/A', '#N/A', '<NA>', 'NaN', 'nan', 'NaT', 'NULL', 'null', '\\N']);
@@ -42,10 +42,12 @@ export function commonKind(values: unknown[]): Kind | undefined {
 }
 
 export interface ValueStyle extends Omit<DateStyle, 'unit'> {
-  /** Whether the format writes every value as text, as CSV does. In JSON, "5" is a string on purpose. */
+  /** Whether the format may write any value as text, as CSV does. In JSON, "5" is a string on purpose. */
   isUntyped: boolean;
+  /** Whether the column's name shows that its figures are no numbers. */
+  isCode: boolean;
   /** Whether 4,5 may be a number: it is not in a file whose fields are separated by commas. */
-  mayHaveDecimalCommas: boolean;
+  decimalMark: DecimalMark;
 }
 
 /** Gives a value its column's type. One that does not fit stays as it is, and a missing one becomes undefined. */
@@ -73,7 +75,7 @@ export function typingOf(values: unknown[], style: ValueStyle): Typing {
   const filled = values
     .filter(kindOf)
     .map((value) => (typeof value === 'object' ? '' : String(value).trim()));
-  const readNumber = numberReaderOf(filled, style.mayHaveDecimalCommas);
+  const readNumber = !style.isCode && numberReaderOf(filled, style.decimalMark);
   if (readNumber) return ofStrings(readNumber);
 
   const written = strings.filter((text) => !MISSING.has(text));

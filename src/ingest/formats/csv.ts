@@ -9,7 +9,7 @@ import { misshapen, Table } from './table.js';
 
 const QUOTE_REMEDY =
   'Close each quoted field, and double the quotation marks inside it. ' +
-  `If the file does not quote its fields, set ${setting('quotes', 'literal')}.`;
+  `If the file does not quote its fields, set ${setting('quotes', 'literal')}; if it writes \\" inside them, backslash.`;
 
 /** A field that was split is looked for in this many lines. */
 const LONGEST_SPLIT = 100;

@@ -14,6 +14,8 @@ import {
 } from './header.js';
 
 const DELIMITERS = [',', ';', '\t', '|', ', ', '; '];
+/** A header as R's write.table writes it by default, with spaces between the names. */
+export const QUOTED_NAMES = /^"[^"\n]{1,100}"( "[^"\n]{1,100}")+\n/;
 /** A delimiter is believed without any usual name in the header if it cuts this share of the rows equally. */
 const FITTING_SHARE = 0.6;
 
@@ -21,6 +23,8 @@ export interface Syntax {
   delimiter: string;
   /** Whether quotation marks are part of the text. */
   isLiteral: boolean;
+  /** What stands before a quotation mark inside a quoted field. */
+  escapeChar: string;
 }
 
 export interface Dialect extends Syntax {
@@ -33,16 +37,41 @@ export interface Dialect extends Syntax {
 }
 
 /** Parses the whole rows of `text`, and its unfinished last row too unless `more` is to come. */
-export function parseRows(text: string, { delimiter, isLiteral }: Syntax, more: boolean, preview = 0) {
+export function parseRows(
+  text: string,
+  { delimiter, isLiteral, escapeChar }: Syntax,
+  more: boolean,
+  preview = 0,
+) {
   // Papa's fast mode is the one that takes no notice of quotation marks.
-  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: isLiteral || undefined, preview });
+  const parser = new Papa.Parser({
+    delimiter,
+    escapeChar,
+    newline: '\n',
+    fastMode: isLiteral || undefined,
+    preview,
+  });
   return parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
+}
+
+/** R's write.table starts each row with its number in quotation marks, and gives that column no place in the header. */
+function hasRowNames(head: string, [names, ...rows]: string[][]): boolean {
+  const whole = rows.slice(0, -1);
+  const isOneLonger = (cells: string[]) => cells.length === names.length + 1;
+  return (
+    /^"[^\n]*"\n"\d+"/.test(head) &&
+    whole.length > 0 &&
+    whole.every(isOneLonger) &&
+    whole.some((cells) => cells.at(-1))
+  );
 }
 
 function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   // Web of Science separates its fields with tabs and never quotes them.
   const isLiteral = options.quotes === 'literal' || isReferenceList(head.split('\n', 1)[0].split('\t'));
-  const firstRows = parseRows(head, { delimiter, isLiteral }, false, 2 * HEADER_ROWS).data;
+  const escapeChar = options.quotes === 'backslash' ? '\\' : '"';
+  const firstRows = parseRows(head, { delimiter, isLiteral, escapeChar }, false, 2 * HEADER_ROWS).data;
+  if (hasRowNames(head, firstRows)) firstRows[0].unshift('');
   const header = findHeader(firstRows, options);
   const width = header.columns.length;
   const body = firstRows.slice(header.start).filter((cells) => !isBlank(cells));
@@ -55,18 +84,33 @@ function tryDelimiter(head: string, delimiter: string, options: ImportOptions) {
   );
   const isClear =
     header.start === 0 && fitting === body.length && ((evidence > 0 && hasFigures) || header.fields > 1);
-  const mayBeProse = delimiter.endsWith(' ') ? !isClear : /^[,;]$/.test(delimiter) && isSpaced;
+  const mayBeProse = !isClear && (delimiter.endsWith(' ') || (/^[,;]$/.test(delimiter) && isSpaced));
+  // A quotation mark opens a field only directly after the delimiter, so "," and ", " each miss those of the other.
+  const missedQuotes = body.flat().filter((cell) => /^ "|[,;]"\S/.test(cell)).length;
   const isRegular = width > 1 && !mayBeProse && fitting >= FITTING_SHARE * body.length;
   const isNamed = header.fields > 0 && header.start === 0 && (isRegular || width === 1);
   const isEvident = header.fields > 1 || (body.length > 1 && (isNamed || (isRegular && evidence > 0)));
   const isCertain = isEvident && isRegular && fitting >= Math.max(3, body.length - 1);
-  return { delimiter, isLiteral, firstRows, header, isEvident, isCertain, isRegular, width, fitting };
+  return {
+    delimiter,
+    isLiteral,
+    escapeChar,
+    firstRows,
+    header,
+    isEvident,
+    isCertain,
+    isRegular,
+    width,
+    fitting,
+    missedQuotes,
+  };
 }
 
 /** The delimiter that yields the best header; among equals, the one under which most rows fit that header. */
 export function findDialect(head: string, options: ImportOptions): Dialect {
   const stated = options.delimiter?.replace(/^(\\t|tab)$/, '\t') ?? /^"?sep=([^"\n])"?\n/i.exec(head)?.[1];
   if (stated) return tryDelimiter(head, stated, options);
+  if (QUOTED_NAMES.test(head)) return tryDelimiter(head, ' ', options);
   const delimiters = options.format === 'tsv' ? ['\t', ...DELIMITERS] : DELIMITERS;
   const dialects = delimiters
     .filter((delimiter, index) => index === 0 || head.includes(delimiter))
@@ -78,7 +122,8 @@ export function findDialect(head: string, options: ImportOptions): Dialect {
         b.header.fields - a.header.fields ||
         Number(b.isRegular) - Number(a.isRegular) ||
         b.width - a.width ||
-        b.fitting - a.fitting,
+        b.fitting - a.fitting ||
+        a.missedQuotes - b.missedQuotes,
     );
   if (best) return best;
 

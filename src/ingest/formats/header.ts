@@ -149,12 +149,20 @@ function isSecondHeader(cells: Cells, names: string[], below: Cells[]): boolean 
   return respelt.length > 1 || worded.length > 1 || (typed.length > 0 && (fillsGaps || respelt.length > 0));
 }
 
+/** pandas numbers columns that have no names from 0, and leaves that of its index empty. No row of text looks so. */
+function isNumbering([first = [], ...below]: Cells[]): boolean {
+  const names = first.map(nameIn).slice(isEmpty(first[0]) ? 1 : 0);
+  const hasText = below.some((cells) => cells.some((cell) => kindOf(cell) === 'text'));
+  return names.length > 0 && names.every((name, at) => name === String(at)) && hasText;
+}
+
 /** The header among a table's first rows. A table without one gets the names "column 1", "column 2" and so on. */
 export function findHeader(rows: Cells[], options: ImportOptions): Header {
   if (options.header) {
     const columns = distinct(options.header.split(','));
     return { columns, start: 0, end: 0, fields: fieldsNamedBy(columns, options) };
   }
+  if (isNumbering(rows)) return { columns: distinct(rows[0]), start: 0, end: 1, fields: 0 };
   const { index: start, fields } = namedRow(rows, options) ?? { index: unnamedRow(rows), fields: 0 };
   if (start < 0) return { columns: [], start: 0, end: 0, fields };
   const evidence = fields + headerEvidence(rows[start], rowsUnder(rows, start));

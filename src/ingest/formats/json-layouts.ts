@@ -53,9 +53,11 @@ function gridRows(grid: Record<string, Members>): Row[] | undefined {
   return isRegular ? inner.map((label, at) => labelled(label, fieldsOf(label), at)) : undefined;
 }
 
-/** The rows of a table in one of the layouts of pandas' `to_json` and `to_dict`: split, list, columns or index. */
+/** The rows of a table in one of the layouts of pandas' `to_json` and `to_dict`: table, split, list, columns or index. */
 function frameRows(value: Members): Row[] | undefined {
-  const { columns, data } = value;
+  const { columns, data, schema } = value;
+  if (isRecord(schema) && Array.isArray(schema.fields) && Array.isArray(data))
+    return data.map((record, at) => toRow(record, rowNumber(at)));
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     const names = columns.map(String);
     return data.map((values, at) => ({ place: rowNumber(at), columns: names, values }));

@@ -8,6 +8,9 @@ import { checkRecordSize, readLines } from './lines.js';
 const MAY_NEED_MENDING = /[:,[]\s*(NaN|-?Infinity|-?\d{16})/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
 
+/** What makes a script of JSON, as in the archive of a Twitter account: "window.YTD.tweets.part0 = ". */
+export const ASSIGNMENT = /^[a-z_$][\w$.]{0,100} ?= ?(?=\[\s*\{\s*")/i;
+
 function mended(token: string): string {
   if (/^(NaN|-?Infinity)$/.test(token)) return 'null';
   return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
@@ -34,9 +37,10 @@ export async function* readJsonGrid(text: Text, layout: JsonLayout): AsyncIterab
 
 /**
  * Streams a list of records, or records that follow one another. It only finds where each begins and ends, which
- * gives the line for an error; JSON.parse does the rest.
+ * gives the line for an error; JSON.parse does the rest. `head` is the start of the text.
  */
-export async function* readJson(text: Text, layout: JsonLayout): AsyncIterable<Row[]> {
+export async function* readJson(text: Text, head: string, layout: JsonLayout): AsyncIterable<Row[]> {
+  let toSkip = ASSIGNMENT.exec(head)?.[0].length ?? 0;
   let expected: 'outermost' | 'item' | 'comma' = 'outermost';
   let line = 1;
   let firstLine = 1;
@@ -48,7 +52,7 @@ export async function* readJson(text: Text, layout: JsonLayout): AsyncIterable<R
   for await (const piece of text) {
     const batches: Row[][] = [];
     let start = 0;
-    for (let at = 0; at < piece.length; at++) {
+    for (let at = toSkip; at < piece.length; at++) {
       const character = piece[at];
       if (character === '\n') line++;
       if (inString) {
@@ -82,6 +86,7 @@ export async function* readJson(text: Text, layout: JsonLayout): AsyncIterable<R
       if (expected === 'item') expected = 'comma';
       open = '';
     }
+    toSkip = Math.max(0, toSkip - piece.length);
     if (inString || depth > 0) open += piece.slice(start);
     checkRecordSize(open.length, firstLine, 'Write the documents as a bare list, or as JSON Lines.');
     yield batches.flat();

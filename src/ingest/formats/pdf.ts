@@ -5,9 +5,13 @@ import type { TextContent } from 'pdfjs-dist/types/src/display/api.js';
 import { FileFault } from '../rows.js';
 import { oneLine } from './html-text.js';
 import { withoutRunningLines, type PageLine } from './running-lines.js';
+import { restoreHyphens } from './soft-hyphens.js';
 
 /** The character maps that PDF.js ships. Chinese, Japanese and Korean text in a font that is not embedded needs them. */
 const CHARACTER_MAPS = `${dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'))}/cmaps/`;
+
+/** Looking for soft hyphens reads a page twice, so it ends if this many lines have none. */
+const LINES_SEARCHED = 200;
 
 function linesOf({ items }: TextContent): PageLine[] {
   const lines: PageLine[] = [];
@@ -26,19 +30,26 @@ function linesOf({ items }: TextContent): PageLine[] {
 }
 
 async function readPages(bytes: Uint8Array) {
-  // PDF.js takes the bytes over, and would print its complaints about fonts.
+  // PDF.js takes the bytes over, and would unpack images and print its complaints about fonts.
   const loading = getDocument({
     data: new Uint8Array(bytes),
     cMapUrl: CHARACTER_MAPS,
     isEvalSupported: false,
+    maxImageSize: 0,
     verbosity: 0,
   });
   try {
     const pdf = await loading.promise;
     const pages: PageLine[][] = [];
+    let linesSeen = 0;
+    let hasSoftHyphens = false;
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      pages.push(linesOf(await page.getTextContent()));
+      const lines = linesOf(await page.getTextContent());
+      if (lines.length > 0 && (hasSoftHyphens || linesSeen < LINES_SEARCHED))
+        hasSoftHyphens = (await restoreHyphens(page, lines)) || hasSoftHyphens;
+      linesSeen += lines.length;
+      pages.push(lines);
       page.cleanup();
     }
     return { pages, info: (await pdf.getMetadata()).info as { Title?: unknown } };

@@ -60,9 +60,10 @@ export function withoutRunningLines(pages: PageLine[][]): PageLine[][] {
   // A title page often has no header, so in a short document two pages are enough.
   const needed = pages.length > FEWEST_PAGES + 2 ? FEWEST_PAGES : 2;
   const bodies = pages.map((lines, page) => {
+    const pageOfPages = new RegExp(`(^| )${page + 1} ?(/|of) ?${pages.length}$`);
     const isRunning = (line: PageLine) =>
       signaturesOf(line, lines, page).some((signature) => counts.get(signature)! >= needed) ||
-      (PAGE_NUMBER.test(line.text) && standsApart(line, lines));
+      ((PAGE_NUMBER.test(line.text) || pageOfPages.test(line.text)) && standsApart(line, lines));
     const running = new Set(edges[page].filter(isRunning));
     // A line that belongs to a paragraph of the body stays, though other pages happen to start or end alike.
     for (let round = 0; round < EDGE_LINES; round++) {

@@ -17,6 +17,8 @@ import {
 /** The label of a row that sums up those above it. The words are model-labelled. */
 const TOTAL =
   /^((grand |sub-?)?totals?|total général|totale|totaal|(gesamt)?summe|gesamt(ergebnis)?|итого|всего|[合总總小][计計]|総計|합계)\s?[:：]?$/i;
+/** A number, perhaps with its unit: "78.5", "6 answers". */
+const FIGURE = /^(\P{L}+|\d[\d.,]* ?\p{L}+)$/u;
 /** A report ends in no more lines about itself than this. */
 const MOST_FOOTNOTES = 20;
 
@@ -24,7 +26,7 @@ function isTotal(values: unknown[]): boolean {
   const first = values.findIndex(nameIn);
   if (!TOTAL.test(nameIn(values[first]))) return false;
   const figures = values.slice(first + 1).filter(kindOf);
-  return figures.length > 0 && figures.every((value) => !/\p{L}/u.test(nameIn(value)));
+  return figures.length > 0 && figures.every((value) => FIGURE.test(nameIn(value)));
 }
 
 /** A row whose length shows that a field was broken in two, or that two were run together. */

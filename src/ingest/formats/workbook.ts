@@ -1,64 +1,35 @@
-import { strFromU8, unzipSync } from 'fflate';
-import { DomUtils, parseDocument } from 'htmlparser2';
-import readWorkbook from 'read-excel-file/universal';
 import { quote } from '../../errors.js';
 import { matchName, splitNames } from '../columns/cells.js';
-import { amountOfText, planOf } from '../columns/plan.js';
+import { amountOfText, planOf, type Plan } from '../columns/plan.js';
 import { FirstRows, sampleOf } from '../columns/sample.js';
 import { setting, type ImportOptions } from '../options.js';
-import { FileFault, type ParsedFile } from '../rows.js';
+import { FileFault, type ParsedFile, type Row } from '../rows.js';
 import { Warnings } from '../warnings.js';
 import { isBlank } from './header.js';
-import { checkUnpackedSize } from './office.js';
+import { readSheets, type RawSheet } from './sheets.js';
 import { readGrid } from './table.js';
-
-/** Old workbooks from a Mac count their days from 1904, and the others from 1900. */
-const EPOCH_1904_MS = Date.UTC(1904, 0, 1) - Date.UTC(1899, 11, 30);
 
 /** A sheet of one column is more often a note about the data than the data. */
 const LONE_COLUMN_WEIGHT = 0.25;
 
-/** What the reader does not tell: which sheets are hidden, and the 1904 epoch where it is written as "true". */
-function settingsOf(bytes: Uint8Array) {
-  const [xml] = Object.values(unzipSync(bytes, { filter: ({ name }) => name === 'xl/workbook.xml' }));
-  const { children } = parseDocument(strFromU8(xml), { xmlMode: true });
-  const attributesOf = (tag: string) =>
-    DomUtils.findAll(({ name }) => name.replace(/^\w+:/, '') === tag, children).map(({ attribs }) => attribs);
-  return {
-    hidden: attributesOf('sheet')
-      .filter(({ state = 'visible' }) => state !== 'visible')
-      .map(({ name }) => name),
-    dateShift: attributesOf('workbookPr')[0]?.date1904 === 'true' ? EPOCH_1904_MS : 0,
-  };
-}
-
-/** Serial numbers are too coarse for milliseconds: 10:20 comes out as 10:19:59.999. */
-function plainCell(cell: unknown, dateShift: number): unknown {
-  if (cell instanceof Date) return new Date(Math.round(cell.getTime() / 1000) * 1000 + dateShift).toJSON();
-  return typeof cell === 'string' ? cell.replace(/\r\n?/g, '\n') : cell;
-}
-
-async function readSheets(bytes: Uint8Array) {
-  try {
-    checkUnpackedSize(bytes, 'Save it as CSV.');
-    const { hidden, dateShift } = settingsOf(bytes);
-    const parseNumber = (digits: string) => (/^\d{16,}$/.test(digits) ? digits : Number(digits));
-    const sheets = await readWorkbook(new Uint8Array(bytes).buffer, { parseNumber });
-    return sheets.map(({ sheet: name, data }) => ({
-      name,
-      isHidden: hidden.includes(name),
-      data: data.map((cells) => cells.map((cell) => plainCell(cell, dateShift))),
-    }));
-  } catch (error) {
-    if (error instanceof FileFault) throw error;
-    throw new FileFault(
-      'this is not an xlsx workbook, or it is damaged or encrypted. Save it as xlsx or CSV.',
-    );
+/**
+ * A merged cell, such as a region beside its five shops, belongs to each of its rows. One that holds a document's own
+ * text, title or key stays with the first, so that no document is doubled.
+ */
+function fillMerges({ data, merges }: RawSheet, rowAt: (index: number) => Row | undefined, plan: Plan): void {
+  const own = [...plan.columns.text, ...plan.columns.title, ...plan.columns.key];
+  for (const { column, top, bottom } of merges) {
+    const first = rowAt(top);
+    if (!first || column >= first.columns.length || own.includes(first.columns[column])) continue;
+    for (let index = top + 1; index <= bottom && index < data.length; index++) {
+      const row = rowAt(index);
+      if (row) row.values[column] = first.values[column];
+    }
   }
 }
 
 /** A sheet's rows, and how much text they hold. */
-function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }, options: ImportOptions) {
+function readSheet(sheet: RawSheet, options: ImportOptions) {
   const { name, isHidden, data } = sheet;
   const warnings = new Warnings();
   const placeOf = (index: number) => `sheet ${quote(name)}, row ${index + 1}`;
@@ -68,6 +39,10 @@ function readSheet(sheet: { name: string; isHidden: boolean; data: unknown[][] }
   for (const row of rows) if (first.add(row)) break;
   const sample = sampleOf(first.rows);
   const plan = planOf(sample, options);
+  if (sheet.merges.length > 0) {
+    const byPlace = new Map(rows.map((row) => [row.place, row]));
+    fillMerges(sheet, (index) => byPlace.get(placeOf(index)), plan);
+  }
   const isNamed = plan.prose?.isNamed ?? true;
   const weight =
     [...sample.columns.values()].filter((values) => values.length > 0).length > 1 ? 1 : LONE_COLUMN_WEIGHT;

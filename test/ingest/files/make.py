@@ -1,5 +1,5 @@
 """Writes the files in this folder with their formats' usual tools. It needs pandas, pyarrow, python-docx, openpyxl,
-ReportLab, Chromium and zip."""
+ReportLab, Typst, Chromium and zip."""
 
 import datetime
 import decimal
@@ -10,6 +10,7 @@ import tempfile
 import docx
 import openpyxl
 import pandas
+import typst
 from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen import canvas
 
@@ -109,6 +110,13 @@ def pdfs(folder):
         page.save()
 
 
+def hyphenated():
+    source = b"""#set page(width: 4cm, height: 9cm, margin: (x: 5mm, y: 2cm), numbering: "1 / 1")
+#set par(justify: true)
+Considerable difficulties interrupted transportation throughout the international investigation."""
+    typst.compile(source, output=str(HERE / "hyphenated.pdf"))
+
+
 def archive(folder):
     files = {"a.csv": "text\nFirst\n", "渡轮/b.md": "# Second\nLate", "c.png": "", "__MACOSX/._a.csv": "", ".DS_Store": ""}
     for name, text in files.items():
@@ -125,4 +133,5 @@ with tempfile.TemporaryDirectory() as scratch:
     workbook()
     word()
     pdfs(pathlib.Path(scratch))
+    hyphenated()
     archive(pathlib.Path(scratch))
