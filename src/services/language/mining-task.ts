@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { LexiconGrower, type GrownWord } from '../../linguistics/sentiment/growth.js';
 import { Terminology, type TechnicalTerm, type termMeasure } from '../../linguistics/terminology.js';
 import { defineTask } from '../../runtime/task.js';
-import { textsOf, type DocumentSample } from './stored.js';
+import { sampleTexts, type DocumentSample } from './stored.js';
 
 export type Mining = { readonly minCount: number } & (
   | { readonly measure: z.output<typeof termMeasure> }
@@ -18,7 +18,7 @@ export default defineTask(
   async (order: DocumentSample & Mining, context): Promise<TechnicalTerm[] | GrownWord[]> => {
     const miner =
       'measure' in order ? new Terminology(order.measure) : new LexiconGrower(order.positive, order.negative);
-    for await (const [, text] of textsOf(context, order)) miner.add(text);
+    for await (const [, text] of sampleTexts(context, order)) miner.add(text);
     return miner.rank(order.minCount).slice(0, MAX_RESULTS);
   },
 );

@@ -50,7 +50,7 @@ export interface DocumentSample {
 }
 
 /** The position and content of each document, in order. */
-export async function* textsOf(
+export async function* sampleTexts(
   { connection }: Store,
   { snapshot, positions }: DocumentSample,
 ): AsyncGenerator<[number, string]> {
