@@ -93,6 +93,7 @@ export async function request(url: string, limits: RequestLimits): Promise<Answe
     signal.throwIfAborted();
     if (error instanceof LatentError) throw error;
     if (late) throw new LatentError('FETCH_FAILED', `it did not answer in ${seconds} s. Raise timeout.`);
+    // request-filtering-agent throws a plain Error with no code, so only its text tells.
     if (/^DNS lookup .* is not allowed/.test(messageOf(error))) {
       const remedy = 'The operator can allow it by starting LatentQL with --allow-private-addresses.';
       throw new LatentError('FORBIDDEN', `it is at a private address. ${remedy}`);
