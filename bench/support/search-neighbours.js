@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os';
 import { rowOf } from '#dist/math/matrix';
 import { topIndices } from '#dist/math/ranking';
 import { SparseBuilder } from '#dist/math/sparse-builder';
-import { VectorTable } from '#dist/math/vector-table';
 import { readDocuments } from '#dist/search/documents';
 import { PointReader } from '#dist/vectors/points';
 import { SearchIndex } from '#dist/search/search-index';
@@ -56,16 +55,16 @@ export async function compareNeighbours(model, questions, asked) {
     await measure('LatentQL', () => SearchIndex.open(model, documents), nearest),
     await measure(
       'sparse scan',
-      () => new VectorTable(points),
-      (table, vector) => topIndices(table.dot(vector), 10),
+      () => scannerOf(points),
+      (scan, vector) => topIndices(scan(vector), 10),
     ),
     ...(hasPeers ? runPeer('neighbours', { points: asJson(points), queries: asJson(queries) }) : []),
   ];
 
   // A row that ties with the tenth best is as right as that one.
-  const table = new VectorTable(points);
+  const scan = scannerOf(points);
   const rightAmong = (rows, query) => {
-    const cosines = table.dot(vectors[query]);
+    const cosines = scan(vectors[query]);
     const tenth = cosines[topIndices(cosines, 10).at(-1)];
     return rows.filter((row) => cosines[row] >= tenth - 1e-6).length;
   };
@@ -79,4 +78,17 @@ export async function compareNeighbours(model, questions, asked) {
         rows.reduce((total, found, query) => total + rightAmong(found, query), 0) / (10 * rows.length),
     })),
   );
+}
+
+/** The plain way: a function that multiplies every sparse row by a query. Each call overwrites the last result. */
+function scannerOf({ rows, offsets, indices, values }) {
+  const products = new Float32Array(rows);
+  return (query) => {
+    for (let row = 0; row < rows; row++) {
+      let total = 0;
+      for (let i = offsets[row]; i < offsets[row + 1]; i++) total += values[i] * query[indices[i]];
+      products[row] = total;
+    }
+    return products;
+  };
 }
