@@ -127,6 +127,17 @@ describe('the decomposition agrees with ml-matrix', () => {
     ['negative entries', counts(60, 50, 8).map((row) => row.map((value) => value - 1)), 8],
   ])('on %s', (_, rows, topics) => expectSvd(rows, topics));
 
+  test('and is exact for a tiny matrix, whose singular values here are the golden ratio and its inverse', async () => {
+    const { state } = await fitRows(
+      [
+        [1, 1],
+        [0, 1],
+      ],
+      { lsa: { topics: 2 } },
+    );
+    expectClose(state.strengths, [(Math.sqrt(5) + 1) / 2, (Math.sqrt(5) - 1) / 2], 1e-12);
+  });
+
   test('on any small matrix of counts', () => {
     const matrices = fc.record({
       rows: fc.integer({ min: 1, max: 24 }),

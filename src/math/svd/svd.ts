@@ -1,4 +1,4 @@
-import type { DenseMatrix, SparseMatrix } from '../matrix.js';
+import { denseMatrix, rowOf, type DenseMatrix, type SparseMatrix } from '../matrix.js';
 import { seededRandom, type Random } from '../random.js';
 import { threadsFor } from '../workspace.js';
 import { Blocks, kernel } from './blocks.js';
@@ -7,6 +7,8 @@ import { Lanczos, TOLERANCE, type RitzPair } from './lanczos.js';
 /** A singular value below this share of the largest is zero as far as single precision can tell. */
 const RANK_TOLERANCE = 2e-6;
 const LEAKAGE_MARGIN = 10;
+/** Up to this many cells, a whole decomposition in double precision takes about 2 ms. At 30,000 it takes 20, and Lanczos 2. */
+const SMALL_CELLS = 1024;
 
 /** A matrix as the product left × values × rightᵀ. */
 export interface Svd {
@@ -29,6 +31,7 @@ interface Round {
 
 /** The `count` leading singular triplets. Past the matrix's rank, values and vectors are zero. */
 export function truncatedSvd(matrix: SparseMatrix, count: number, seed: number, run: SvdRun): Promise<Svd> {
+  if (matrix.rows * matrix.columns <= SMALL_CELLS) return smallSvd(matrix, count, run);
   return kernel.borrow(threadsOf(matrix, count, run), async (space) => {
     const blocks = new Blocks(space, matrix);
     const random = seededRandom(seed);
@@ -47,6 +50,24 @@ export function truncatedSvd(matrix: SparseMatrix, count: number, seed: number, 
       lanczos.thorough = true;
     }
   });
+}
+
+async function smallSvd(matrix: SparseMatrix, count: number, run: SvdRun): Promise<Svd> {
+  const { SVD } = await import('ml-matrix');
+  const cells = Array.from({ length: matrix.rows }, (_, row) => Array.from(rowOf(matrix, row)));
+  const { diagonal, leftSingularVectors, rightSingularVectors } = new SVD(cells, { autoTranspose: true });
+  const left = denseMatrix(matrix.rows, count);
+  const right = denseMatrix(matrix.columns, count);
+  const values = new Float64Array(count);
+  for (let k = 0; k < count && diagonal[k] > RANK_TOLERANCE * diagonal[0]; k++) {
+    const loadings = rightSingularVectors.getColumn(k);
+    const sign = -Math.min(...loadings) > Math.max(...loadings) ? -1 : 1;
+    values[k] = diagonal[k];
+    leftSingularVectors.getColumn(k).forEach((value, row) => (left.values[row * count + k] = sign * value));
+    loadings.forEach((value, row) => (right.values[row * count + k] = sign * value));
+  }
+  await run.report({ residual: 0 });
+  return { left, values, right };
 }
 
 /**
