@@ -5,7 +5,7 @@ import { parseOptions } from '../options.js';
 import { createSchema } from '../resolvers/index.js';
 import type { App } from '../services/app.js';
 import fitModel from '../services/models/model.job.js';
-import { Preparation } from '../services/search/preparation.js';
+import { Preparation } from '../services/preparation.js';
 import { appSettings } from '../services/settings.js';
 import { startApp } from '../services/start.js';
 import type { DatabaseSource } from '../storage/source.js';

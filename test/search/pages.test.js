@@ -1,5 +1,7 @@
-import { Preparation } from '#dist/services/search/preparation';
+import { fit } from 'latentql';
+import { Preparation } from '#dist/services/preparation';
 import { sql } from '#dist/storage/sql';
+import { until } from '../ops/processes.js';
 import { plantedTexts } from '../support/corpora.js';
 import { useServer } from '../support/server.js';
 
@@ -62,4 +64,21 @@ test('what is kept with a corpus follows it, and answers are the same without it
   await api.app.database.query(sql`DELETE FROM derived`);
   api.app.cache.clear();
   expect(await ask(ANSWERS)).toEqual(followed);
+});
+
+test('a large import is counted unasked, and a fit from those counts is the same', async () => {
+  const counted = sql`SELECT FROM derived JOIN corpora ON corpora.id = corpus_id
+    WHERE name = 'fresh' AND key LIKE 'counts %' AND size IS NOT NULL`;
+  const texts = documents(0, 1000).map(({ text }) => text);
+  await api.createCorpus('fresh', texts);
+  await until(async () => (await api.app.database.query(counted)).length > 0);
+  await api.restart();
+  const algorithm = { lsa: { topics: 3 } };
+  await api.fit({ corpus: 'fresh', algorithm });
+  const { corpus } = await api.query(
+    '{ corpus(name: "fresh") { model(name: "lsa") { topics { strength } } } }',
+  );
+  const { topics } = await fit(texts, { algorithm });
+  expect(corpus.model.topics).toEqual(topics.map(({ strength }) => ({ strength })));
+  expect(await api.app.database.query(counted)).toHaveLength(1);
 });

@@ -65,7 +65,7 @@ export interface WriteSettings {
 
 export class Documents extends Service {
   /** Tells of each revision that this process publishes. */
-  readonly events = new EventEmitter<{ published: [Snapshot] }>();
+  readonly events = new EventEmitter<{ published: [Snapshot, WriteCounts] }>();
   private readonly corpora = this.app.use(Corpora);
 
   /** Runs `change` as one revision of the corpus: all of it is stored, or none. */
@@ -82,7 +82,7 @@ export class Documents extends Service {
           await change(writer);
           await writer.finish();
           const published = preview ? await writer.discard() : await writer.publish();
-          if (published) this.events.emit('published', published);
+          if (published) this.events.emit('published', published, writer.counts);
           return writer.counts;
         } catch (error) {
           // What cannot be undone now is invisible, and the next writer undoes it.

@@ -1,13 +1,16 @@
 import pLimit from 'p-limit';
-import { Model } from '../../entities/model.js';
-import type { Tagger } from '../../entities/tagger.js';
-import { freeMemory } from '../../machine.js';
-import { query, sql } from '../../storage/sql.js';
-import { Documents } from '../corpora/documents.js';
-import { Jobs } from '../jobs.js';
-import { Service } from '../service.js';
-import { Taggers } from '../taggers/taggers.js';
-import { Indexes } from './indexes.js';
+import { Model } from '../entities/model.js';
+import type { Tagger } from '../entities/tagger.js';
+import { freeMemory } from '../machine.js';
+import { query, sql } from '../storage/sql.js';
+import type { Snapshot } from '../storage/snapshot.js';
+import { Corpora } from './corpora/corpora.js';
+import { Documents } from './corpora/documents.js';
+import { Jobs } from './jobs.js';
+import countTask from './models/count-task.js';
+import { Service } from './service.js';
+import { Taggers } from './taggers/taggers.js';
+import { Indexes } from './search/indexes.js';
 
 /** A script's next import or fit comes sooner than this, and should not have to share the cores. */
 const QUIET_MS = 1000;
@@ -16,19 +19,34 @@ const LEAST_DOCUMENTS = 1000;
 /** About what opening an index takes for a document of a hundred words. Nobody has asked for it yet, so it must fit. */
 const BYTES_PER_DOCUMENT = 2000;
 
-/** After an import or a fit, indexes the corpus for its latest model and tagger, so that the first query need not. */
+/**
+ * After an import or a fit, indexes the corpus for its latest model and tagger, so that the first query need not. After
+ * a large import it also counts the terms, so that the next fit need not.
+ */
 export class Preparation extends Service {
+  private readonly corpora = this.app.use(Corpora);
   private readonly documents = this.app.use(Documents);
   private readonly indexes = this.app.use(Indexes);
   private readonly jobs = this.app.use(Jobs);
   private readonly taggers = this.app.use(Taggers);
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly inTurn = pLimit(1);
+  private counting = new AbortController();
   private stopped = false;
 
   start(): void {
-    this.documents.events.on('published', ({ corpusId }) => this.whenQuiet(corpusId));
-    this.app.events.on('event', (id, event) => event === 'ended' && this.whenQuiet(id));
+    this.documents.events.on('published', (snapshot, { added, updated }) => {
+      this.makeWay();
+      const { signal } = this.counting;
+      this.whenQuiet(snapshot.corpusId, async () => {
+        await this.prepare(snapshot.corpusId);
+        if (added + updated >= LEAST_DOCUMENTS) await this.count(snapshot, signal);
+      });
+    });
+    this.app.events.on('event', (id, event) => {
+      if (event === 'progress') this.makeWay();
+      if (event === 'ended') this.whenQuiet(id, () => this.prepare(id));
+    });
   }
 
   /** What is under way ends with the app's threads. */
@@ -55,9 +73,23 @@ export class Preparation extends Service {
     }
   }
 
-  private whenQuiet(id: string): void {
+  private async count(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    const [corpus] = await this.corpora.byIds([snapshot.corpusId]);
+    if (!this.app.worker || !corpus || corpus.documentCount > freeMemory() / BYTES_PER_DOCUMENT) return;
+    await this.app.threads.run(countTask, snapshot, { signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  }
+
+  /** Nobody has asked for the counts, so they give way to any job or write. */
+  private makeWay(): void {
+    this.counting.abort();
+    this.counting = new AbortController();
+  }
+
+  private whenQuiet(id: string, work: () => Promise<void>): void {
     const run = async () => {
-      if (!this.stopped) await this.prepare(id);
+      if (!this.stopped) await work();
     };
     const report = (err: unknown) => {
       if (!this.stopped)
