@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { Worker } from 'node:worker_threads';
 import { countCorpus } from '#dist/model/counting';
 import { Analyzer } from '#dist/text/analyzer';
+import { settleLanguages } from '#dist/text/languages/usage';
 import { resolvePipeline } from '#dist/text/pipeline';
 import { commonestWords, mergeTallies } from '#dist/text/tally';
 import { TermCounter } from '#dist/text/term-counter';
@@ -41,7 +42,7 @@ test.each(['WORDS', 'CHARACTER_NGRAMS', 'WORD_NGRAMS', 'STOP_WORD_PHRASES'])(
 test.each([{}, { nounPhrases: true }])(
   'a long count is shared with a helper, to the same result: %j',
   async (input) => {
-    const { analysis } = resolvePipeline(input);
+    const analysis = await settleLanguages(['The cat runs.'], resolvePipeline(input).analysis);
     const sent = jest.spyOn(Worker.prototype, 'postMessage');
     const texts = [];
     // Pages go on arriving until the helper has been given some of them.
