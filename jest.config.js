@@ -1,12 +1,11 @@
-// Tests run against the built package, as worker threads and users do.
+// Tests run against the built package, in plain Node as users run it. Jest's own sandbox would load the server anew for
+// each file, and slows every loop. So files share a process, and must restore what they mock.
 export default {
+  runner: 'jest-light-runner/child-process',
   roots: ['test'],
   testMatch: ['**/*.test.js'],
   transform: {},
-  // From Node 24 on, Jest takes it for a cycle when we import this module and Apollo requires it.
-  moduleNameMapper: { '^lru-cache$': '<rootDir>/node_modules/lru-cache/dist/commonjs/node/index.min.js' },
   globalSetup: './test/support/template.js',
-  testTimeout: 120_000,
+  setupFilesAfterEnv: ['./test/support/time-limit.js'],
   maxWorkers: 2,
-  sandboxInjectedGlobals: ['Math'],
 };

@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { Documents } from '#dist/services/corpora/documents';
 import { Corpora } from '#dist/services/corpora/corpora';
 import { useServer } from '../support/server.js';

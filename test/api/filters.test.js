@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { jest } from '@jest/globals';
 import { Corpora } from '#dist/services/corpora/corpora';
 import { selectPositions } from '#dist/storage/document-selection';
 import { snapshotOf } from '#dist/storage/snapshot';

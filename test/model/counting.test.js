@@ -1,5 +1,4 @@
 import { setTimeout } from 'node:timers/promises';
-import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { Worker } from 'node:worker_threads';
 import { countCorpus } from '#dist/model/counting';

@@ -44,7 +44,11 @@ test.each([
     () => archive.map((byte, i) => (i === archive.length >> 1 ? ~byte : byte)),
     'BAD_FILE',
   ],
-  ['lacks its last line', () => edited((text) => text.replace(/.*\n$/, '')), 'BAD_FILE'],
+  [
+    'lacks its last line',
+    () => edited((text) => text.slice(0, text.lastIndexOf('\n', text.length - 2) + 1)),
+    'BAD_FILE',
+  ],
   ['is something else', () => Buffer.from('hello'), 'BAD_FILE'],
   ['is empty', () => Buffer.alloc(0), 'BAD_FILE'],
   [

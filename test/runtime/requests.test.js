@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
 import { Models } from '#dist/services/models/models';

@@ -1,12 +1,13 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
-import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { freeMemory, usableCores } from '#dist/machine';
-import { pacer, turn } from '#dist/pacer';
 import { parseInPieces } from '#dist/server/request-body';
 import { largeAnswers, stringifyResult } from '#dist/server/stringify';
+
+// These tests put the clock forward, so they have a schedule of their own.
+const { pacer, turn } = await import(`${import.meta.resolve('#dist/pacer')}?own`);
 
 afterEach(() => jest.restoreAllMocks());
 
