@@ -1,17 +1,19 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import module from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { importAll } from '../discovery.js';
 import { LatentError, messageOf } from '../errors.js';
 import { endOutput } from './output.js';
 
-const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
+const { version, description } = module.createRequire(import.meta.url)('../../package.json') as Record<
   string,
   string
 >;
 // Otherwise graphql-js checks every value for a second copy of itself, which takes a tenth of a query's time.
 process.env.NODE_ENV ??= 'production';
+// From Node 22 on, a later start can skip compiling.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 const FAILED = 1;
 const MISUSED = 2;

@@ -19,7 +19,9 @@ export const First = (fallback: number): ParameterDecorator => Input('first', fi
 /** The arguments `first` and `after`, as a `PageRequest`. */
 export const Paged = (fallback: number): ParameterDecorator => Inputs({ first: first(fallback), after });
 
-export const Filter = (): ParameterDecorator => Input('filter', documentFilter.optional());
+const filter = documentFilter.optional();
+
+export const Filter = (): ParameterDecorator => Input('filter', filter);
 
 /** The name by which an entity is addressed, as the argument `name`. */
 export const NameOf = (entity: string, name = entity): ParameterDecorator =>

@@ -37,8 +37,14 @@ interface Described {
   readonly values?: Record<string, string>;
 }
 
-export const describe = (schema: z.ZodType): Described =>
-  z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Described;
+/** Many fields share a large schema, such as the filter's, and describing it takes milliseconds of every start. */
+const descriptions = new WeakMap<z.ZodType, Described>();
+
+export function describe(schema: z.ZodType): Described {
+  if (!descriptions.has(schema))
+    descriptions.set(schema, z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Described);
+  return descriptions.get(schema)!;
+}
 
 const scalars: Record<string, GraphQLScalarType> = {
   string: GraphQLString,
