@@ -1,5 +1,7 @@
 // LSA and PLSA beside their peers on 20 Newsgroups, with the same matrix and threads. 5,000 posts are held out.
 // Name parts (lsa, plsa, whole) to run only those. The last compares with the times of those that ran before it.
+import { Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { fit } from 'latentql';
 import { countTerms } from '#dist/text/counter';
 import { resolvePipeline } from '#dist/text/pipeline';
@@ -81,21 +83,19 @@ if (wanted('whole')) {
       'faster by': peer[name] / seconds,
     });
     if (!atHundred[name]) continue;
-    // A new server each time, so that nothing has been counted or compiled before.
-    const whole = await withServer(async (server) => {
-      await server.add(
-        'news',
-        texts.map((text) => ({ text })),
-      );
-      return timed(() => server.fit({ corpus: 'news', ...input }));
-    });
     const script = peer.vectorising + atHundred[name];
-    rows.push({
-      work: `${name}: fitModel, stored text to stored model`,
-      seconds: whole.seconds,
-      peer: script,
-      'faster by': script / whole.seconds,
-    });
+    for (const [when, pause] of Object.entries({ 'at once': 0, '5 s after the import': 5000 })) {
+      // A new server each time, so that nothing has been counted or compiled before.
+      const { seconds } = await withServer(async (server) => {
+        const body = texts.map((text) => `${JSON.stringify({ text })}\n`).join('');
+        await server.read(
+          await server.send('corpora/news/documents?filename=news.jsonl', Readable.from([body])),
+        );
+        await setTimeout(pause);
+        return timed(() => server.fit({ corpus: 'news', ...input }));
+      });
+      rows.push({ work: `${name}: fitModel ${when}`, seconds, peer: script, 'faster by': script / seconds });
+    }
   }
   printTable('From text, on default settings with 100 topics', rows);
 }

@@ -61,7 +61,7 @@ async function searching(server) {
   const rows = [];
   for (const [search, variablesOf] of Object.entries(kinds))
     rows.push({ search, ...(await latencies((question) => server.post(SEARCH, variablesOf(question)))) });
-  printTable('One search (target: p99 15 ms)', rows);
+  printTable('One search', rows);
 }
 
 async function tagging(server) {
@@ -73,7 +73,7 @@ async function tagging(server) {
     const { suggest } = JSON.parse(await server.post(SUGGEST, { title, text })).data.corpus.tagger;
     recall += suggest.filter(({ tag }) => truth.includes(tag)).length / truth.length / asked.length;
   });
-  printTable('A tagger (targets: 600 s, 4 GB, p99 15 ms)', [
+  printTable('A tagger', [
     {
       tags: result.fitTagger.report.tagCount,
       'fit, s': seconds,
@@ -91,6 +91,16 @@ await withServer(async (server) => {
   await server.stop();
   const restarted = await serve(server.dataDir);
   await tagging(restarted).finally(restarted.stop);
+
+  const { title, text } = asked[0];
+  for (const [kind, query, variables] of [
+    ['search', SEARCH, { query: title }],
+    ['suggestion', SUGGEST, { title, text }],
+  ]) {
+    const again = await serve(server.dataDir);
+    const { seconds } = await timed(() => again.query(query, variables)).finally(again.stop);
+    printTable(`The first ${kind} after a restart`, [{ seconds }]);
+  }
 });
 
 const sample = [...generateQuestions({ count: fitted, tags })];

@@ -10,7 +10,7 @@ import { offsetsOf, sum, type SparseMatrix } from '../../plugin.js';
  */
 export function blockCount(tokens: number): number {
   if (tokens < 50_000) return 1;
-  return Math.min(64, 2 ** Math.floor(Math.log2(tokens / 3000) / 2));
+  return Math.min(64, 2 ** Math.floor(Math.log2(tokens / 2000) / 2));
 }
 
 /** Consecutive rows share a block. */

@@ -30,7 +30,7 @@ export interface Tiles {
 /** Small blocks cost more reads of the terms' rows, so there are just enough for 16 threads, however many really run. */
 export function blockCount(entries: number): number {
   if (entries < 2 ** 14) return 1;
-  return Math.max(Math.min(16, 4 * Math.ceil(entries / 2 ** 18)), Math.ceil(entries / 2 ** 17));
+  return Math.max(Math.min(16, 4 * Math.ceil(entries / 2 ** 17)), Math.ceil(entries / 2 ** 17));
 }
 
 export function layOut(space: Workspace<string>, matrix: SparseMatrix): Tiles {
