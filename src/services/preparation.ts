@@ -4,7 +4,6 @@ import type { Tagger } from '../entities/tagger.js';
 import { freeMemory } from '../machine.js';
 import { query, sql } from '../storage/sql.js';
 import type { Snapshot } from '../storage/snapshot.js';
-import { Corpora } from './corpora/corpora.js';
 import { Documents } from './corpora/documents.js';
 import { Jobs } from './jobs.js';
 import countTask from './models/count-task.js';
@@ -19,12 +18,14 @@ const LEAST_DOCUMENTS = 1000;
 /** About what opening an index takes for a document of a hundred words. Nobody has asked for it yet, so it must fit. */
 const BYTES_PER_DOCUMENT = 2000;
 
+const worthPreparing = () =>
+  sql`document_count BETWEEN ${LEAST_DOCUMENTS} AND ${Math.floor(freeMemory() / BYTES_PER_DOCUMENT)}`;
+
 /**
  * After an import or a fit, indexes the corpus for its latest model and tagger, so that the first query need not. After
- * a large import it also counts the terms, so that the next fit need not.
+ * a large import into a corpus that has neither, it counts the terms, so that the first fit need not.
  */
 export class Preparation extends Service {
-  private readonly corpora = this.app.use(Corpora);
   private readonly documents = this.app.use(Documents);
   private readonly indexes = this.app.use(Indexes);
   private readonly jobs = this.app.use(Jobs);
@@ -61,7 +62,7 @@ export class Preparation extends Service {
       this.app.database.pool,
       sql`SELECT DISTINCT ON (kind) jobs.id, corpora.revision FROM corpora JOIN jobs ON corpus_id = corpora.id
         WHERE corpora.id = coalesce((SELECT corpus_id FROM jobs WHERE id = ${id}), ${id})
-          AND document_count BETWEEN ${LEAST_DOCUMENTS} AND ${Math.floor(freeMemory() / BYTES_PER_DOCUMENT)}
+          AND ${worthPreparing()}
           AND NOT EXISTS (SELECT FROM jobs WHERE corpus_id = corpora.id AND status IN ('QUEUED', 'RUNNING'))
           AND kind IN ('model', 'tagger') AND status = 'SUCCEEDED' AND parent_id IS NULL
         ORDER BY kind, jobs.sequence DESC`,
@@ -74,8 +75,11 @@ export class Preparation extends Service {
   }
 
   private async count(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
-    const [corpus] = await this.corpora.byIds([snapshot.corpusId]);
-    if (!this.app.worker || !corpus || corpus.documentCount > freeMemory() / BYTES_PER_DOCUMENT) return;
+    const [unused] = await this.app.database.query(
+      sql`SELECT FROM corpora WHERE id = ${snapshot.corpusId} AND ${worthPreparing()}
+          AND NOT EXISTS (SELECT FROM jobs WHERE corpus_id = corpora.id AND kind IN ('model', 'tagger'))`,
+    );
+    if (!unused || !this.app.worker) return;
     await this.app.threads.run(countTask, snapshot, { signal }).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
