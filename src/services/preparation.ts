@@ -22,7 +22,7 @@ const worthPreparing = () =>
   sql`document_count BETWEEN ${LEAST_DOCUMENTS} AND ${Math.floor(freeMemory() / BYTES_PER_DOCUMENT)}`;
 
 /**
- * After an import or a fit, indexes the corpus for its latest model and tagger, so that the first query need not. After
+ * After an import, a fit or a start, indexes the corpus for its latest model and tagger, so that the first query need not. After
  * a large import into a corpus that has neither, it counts the terms, so that the first fit need not.
  */
 export class Preparation extends Service {
@@ -48,6 +48,8 @@ export class Preparation extends Service {
       if (event === 'progress') this.makeWay();
       if (event === 'ended') this.whenQuiet(id, () => this.prepare(id));
     });
+    // A command's own server ends before anyone would search it.
+    if (!this.app.settings.yieldJobs) this.whenQuiet('start', () => this.resume());
   }
 
   /** What is under way ends with the app's threads. */
@@ -72,6 +74,14 @@ export class Preparation extends Service {
       if (job instanceof Model) await this.indexes.search(job, revision);
       else if (job) await this.taggers.load(job as Tagger, revision);
     }
+  }
+
+  /** After a start, opens the indexes of the corpus whose kept ones were read last. */
+  private async resume(): Promise<void> {
+    const [latest] = await this.app.database.query<{ corpus_id: string }>(
+      sql`SELECT corpus_id FROM derived ORDER BY used_at DESC LIMIT 1`,
+    );
+    if (latest) await this.prepare(latest.corpus_id);
   }
 
   private async count(snapshot: Snapshot, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@
  * Bhattacharyya coefficient and keeps a text's lesser topics from vanishing beside its first.
  */
 import { denseMatrix, isSparse, rowOf, type Matrix } from '../math/matrix.js';
-import { buildRows, SparseBuilder } from '../math/sparse-builder.js';
+import { SparseBuilder } from '../math/sparse-builder.js';
 import type { Layout } from './table.js';
 
 /** With more topics than this, a probabilistic point keeps only those above an even share. */
@@ -95,10 +95,24 @@ export class PointReader {
   /** `mixtures` without the topics that their points leave out, which are most of them. */
   trimmed(mixtures: Matrix): Matrix {
     if (!isSparse(mixtures)) return mixtures;
-    return buildRows(mixtures.rows, mixtures.columns, (builder, row) => {
-      for (let i = mixtures.offsets[row]; i < mixtures.offsets[row + 1]; i++)
-        if (mixtures.values[i] >= this.least) builder.add(mixtures.indices[i], mixtures.values[i]);
-    });
+    const { least } = this;
+    const { rows, columns, offsets, indices, values } = mixtures;
+    // Growing the arrays as they fill would take twice as long.
+    let size = 0;
+    for (let i = 0; i < values.length; i++) size += Number(values[i] >= least);
+    const kept = {
+      offsets: new Int32Array(rows + 1),
+      indices: new Int32Array(size),
+      values: new Float32Array(size),
+    };
+    for (let row = 0, end = 0; row < rows; kept.offsets[++row] = end) {
+      for (let i = offsets[row]; i < offsets[row + 1]; i++) {
+        if (values[i] < least) continue;
+        kept.indices[end] = indices[i];
+        kept.values[end++] = values[i];
+      }
+    }
+    return { rows, columns, ...kept };
   }
 
   /** The mean point: what the documents have in common, and so tells none of them apart. */
