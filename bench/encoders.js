@@ -1,6 +1,6 @@
 // Topics, search and tags with a pretrained encoder, beside BERTopic and k-means on the same vectors.
 // Name any of --topics, --search, --tags and --million to run only those. --sample=N sets the texts of each set,
-// --sets=A,B the sets, and --threads=N the cores.
+// --sets=A,B the sets, --threads=N the cores, and --encoder=NAME the model, by hub name or folder.
 // --times also encodes afresh, here and with sentence-transformers, and reports times.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,7 +14,7 @@ import { usableCores } from '#dist/machine';
 import { dot, rowOf } from '#dist/math/matrix';
 import { topIndices } from '#dist/math/ranking';
 import {
-  ENCODER,
+  ENCODER as DEFAULT_ENCODER,
   encodedBy,
   labelledSample,
   remembering,
@@ -31,7 +31,8 @@ const { values: flags } = parseArgs({ strict: false });
 const size = Number(flags.sample ?? 4000);
 const threads = Number(flags.threads ?? usableCores());
 const sets = flags.sets?.split(',') ?? Object.keys(TOPIC_SETS);
-const fresh = await openEncoder(ENCODER);
+const fresh = await openEncoder(flags.encoder ?? DEFAULT_ENCODER);
+const ENCODER = fresh.name;
 const encoder = remembering(fresh);
 const run = { encoders: [encoder], threads };
 const SEEDS = flags.times ? [1] : [1, 2, 3];

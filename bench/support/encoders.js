@@ -19,8 +19,8 @@ export const TOPIC_SETS = {
 };
 
 export function labelledSample(name, size) {
-  const records = readRecords(name);
-  const sample = sampleOf(records.length, Math.round(size * TOPIC_SETS[name]), 1).map((row) => records[row]);
+  const records = readRecords(name).filter(({ tags }) => tags?.length);
+  const sample = sampleOf(records.length, Math.round(size * (TOPIC_SETS[name] ?? 1)), 1).map((row) => records[row]);
   const labels = sample.map(({ tags }) => tags[0]);
   return { texts: sample.map(textOf), labels, topics: new Set(labels).size };
 }

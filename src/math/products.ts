@@ -3,6 +3,7 @@ import {
   denseMatrix,
   rowOf,
   shardRows,
+  sliceRows,
   type DenseMatrix,
   type SparseMatrix,
 } from './matrix.js';
@@ -43,23 +44,32 @@ export function unpadRows(
 }
 
 /** left · right. It reads only the rows of `right` that `left` uses, so one short text costs little. */
-export function multiply(left: SparseMatrix, right: DenseMatrix, threads = 1): Promise<DenseMatrix> {
+export async function multiply(left: SparseMatrix, right: DenseMatrix, threads = 1): Promise<DenseMatrix> {
+  let whole = denseMatrix(0, right.columns);
+  await multiplyInBatches(left, right, { batch: left.rows, threads }, (product) => (whole = product));
+  return whole;
+}
+
+/** Shows `visit` the rows of left · right, a `batch` at a time. `right` is copied only once. */
+export function multiplyInBatches(
+  left: SparseMatrix,
+  right: DenseMatrix,
+  { batch, threads }: { batch: number; threads: number },
+  visit: (product: DenseMatrix, firstRow: number) => unknown,
+): Promise<void> {
   const { matrix, kept } = compactColumns(left);
   const width = padded(right.columns);
-  return kernel.borrow(threadsFor((matrix.values.length * width) / 4, threads), (space) => {
-    const out = space.floats(matrix.rows * width);
-    const shards = shardCount(matrix.values.length);
-    const bounds = space.copy(shardRows(matrix.offsets, shards));
-    space.run(
-      'multiplySparse',
-      shards,
-      bounds,
-      space.sparse(matrix),
-      padRows(space, right, kept),
-      width,
-      out,
-    );
-    return unpadRows(out, matrix.rows, right.columns);
+  return kernel.borrow(threadsFor((matrix.values.length * width) / 4, threads), async (space) => {
+    const table = padRows(space, right, kept);
+    const out = space.floats(Math.min(batch, matrix.rows) * width);
+    for (let from = 0; from < matrix.rows; from += batch) {
+      const part = sliceRows(matrix, from, Math.min(matrix.rows, from + batch));
+      const shards = shardCount(part.values.length);
+      const bounds = space.copy(shardRows(part.offsets, shards));
+      if (from > 0) out.fill(0);
+      space.run('multiplySparse', shards, bounds, space.sparse(part), table, width, out);
+      await visit(unpadRows(out, part.rows, right.columns), from);
+    }
   });
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { multiply, rowOf, sparseMatrix, transpose } from 'latentql';
-import { Multiplier } from '#dist/math/products';
+import { Multiplier, multiplyInBatches } from '#dist/math/products';
 import { topIndices } from '#dist/math/ranking';
 import { denseError, openWorkspace, Table } from '#dist/vectors/table';
 import { toRows } from '../support/plugins.js';
@@ -21,6 +21,10 @@ test('products and transposes agree with ml-matrix', () => {
   const property = fc.asyncProperty(pairs, async ([left, right]) => {
     const product = new Matrix(left).mmul(new Matrix(right));
     expect(toRows(await multiply(sparseMatrix(left), dense(right)))).toEqual(product.to2DArray());
+    const batches = [];
+    const gather = (part, from) => batches.splice(from, 0, ...toRows(part));
+    await multiplyInBatches(sparseMatrix(left), dense(right), { batch: 3, threads: 1 }, gather);
+    expect(batches).toEqual(product.to2DArray());
     expect([...new Multiplier(dense(left)).times(right.map((row) => row[0]))]).toEqual(product.getColumn(0));
     expect([...rowOf(transpose(sparseMatrix(left)), 0)]).toEqual(left.map((row) => row[0]));
   });

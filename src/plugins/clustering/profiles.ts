@@ -3,12 +3,11 @@ import {
   columnCounts,
   denseMatrix,
   dot,
-  sliceRows,
   sum,
   type DenseMatrix,
   type SparseMatrix,
 } from '../../math/matrix.js';
-import { multiply } from '../../math/products.js';
+import { multiplyInBatches } from '../../math/products.js';
 import { denseRows } from '../../math/row-blocks.js';
 import { pacer } from '../../pacer.js';
 import { termWeights, weigh } from '../../text/weighting.js';
@@ -105,9 +104,8 @@ export async function reassign(
   const next = labels.slice();
   const pace = pacer(signal);
   const batch = Math.ceil(BATCH_SCORES / Math.max(count, meanings?.columns ?? 0));
-  for (let from = 0; from < weights.rows; from += batch) {
-    const to = Math.min(weights.rows, from + batch);
-    const scores = (await multiply(sliceRows(weights, from, to), table, threads)).values;
+  await multiplyInBatches(weights, table, { batch, threads }, async ({ rows, values: scores }, from) => {
+    const to = from + rows;
     await scorer?.addTo(scores, denseRows(meanings!, from, to), threads, labels.subarray(from, to));
     for (let row = from, at = 0; row < to; row++, at += count) {
       let own = 0;
@@ -119,7 +117,7 @@ export async function reassign(
       if (pinned[row] >= 0) next[row] = pinned[row];
     }
     await pace();
-  }
+  });
   const left = new Set(next);
   return next.map((label, row) => (labels[row] < 0 || left.has(labels[row]) ? label : labels[row]));
 }
