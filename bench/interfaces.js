@@ -2,23 +2,13 @@
 // The server counts the terms of a corpus once, in its first fit.
 // --large adds a generated corpus ten times the size of 20 Newsgroups.
 import { execFileSync } from 'node:child_process';
-import { fit, seededRandom } from 'latentql';
+import { fit } from 'latentql';
 import { readRecords, textOf } from './support/data.js';
 import { isLarge, printTable, timed } from './support/measure.js';
 import { latentql, withServer } from './support/server-process.js';
+import { tenfold } from './support/tenfold.js';
 
 const textsOf = (name) => readRecords(name).map(textOf);
-
-/** Each new post keeps the length of a real one, and draws its words from that post and the next. */
-function tenfold(posts) {
-  const random = seededRandom(1);
-  const words = posts.map((post) => post.split(/\s+/));
-  return Array.from({ length: 10 * posts.length }, (_, i) => {
-    const [own, next] = [words[i % posts.length], words[(i + 1) % posts.length]];
-    const draw = (from) => from[Math.floor(random() * from.length)];
-    return own.map(() => draw(random() < 0.8 ? own : next)).join(' ');
-  });
-}
 
 const corpora = {
   '50 abstracts': () => textsOf('med/documents').slice(0, 50),

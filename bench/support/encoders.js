@@ -20,7 +20,9 @@ export const TOPIC_SETS = {
 
 export function labelledSample(name, size) {
   const records = readRecords(name).filter(({ tags }) => tags?.length);
-  const sample = sampleOf(records.length, Math.round(size * (TOPIC_SETS[name] ?? 1)), 1).map((row) => records[row]);
+  const sample = sampleOf(records.length, Math.round(size * (TOPIC_SETS[name] ?? 1)), 1).map(
+    (row) => records[row],
+  );
   const labels = sample.map(({ tags }) => tags[0]);
   return { texts: sample.map(textOf), labels, topics: new Set(labels).size };
 }
