@@ -7,10 +7,13 @@ import { offsetsOf, sum, type SparseMatrix } from '../../plugin.js';
 /**
  * Tiles do not see each other's changes to the topic totals until their round ends. That is harmless on a large
  * corpus and visible on a tiny one, which therefore runs as one tile. The count never depends on the threads.
+ * Past 16 blocks, a tile has so few tokens of each document that a sweep takes up to half as long again. So only a
+ * corpus whose tiles stay large gets more.
  */
 export function blockCount(tokens: number): number {
   if (tokens < 50_000) return 1;
-  return Math.min(64, 2 ** Math.floor(Math.log2(tokens / 2000) / 2));
+  const withTilesOf = (size: number) => 2 ** Math.floor(Math.log2(tokens / size) / 2);
+  return Math.max(Math.min(16, withTilesOf(2000)), Math.min(64, withTilesOf(64_000)));
 }
 
 /** Consecutive rows share a block. */
