@@ -70,4 +70,4 @@ async function measure(file, format) {
 
 const rows = [];
 for (const [file, format] of Object.entries(formats)) rows.push(await measure(file, format));
-printTable('Import (target: a million documents in 60 s, in memory that does not grow)', rows);
+printTable('Import', rows);

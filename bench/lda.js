@@ -42,7 +42,7 @@ if (wanted('likelihood')) {
     const peer = theirs('lda', 'fixed', { topics, sweeps: LIKELIHOOD_SWEEPS });
     const lda = { topics, alpha: 5 / topics, beta: 0.01, start: 'RANDOM' };
     const { iteration, seconds, megabytes } = middleOfThree(() => {
-      const run = ours({ lda }, { rule: 'FIXED', maxIterations: LIKELIHOOD_SWEEPS });
+      const run = ours({ lda }, { rule: 'FIXED', maxIterations: 3 * LIKELIHOOD_SWEEPS });
       const { iteration, elapsedMs = Infinity } = reaching(run, peer) ?? {};
       return { ...run, iteration, seconds: elapsedMs / 1000 };
     });

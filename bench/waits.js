@@ -46,6 +46,11 @@ try {
   server = await wait('A later start', () => serve(dataDir));
   await wait('The first search after it', () => search('tuning a motor controller'));
   await wait('An LSA fit of questions-en after it', () => fit('questions-en', 'lsa'));
+
+  await server.stop();
+  server = await serve(dataDir);
+  await setTimeout(PAUSE_MS);
+  await wait('The first search a little after a start', () => search('tuning a motor controller'));
 } finally {
   await server.stop();
   rmSync(dataDir, { recursive: true });

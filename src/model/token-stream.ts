@@ -47,6 +47,8 @@ export async function readTokens(
 export function tokenStream(documents: readonly (readonly string[])[]): TokenStream {
   const numbers = new Map<string, number>();
   const offsets = offsetsOf(documents.map(({ length }) => length));
-  const tokens = Int32Array.from(documents.flat(), (term) => numberFor(numbers, term));
+  const tokens = new Int32Array(offsets[documents.length]);
+  let size = 0;
+  for (const terms of documents) for (const term of terms) tokens[size++] = numberFor(numbers, term);
   return { terms: [...numbers.keys()], tokens, offsets };
 }
