@@ -55,8 +55,8 @@ export class JobQueue {
       await this.database.query(sql`UPDATE jobs SET round = round + 1 WHERE status = 'RUNNING'`);
   }
 
-  async submit<J extends Job>(entity: JobClass<J>, job: NewJob<J>, options?: Submission): Promise<J> {
-    return (await this.submitAll(entity, [job], options))[0];
+  async submit<J extends Job>(entity: JobClass<J>, job: NewJob<J>): Promise<J> {
+    return (await this.submitAll(entity, [job]))[0];
   }
 
   /** Stores all the jobs or none, and queues them in order. */
