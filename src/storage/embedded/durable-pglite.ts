@@ -5,6 +5,7 @@ import { LatentError } from '../../errors.js';
 import { SESSION_SETTINGS } from '../session.js';
 import { createDatabase } from './new-database.js';
 import { extendFiles } from './node-files.js';
+import { withLateOptimizing } from './tiering.js';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open the directory of another major version. */
 const POSTGRES_VERSION = '19';
@@ -34,7 +35,7 @@ export async function openDurably(directory: string, onLogged: (bytes: number) =
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
     ...Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`]),
   ];
-  const database = await PGlite.create(directory, { startParams });
+  const database = await withLateOptimizing(() => PGlite.create(directory, { startParams }));
   extendFiles(database, directory, onLogged);
   return database;
 }
