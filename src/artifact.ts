@@ -34,6 +34,8 @@ export function encodeArtifact(data: unknown): Uint8Array[] {
   let offset = 0;
   const json = JSON.stringify(data, function (this: Record<string, unknown>, key, value: unknown) {
     const original = this[key];
+    // Nearly all values are the words of a vocabulary.
+    if (typeof original === 'string') return value;
     const kind = typeof original === 'object' && original ? typeName(original) : typeof original;
     if (ArrayBuffer.isView(original) && kind in arrayTypes) {
       const { buffer, byteOffset, byteLength } = original;
@@ -46,9 +48,7 @@ export function encodeArtifact(data: unknown): Uint8Array[] {
       return reference;
     }
     const plain =
-      original === null ||
-      /^(Object|Array|string|boolean|undefined)$/.test(kind) ||
-      Number.isFinite(original);
+      original === null || /^(Object|Array|boolean|undefined)$/.test(kind) || Number.isFinite(original);
     if (plain) return value;
     const what = kind === 'number' ? String(original) : `a ${kind}`;
     throw new LatentError(

@@ -28,7 +28,7 @@ import { driftedSeeds } from './drift.js';
 import { recordOf, withVectors } from './encoding.js';
 import { needsTexts, readExtras } from './extras.js';
 import { anchorsOf, checkGuidance, guidedLabels, seedColumns, startingPoint } from './guidance.js';
-import { prepareCorpus, type PreparedCorpus } from './preparation.js';
+import { prepareCorpus, trainingCounts, type PreparedCorpus } from './preparation.js';
 import { carryLabels, labelsNotCarried, refitInput, type RefitChanges } from './refit.js';
 import { completeReport, emptyRows, isUpdate, notesOn, warningsOn } from './report.js';
 import { resolveFit, type FitInput, type FitSettings } from './settings.js';
@@ -118,7 +118,8 @@ export async function fitCorpus(
   plugin: SemanticPlugin,
   run: RunOptions = {},
 ): Promise<{ model: TopicModel; input: PluginInput }> {
-  const { documents, training, held, copies, passageWords, boilerplate } = corpus;
+  const { documents, held, copies, passageWords, boilerplate } = corpus;
+  const training = trainingCounts(corpus);
   const options = { ...run, texts: held?.training, findsCompany: true };
   const { model, matrix } = await fitCounts(training, asked, plugin, options).catch((error: unknown) => {
     if (
@@ -206,7 +207,7 @@ export async function fitsLike(
   return async (seed) => {
     const options = { ...model.data.options, seed };
     return (
-      await fitCounts(corpus.training, { ...settings, options }, model.plugin, {
+      await fitCounts(trainingCounts(corpus), { ...settings, options }, model.plugin, {
         ...run,
         encoders,
         texts: corpus.held?.training,

@@ -54,9 +54,9 @@ export type Preparation = Readonly<z.output<z.ZodObject<typeof preparationOption
 export interface PreparedCorpus {
   /** A row for each document. */
   readonly documents: Counts;
-  /** A row for each text that shapes the fit. The same object, if those are the documents. */
-  readonly training: Counts;
-  /** What the rows of both were counted from, if that was asked for. */
+  /** The texts that shape the fit: the numbers of some documents, or the counts of their passages. */
+  readonly shaping: Int32Array | Counts;
+  /** The documents, and the texts that shape the fit, if that was asked for. */
   readonly held?: {
     readonly documents: readonly ModelDocument[];
     readonly training: readonly ModelDocument[];
@@ -91,18 +91,21 @@ export async function prepareCorpus(
 
   const analysis = await settleLanguages(textsOf(cleaned()), settings.pipeline.analysis, context.signal);
   const documents = await countCorpus(textsOf(cleaned()), analysis, context);
-  let training = documents;
-  if (passageWords > 0) training = await countCorpus(textsOf(shaping()), documents.analysis, context);
-  else if (rows.length < originals.length)
-    training = { ...documents, matrix: selectRows(documents.matrix, rows) };
   return {
     documents,
-    training,
+    shaping: passageWords > 0 ? await countCorpus(textsOf(shaping()), documents.analysis, context) : rows,
     held: hold ? { documents: await gathered(cleaned()), training: await gathered(shaping()) } : undefined,
     boilerplate,
     copies: originals.filter((original, row) => original !== row).length,
     passageWords,
   };
+}
+
+/** A row for each text that shapes the fit. It is `documents` itself, if they all do. */
+export function trainingCounts({ documents, shaping }: PreparedCorpus): Counts {
+  if ('matrix' in shaping) return shaping;
+  if (shaping.length === documents.matrix.rows) return documents;
+  return { ...documents, matrix: selectRows(documents.matrix, shaping) };
 }
 
 const passageWordsFor = (lengths: Int32Array): number =>

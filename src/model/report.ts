@@ -136,9 +136,9 @@ export function warningsOn(outcome: Outcome): Remark[] {
 }
 
 export function notesOn({ asked, corpus, report, factors, warm }: Outcome): Remark[] {
-  const { boilerplate, copies, passageWords, training } = corpus;
+  const { boilerplate, copies, passageWords, documents } = corpus;
   const topics = factors.strengths.length;
-  const { languages } = training.analysis;
+  const { languages } = documents.analysis;
   const notes: Remark[] = [];
   const note = (code: Remark['code'], message: string) => notes.push({ code, message });
 

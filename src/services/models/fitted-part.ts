@@ -145,15 +145,10 @@ async function keptWithCorpus(
   key: string,
   prepare: () => Promise<PreparedCorpus>,
 ): Promise<PreparedCorpus> {
-  const stored = await readDerived<Omit<PreparedCorpus, 'training'> & Partial<PreparedCorpus>>(
-    connection,
-    { corpusId, key },
-    revision,
-  );
-  if (stored) return { training: stored.data.documents, ...stored.data };
+  const stored = await readDerived<PreparedCorpus>(connection, { corpusId, key }, revision);
+  if (stored) return stored.data;
   const corpus = await prepare();
-  const data = { ...corpus, training: corpus.training === corpus.documents ? undefined : corpus.training };
   // The fit goes on meanwhile, and does not depend on this.
-  writeDerived(connection, { corpusId, key }, { revision, data }).catch(() => {});
+  writeDerived(connection, { corpusId, key }, { revision, data: corpus }).catch(() => {});
   return corpus;
 }

@@ -29,7 +29,7 @@ export default defineTask(
   async ({ text, analysis, snapshot }: AnalyzeOrder, context): Promise<AnalyzedText> => {
     if (needsLearning(analysis) || needsLanguages(analysis)) {
       analysis = snapshot
-        ? (await preparedCorpus(context, snapshot, { pipeline: { analysis } })).training.analysis
+        ? (await preparedCorpus(context, snapshot, { pipeline: { analysis } })).documents.analysis
         : await learn(text.match(/.+/g) ?? [], analysis, undefined, keptSpans);
     }
     const tokens = new Analyzer(analysis, keptSpans).tokens(text);

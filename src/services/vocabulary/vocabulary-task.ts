@@ -1,3 +1,4 @@
+import { trainingCounts } from '../../model/preparation.js';
 import { defineTask } from '../../runtime/task.js';
 import type { ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/snapshot.js';
@@ -15,6 +16,8 @@ export default defineTask(import.meta.url, async (order: VocabularyOrder, contex
     const { vectorizer, data } = await loadModel(context, order.model);
     return tabulate(vectorizer, data.report.texts);
   }
-  const { training } = await preparedCorpus(context, order.snapshot, { pipeline: order.pipeline });
+  const training = trainingCounts(
+    await preparedCorpus(context, order.snapshot, { pipeline: order.pipeline }),
+  );
   return tabulate(Vectorizer.learn(training, order.pipeline).vectorizer, training.matrix.rows);
 });
