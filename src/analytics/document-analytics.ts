@@ -44,7 +44,7 @@ export class DocumentAnalytics {
     context: Partial<RunContext> = {},
   ): Promise<DocumentAnalytics> {
     const list = (await gathered(documents)).map(asDocument);
-    const { mixtures } = await model.foldIn(list, { threads: 1, ...context });
+    const mixtures = await model.foldIn(list, { threads: 1, ...context });
     const rows = await MixtureRows.of(model, mixtures);
     return new DocumentAnalytics(
       new Collection(model, await Shares.of(model), rows, listSource(list), new Answers()),

@@ -119,7 +119,8 @@ async function readBags(model: TopicModel, source: RowSource, older: Int32Array,
     Array.from(sampleOf(rows.length, Math.min(SAMPLE, count), 1), (place) => rows[place]);
   const olderRows = draw(older, Math.max(ENOUGH_OLDER, newer.length));
   const rows = [...olderRows, ...draw(newer, newer.length)];
-  const { counts, mixtures } = await model.foldIn(await source.documents(rows), { threads: 1 });
+  const { counts, input } = await model.read(await source.documents(rows), { threads: 1 });
+  const mixtures = await model.mixturesOf(input, { threads: 1 });
   const { matrix, words } = counts;
   const shares = await Shares.of(model);
   const own = new Float32Array(model.topicCount);

@@ -39,7 +39,7 @@ export function editTopics(
 ): Promise<TopicModel> {
   return editModel(model, edits, withThreads(context), async () => {
     if (!documents) throw new LatentError('BAD_INPUT', 'A split needs documents. Pass those of the fit.');
-    const { mixtures } = await model.foldIn(documents, context);
+    const mixtures = await model.foldIn(documents, context);
     return { mixtures, documents: async (rows) => rows.map((row) => documents[row]) };
   });
 }

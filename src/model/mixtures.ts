@@ -7,13 +7,18 @@ import { joinBatches } from '../plugins/host.js';
 const DENSE_TOPICS = 128;
 const KEPT_TOPICS = 32;
 
+type Shape = { readonly topicCount: number; readonly probabilistic: boolean };
+
+export const storesWholeMixtures = ({ topicCount, probabilistic }: Shape): boolean =>
+  topicCount <= DENSE_TOPICS || !probabilistic;
+
 /** Joins batches of mixtures into the matrix that an index stores, with a row for each document. */
 export async function storedMixtures(
   batches: AsyncIterable<DenseMatrix>,
   rows: number,
-  { topicCount, probabilistic }: { topicCount: number; probabilistic: boolean },
+  model: Shape,
 ): Promise<Matrix> {
-  if (topicCount <= DENSE_TOPICS || !probabilistic) return joinBatches(batches, rows, topicCount);
+  if (storesWholeMixtures(model)) return joinBatches(batches, rows, model.topicCount);
   const builder = new SparseBuilder();
   for await (const batch of batches) {
     for (let row = 0; row < batch.rows; row++) {
@@ -23,5 +28,5 @@ export async function storedMixtures(
       builder.endRow();
     }
   }
-  return builder.build(topicCount);
+  return builder.build(model.topicCount);
 }

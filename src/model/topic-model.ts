@@ -71,10 +71,6 @@ export interface ReadDocuments {
   readonly input: PluginInput;
 }
 
-export interface FoldedDocuments extends Pick<ReadDocuments, 'counts'> {
-  readonly mixtures: Matrix;
-}
-
 /** The `first` heaviest topics of a mixture, by magnitude. */
 export function leadingTopics(vector: Float32Array, first: number): { index: number; weight: number }[] {
   const indices = topIndices(vector.map(Math.abs), first, (index) => vector[index] !== 0);
@@ -230,15 +226,9 @@ export class TopicModel {
     return mixtures;
   }
 
-  /** Counts all the terms of each document, and gives their mixtures in the form that an index stores. */
-  async foldIn(documents: Documents, context: Partial<RunContext> = {}): Promise<FoldedDocuments> {
-    // Boilerplate is no part of a mixture, but its words can still be searched for.
-    const held = this.data.boilerplate?.length ? await gathered(documents) : undefined;
-    const { counts, input } = await this.read(held ?? documents, context);
-    return {
-      counts: held ? await this.count(held, context) : counts,
-      mixtures: await this.mixturesOf(input, context),
-    };
+  /** The mixtures of documents, in the form that an index stores. */
+  async foldIn(documents: Documents, context: Partial<RunContext> = {}): Promise<Matrix> {
+    return this.mixturesOf((await this.read(documents, context)).input, context);
   }
 
   /** The plugin's own measure of how well it explains `documents`. */
@@ -275,7 +265,11 @@ export class TopicModel {
       withText(document, withoutSentences(textOf(document), boilerplate));
     const cleaned = boilerplate.size > 0 ? flatMapped(documents, clean) : documents;
     const held = !wordsOnly && needsTexts(this.plugin, encoder) ? await gathered(cleaned) : undefined;
-    const counts = await this.count(held ?? cleaned, context);
+    const counts = await countCorpus(
+      textsOf(held ?? cleaned),
+      this.data.pipeline.analysis,
+      withThreads(context),
+    );
     return { counts, input: await this.inputOf(counts, held, context.signal) };
   }
 
@@ -322,10 +316,6 @@ export class TopicModel {
     this.wordColumns ??= new Map(this.data.vocabulary.words.map((word, column) => [word, column]));
     const shown = this.wordColumns.get(text);
     return shown === undefined ? columnsOfTerms(text, this.vectorizer) : [shown];
-  }
-
-  private count(documents: Documents, context: Partial<RunContext>): Promise<Counts> {
-    return countCorpus(textsOf(documents), this.data.pipeline.analysis, withThreads(context));
   }
 
   checkTopic(index: number): void {

@@ -22,7 +22,7 @@ export async function readDocuments<K extends Key>(
   const reader = new KeywordReader(model.data.pipeline.analysis);
   const keywords = await reader.sequences(textsOf(documents), context.signal);
   const encoded = await gathered(model.encode(documents, context));
-  const { mixtures } = await model.foldIn(encoded, context);
+  const mixtures = await model.foldIn(encoded, context);
   return {
     keys: documents.map(({ key }) => key),
     terms: reader.terms.list,

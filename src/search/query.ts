@@ -76,7 +76,7 @@ export async function placeOf(
 ): Promise<Pick<Query, 'point' | 'meaning'>> {
   const { encoding } = model.data;
   const encoded = await gathered(model.encode([document], { threads: 1 }));
-  const { mixtures } = await model.foldIn(encoded, { threads: 1 });
+  const mixtures = await model.foldIn(encoded, { threads: 1 });
   return {
     point: reader.read(mixtures, 0).vector(),
     meaning: encoding && documentVectors(encoded, encoding).values,

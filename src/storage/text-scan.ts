@@ -3,6 +3,7 @@
  * there: the database needs over ten times as long, and its idea of case depends on its locale.
  */
 import { contentOf } from '../content.js';
+import { sum } from '../math/matrix.js';
 import { bisect } from '../math/ranking.js';
 import { pacer } from '../pacer.js';
 import { documentSteps, within, type Step } from './document-steps.js';
@@ -26,32 +27,48 @@ const folded = (text: string) => Buffer.from(text.toLowerCase().replaceAll('ς',
 
 /** The positions of the documents, or of those among `only`, whose title or text has `text` in any letter case. */
 export async function scanText(
-  { connection, cache }: DocumentSource,
+  source: DocumentSource,
   snapshot: Snapshot,
   text: string,
   { only, signal }: { only?: Int32Array; signal?: AbortSignal },
 ): Promise<Int32Array> {
+  const pace = pacer(signal);
+  const needle = folded(text);
+  const found: number[] = [];
+  for (const step of await textSteps(source, snapshot, signal)) {
+    const wanted = only && new Set(within(only, step));
+    if (wanted?.size === 0) continue;
+    for (const position of positionsWith(needle, await step.block()))
+      if (wanted?.has(position) ?? true) found.push(position);
+    await pace();
+  }
+  return Int32Array.from(found);
+}
+
+/** Reads the text into the cache so that the first scan need not, if all of it would stay there and is within `bytes`. */
+export async function keepText(
+  source: DocumentSource,
+  snapshot: Snapshot,
+  { bytes, signal }: { bytes: number; signal: AbortSignal },
+): Promise<void> {
+  const steps = await textSteps(source, snapshot, signal);
+  if (sum(steps.map((step) => step.bytes)) > Math.min(bytes, CACHED_BYTES)) return;
+  for (const step of steps) await step.block();
+}
+
+async function textSteps({ connection, cache }: DocumentSource, snapshot: Snapshot, signal?: AbortSignal) {
   const steps = await cache.atRevision(`${snapshot.corpusId} steps`, snapshot.revision, async () => {
     const all: Step[] = [];
     for await (const step of documentSteps(connection, snapshot, { signal })) all.push(step);
     return all;
   });
-  const pace = pacer(signal);
-  const needle = folded(text);
-  const found: number[] = [];
   let room = CACHED_BYTES;
-  for (const step of steps) {
-    room -= step.bytes;
-    const wanted = only && new Set(within(only, step));
-    if (wanted?.size === 0) continue;
+  return steps.map((step) => {
+    const isKept = (room -= step.bytes) >= 0;
     const read = () => readBlock(connection, step, signal);
     const key = `${snapshot.corpusId} text ${step.start} ${step.end} ${step.stamp}`;
-    const block = await (room >= 0 ? cache.get(key, read) : read());
-    for (const position of positionsWith(needle, block))
-      if (wanted?.has(position) ?? true) found.push(position);
-    await pace();
-  }
-  return Int32Array.from(found);
+    return { ...step, block: () => (isKept ? cache.get(key, read) : read()) };
+  });
 }
 
 async function readBlock(connection: Connection, { rows }: Step, signal?: AbortSignal): Promise<TextBlock> {

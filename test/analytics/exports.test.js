@@ -75,6 +75,30 @@ test('mixtures are exported exactly, and text stays text in a spreadsheet', asyn
   );
 });
 
+test.each([4, 130])('with %i topics, exported mixtures are whole and follow the corpus', async (topics) => {
+  const corpus = `of-${topics}`;
+  await api.createCorpus(
+    corpus,
+    plantedTexts({ documents: 60 }).map((text, i) => `${text} a${i} b${i} c${i}`),
+  );
+  await api.fit({ corpus, algorithm: { lda: { topics } }, pipeline, stopping: { maxIterations: 5 } });
+  await api.add(corpus, [
+    { key: 'd1', text: 't3w0 t3w1' },
+    { key: 'late', text: 't2w0' },
+    { key: 'blank', text: 'zzz' },
+  ]);
+  await api.query(`mutation { deleteDocuments(corpus: "${corpus}", keys: ["d2"]) { deleted } }`);
+  const { corpus: asked } = await api.query(
+    `{ corpus(name: "${corpus}") { documents(first: 99) { nodes { key mixture(model: "lda") { vector } } } } }`,
+  );
+  const lines = (await (await fetch(address(`${corpus}/models/lda/mixtures.jsonl`))).text())
+    .trimEnd()
+    .split('\n');
+  expect(
+    lines.map((line) => JSON.parse(line)).map(({ key, vector }) => [key, vector.map(Math.fround)]),
+  ).toEqual(asked.documents.nodes.map(({ key, mixture }) => [key, mixture.vector]));
+});
+
 test('the matrix has a row for each document and a column for each term', async () => {
   const [banner, , size, ...entries] = (await (await download('matrix.mtx')).text()).trimEnd().split('\n');
   const terms = (await jsonLines('vocabulary.jsonl')).map(({ term }) => term);

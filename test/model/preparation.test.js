@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fit, leadingTopics, TopicModel } from 'latentql';
+import { fit, leadingTopics, SearchIndex, TopicModel } from 'latentql';
 import { seededRandom } from '#dist/math/random';
 import { cutPassages } from '#dist/model/passages';
 import { copyGroups, findRepetition } from '#dist/model/repetition';
@@ -184,7 +184,8 @@ describe('boilerplate', () => {
     expect(signed.vector).toEqual(bare.vector);
     expect(leadingTopics(bare.vector, 1)).toHaveLength(1);
     // It can still be searched for.
-    expect((await model.foldIn([mail[0]], one)).counts.words).toContain('confidential');
+    const index = await SearchIndex.build(model, [{ key: 'a', text: mail[0] }]);
+    expect(await index.search('confidential', { method: 'BM25' })).toHaveLength(1);
     const kept = await fit(mail, { ...lda(4), keepBoilerplate: true }, one);
     expect(kept.data.vocabulary.words).toContain('confidential');
   });

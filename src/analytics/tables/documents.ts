@@ -8,25 +8,34 @@ import { float32, PAGE_CELLS, type Cell, type ColumnType, type TidyTable } from 
 
 export type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 
+export type MixedDocument = SourceDocument & { readonly vector: Float32Array };
+
 export interface TableSource {
   /** The documents' metadata alone, from which the columns are learned. */
   readonly metadata: Pages<Pick<SourceDocument, 'metadata'>>;
-  readonly documents: Pages<SourceDocument>;
+  readonly documents: Pages<MixedDocument>;
 }
 
-/** A row for each document and its mixture. They are folded in afresh, since with many topics an index keeps only the heaviest. */
-export async function* foldedRows(
+/** The documents with their mixtures. */
+export async function* foldedIn(
   model: TopicModel,
   documents: Pages<SourceDocument>,
-  cells: number,
-  rowOf: (document: SourceDocument, vector: Float32Array) => Cell[],
-) {
-  const step = Math.ceil(PAGE_CELLS / cells);
+): AsyncGenerator<MixedDocument[]> {
   for await (const page of documents) {
     const mixtures = await model.transform(page, { threads: 1 });
-    for (let from = 0; from < page.length; from += step)
-      yield page.slice(from, from + step).map((document, i) => rowOf(document, mixtures[from + i].vector));
+    yield page.map((document, i) => ({ ...document, vector: mixtures[i].vector }));
   }
+}
+
+/** A row of so many `cells` for each document, in pages that are quick to write. */
+export async function* documentRows(
+  documents: Pages<MixedDocument>,
+  cells: number,
+  rowOf: (document: MixedDocument) => Cell[],
+) {
+  const step = Math.ceil(PAGE_CELLS / cells);
+  for await (const page of documents)
+    for (let from = 0; from < page.length; from += step) yield page.slice(from, from + step).map(rowOf);
 }
 
 /** With `text`, it has a column with each document's text. */
@@ -59,8 +68,8 @@ export async function documentsTable(
   ].map(([name, type]) => ({ name, type }));
 
   const scratch = new Float32Array(model.topicCount);
-  const rowOf = (document: SourceDocument, vector: Float32Array): Cell[] => {
-    const { key, title, date, tags = [], metadata } = document;
+  const rowOf = (document: MixedDocument): Cell[] => {
+    const { key, title, date, tags = [], metadata, vector } = document;
     const values = [...fields].map(([name, type]) => {
       const value = fieldIn(metadata, name) ?? null;
       return value !== null && type === 'text' ? nameOfValue(value) : (value as Cell);
@@ -78,7 +87,7 @@ export async function documentsTable(
     const topic = indexOfLargest(scratch);
     return [...given, topic, names[topic], float32(scratch[topic]), ...Array.from(vector, float32)];
   };
-  return { columns, rows, pages: foldedRows(model, source.documents, columns.length, rowOf) };
+  return { columns, rows, pages: documentRows(source.documents, columns.length, rowOf) };
 }
 
 /** Counts the documents, and finds each field's type. One that is not all numbers or all booleans is text. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { asDocument, type AnalyzedDocument } from '../collection.js';
-import { documentsTable } from './documents.js';
+import { documentsTable, foldedIn } from './documents.js';
 import { toCsv, toJsonLines, type TidyTable } from './table.js';
 
 export type Pieces = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
@@ -37,6 +37,6 @@ export async function exportDocuments(
 ): Promise<Uint8Array> {
   const { format, text } = parseOptions(exportOptions, options, 'options');
   const pages = [documents.map((document, row) => ({ key: String(row), ...asDocument(document) }))];
-  const table = await documentsTable(model, { metadata: pages, documents: pages }, text);
+  const table = await documentsTable(model, { metadata: pages, documents: foldedIn(model, pages) }, text);
   return buffer(await tidyFormats[format].write(table));
 }

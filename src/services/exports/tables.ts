@@ -2,9 +2,8 @@
 import { Evaluation } from '../../entities/evaluation.js';
 import type { Model } from '../../entities/model.js';
 import type { TermOptions } from '../../analytics/term-ranking.js';
-import type { SourceDocument } from '../../analytics/collection.js';
 import type { Prevalence } from '../../analytics/prevalence.js';
-import { foldedRows, type Pages } from '../../analytics/tables/documents.js';
+import { documentRows, type MixedDocument, type Pages } from '../../analytics/tables/documents.js';
 import { float32, PAGE_CELLS, type Table } from '../../analytics/tables/table.js';
 import type { TopicAnalytics } from '../../analytics/topic-analytics.js';
 import type { TopicModel } from '../../model/topic-model.js';
@@ -40,11 +39,11 @@ export function topicsTable(
   };
 }
 
-export function mixturesTable(fitted: TopicModel, documents: Pages<SourceDocument>): Table {
+export function mixturesTable(fitted: TopicModel, documents: Pages<MixedDocument>): Table {
   const length = fitted.topicCount;
   return {
     columns: ['key', 'title', { name: 'vector', prefix: 'topic_', length }],
-    pages: foldedRows(fitted, documents, length, ({ key, title }, vector) => [
+    pages: documentRows(documents, length, ({ key, title, vector }) => [
       key,
       title,
       Array.from(vector, float32),

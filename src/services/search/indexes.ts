@@ -52,7 +52,7 @@ export class Indexes extends Service {
       return (await index.similar(encoded, count)).map(({ key, score }) => ({ position: key, score }));
     }
     const { subject: index } = await this.followMixtures(model, revision);
-    return index.similar((await index.model.foldIn([to], { threads: 1 })).mixtures, count);
+    return index.similar(await index.model.foldIn([to], { threads: 1 }), count);
   }
 
   /** The search index, no older than the corpus's `revision`. */

@@ -42,7 +42,7 @@ async function readMixtures(store: Store, { model, snapshot, since }: ReadOrder)
     const fitted = await loadModel(store, model);
     const keys: number[] = [];
     const pages = noting(keys, modelPages(store, snapshot, fitted, sql`added_in > ${after}`));
-    const { mixtures } = await fitted.foldIn(pages, { threads: store.threads });
+    const mixtures = await fitted.foldIn(pages, { threads: store.threads });
     return { keys, fields: { mixtures } };
   }
 
