@@ -11,13 +11,19 @@ export function withRoom<T extends Int32Array | Float32Array | Uint16Array>(arra
 /** Builds a sparse matrix row by row. Values added to one column of a row are summed. */
 export class SparseBuilder {
   private offsets = new Int32Array(16);
-  private indices = new Int32Array(256);
-  private values = new Float32Array(256);
+  private indices: Int32Array;
+  private values: Float32Array;
   /** One past the latest entry of each column; it lies in the open row if above that row's offset. */
   private latest = new Int32Array(256);
   private rowStart = 0;
   private size = 0;
   rows = 0;
+
+  /** It starts with room for so many `entries`, and grows if there are more. */
+  constructor(entries = 256) {
+    this.indices = new Int32Array(entries);
+    this.values = new Float32Array(entries);
+  }
 
   add(column: number, value: number): void {
     if (column >= this.latest.length) this.latest = withRoom(this.latest, column + 1);

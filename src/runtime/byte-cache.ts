@@ -71,6 +71,11 @@ export class ByteCache {
     this.values.set(key, value, { size: Math.ceil(Math.min(size, this.capacity / 2)) });
   }
 
+  /** Waits for the values that are being loaded now. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.loading.values());
+  }
+
   clear(): void {
     this.values.clear();
   }

@@ -36,6 +36,7 @@ export class TaskRunner {
   private readonly forJobs: LimitFunction;
   private readonly forQueries = pLimit(QUERY_THREADS);
   private readonly ofRequest = new WeakMap<AbortSignal, RequestTasks>();
+  private warming?: Promise<void>;
   private closing?: LatentError;
 
   constructor(jobs: number, setup: () => ThreadSetup) {
@@ -54,7 +55,8 @@ export class TaskRunner {
     { signal, forJob, onProgress }: TaskOptions = {},
   ): Promise<Output> {
     const onNews = ({ fraction, step }: Progress) => onProgress?.(fraction, step);
-    const call = (ending?: AbortSignal) => {
+    const call = async (ending?: AbortSignal) => {
+      await this.warming;
       signal?.throwIfAborted();
       return this.pool.call('run', [task.module, input], { signal: ending, onNews }) as Promise<Output>;
     };
@@ -65,9 +67,11 @@ export class TaskRunner {
     return request.oneAtATime(() => this.forQueries(call, request.overdue));
   }
 
-  /** Starts a thread and loads a task in it, so that its first run need not wait for that. */
+  /** Starts a thread and loads a task in it. Tasks wait for that thread, which is ready sooner than a new one. */
   warm({ module }: Task): Promise<void> {
-    return this.pool.call('load', [module]);
+    const loaded = this.pool.call('load', [module]);
+    this.warming = loaded.catch(() => {});
+    return loaded;
   }
 
   close(): Promise<void> {

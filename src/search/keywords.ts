@@ -156,7 +156,7 @@ export function countKeywords(
     rows: to - from,
     columns,
     offsets: ends,
-    indices: terms.slice(0, size),
-    values: counts.slice(0, size),
+    indices: terms.subarray(0, size),
+    values: counts.subarray(0, size),
   };
 }

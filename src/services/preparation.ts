@@ -122,6 +122,8 @@ export class Preparation extends Service {
 
   private whenQuiet(id: string, work: () => Promise<void>): void {
     const run = async () => {
+      // What someone is waiting for comes first.
+      await this.app.cache.settled();
       if (!this.stopped) await work();
     };
     const report = (err: unknown) => {

@@ -36,7 +36,7 @@ export async function readArtifactBytes(
   const chunks = `FROM artifact_chunks
     WHERE job_id = ${pg.escapeLiteral(id)} AND attempt = ${Number(attempt)} AND name = ${pg.escapeLiteral(name)}`;
   const { rows } = await pool.query<{ size: string | null }>(`SELECT sum(length(bytes)) AS size ${chunks}`);
-  return readChunks(pool, chunks, Number(rows[0].size));
+  return readChunks(pool, chunks, new Uint8Array(Number(rows[0].size)));
 }
 
 export async function readArtifact<Data>(pool: pg.Pool, owner: ArtifactOwner, name: string): Promise<Data> {

@@ -21,39 +21,46 @@ export function* inChunks(pieces: readonly Uint8Array[]): Generator<Buffer> {
 }
 
 /**
- * Joins the rows of `chunks`, a FROM and WHERE clause whose values are escaped. What is missing stays zero, for a
- * checksum to find.
+ * Fills `bytes` with the rows of `chunks`, a FROM and WHERE clause whose values are escaped. What is missing stays zero,
+ * for a checksum to find. The database fetches one row while another is copied.
  */
-export async function readChunks(pool: pg.Pool, chunks: string, size: number): Promise<Uint8Array> {
-  const bytes = new Uint8Array(size);
-  for (let ordinal = 0; ordinal * CHUNK_BYTES < size; ordinal++) {
-    const chunk = await copyBytes(pool, `SELECT bytes ${chunks} AND ordinal = ${ordinal}`);
-    chunk?.copy(bytes, ordinal * CHUNK_BYTES);
-  }
+export async function readChunks(pool: pg.Pool, chunks: string, bytes: Uint8Array): Promise<Uint8Array> {
+  const count = Math.ceil(bytes.length / CHUNK_BYTES);
+  const readEveryOther = async (first: number) => {
+    for (let ordinal = first; ordinal < count; ordinal += 2) {
+      const target = bytes.subarray(ordinal * CHUNK_BYTES, (ordinal + 1) * CHUNK_BYTES);
+      // A pool answers any query with a promise, though its types say so only of plain ones.
+      await (pool.query(
+        new CopyInto(target, `SELECT bytes ${chunks} AND ordinal = ${ordinal}`),
+      ) as unknown as Promise<unknown>);
+    }
+  };
+  await Promise.all([0, 1].map(readEveryOther));
   return bytes;
 }
 
 /** Before the first value of a binary COPY stand its 19-byte header, the number of fields, and the value's length. */
 const VALUE_START = 19 + 2 + 4;
 
-class CopyOut extends pg.Query {
-  readonly messages: Buffer[] = [];
-
-  /** `pg` calls this for each message, and then reuses the chunk's memory. */
-  handleCopyData({ chunk }: { chunk: Buffer }): void {
-    this.messages.push(Buffer.from(chunk));
-  }
-}
-
 /**
- * The one `bytea` that `select` finds, or nothing. An ordinary query sends it in hexadecimal, and takes five times as
- * long. COPY takes no parameters, so the values in `select` must be escaped.
+ * Writes the one `bytea` that `select` finds into `target`. An ordinary query sends it in hexadecimal, and takes five
+ * times as long. COPY takes no parameters, so the values in `select` must be escaped.
  */
-async function copyBytes(pool: pg.Pool, select: string): Promise<Buffer | undefined> {
-  const copy = new CopyOut(`COPY (${select}) TO STDOUT (FORMAT binary)`);
-  // A pool answers any query with a promise, though its types say so only of plain ones.
-  await (pool.query(copy) as unknown as Promise<unknown>);
-  const answer = Buffer.concat(copy.messages);
-  if (answer.length < VALUE_START) return undefined;
-  return answer.subarray(VALUE_START, VALUE_START + answer.readInt32BE(VALUE_START - 4));
+class CopyInto extends pg.Query {
+  /** Where in `target` the next message begins. */
+  private offset = -VALUE_START;
+
+  constructor(
+    private readonly target: Uint8Array,
+    select: string,
+  ) {
+    super(`COPY (${select}) TO STDOUT (FORMAT binary)`);
+  }
+
+  /** `pg` calls this for each message. */
+  handleCopyData({ chunk }: { chunk: Buffer }): void {
+    const skipped = Math.max(0, -this.offset);
+    if (skipped < chunk.length) chunk.copy(this.target, this.offset + skipped, skipped);
+    this.offset += chunk.length;
+  }
 }

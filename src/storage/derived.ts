@@ -56,7 +56,10 @@ export async function writeDerived(
   );
 }
 
-/** The latest data in a place, or with `onlyRevision` none if that is of another. Data that is damaged, or is replaced while it is read, counts as none. */
+/**
+ * The latest data in a place, or with `onlyRevision` none if that is of another. Data that is damaged, or is replaced
+ * while it is read, counts as none. Its arrays are in shared memory, so another thread can take them uncopied.
+ */
 export async function readDerived<Data>(
   pool: pg.Pool,
   place: DerivedPlace,
@@ -70,7 +73,7 @@ export async function readDerived<Data>(
   );
   if (!found || found.revision !== (onlyRevision ?? found.revision)) return undefined;
   const chunks = `FROM derived_chunks WHERE derived_id = ${pg.escapeLiteral(found.id)}`;
-  const bytes = await readChunks(pool, chunks, Number(found.size));
+  const bytes = await readChunks(pool, chunks, new Uint8Array(new SharedArrayBuffer(Number(found.size))));
   try {
     return { revision: found.revision, data: decodeArtifact<Data>(bytes) };
   } catch (error) {

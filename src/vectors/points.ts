@@ -79,7 +79,9 @@ export class PointReader {
   /** Lays mixtures out as points. The constant of each is its product with `centre`, so that a scan can take that out. */
   layout(centre?: Float32Array): Layout<Matrix> {
     return (mixtures, from, to) => {
-      const sparse = new SparseBuilder();
+      const sparse = new SparseBuilder(
+        isSparse(mixtures) ? mixtures.offsets[to] - mixtures.offsets[from] : undefined,
+      );
       const dense = denseMatrix(this.sparse ? 0 : to - from, mixtures.columns);
       const constants = new Float32Array(to - from).map((_, i) => {
         const { size, topics, values } = this.read(mixtures, from + i);

@@ -1,5 +1,6 @@
 import type { Model } from '../../entities/model.js';
 import type { ModelDocument } from '../../model/documents.js';
+import type { TopicModel } from '../../model/topic-model.js';
 import { SearchIndex } from '../../search/search-index.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { MixtureIndex, type MixtureRows, type ScoredPosition } from '../../vectors/mixture-index.js';
@@ -57,17 +58,17 @@ export class Indexes extends Service {
 
   /** The search index, no older than the corpus's `revision`. */
   async search(model: Model, revision: number): Promise<SearchIndex<number>> {
-    const follower = await this.follow('search', model, revision, async (documents, order) => {
-      const options = { centre: await this.read('centre', order), threads: this.app.settings.threads };
-      return SearchIndex.open(await loadModel(this.app.store, model), documents, options);
-    });
+    const { threads } = this.app.settings;
+    const follower = await this.follow('search', model, revision, (fitted, documents) =>
+      SearchIndex.open(fitted, documents, { centre: documents.centre, threads }),
+    );
     return follower.subject;
   }
 
   /** It is apart from the search index, so that analytics never wait for the keywords. */
   private followMixtures(model: Model, revision: number) {
-    return this.follow('mixtures', model, revision, async (rows) => {
-      const index = new MixtureIndex(await loadModel(this.app.store, model));
+    return this.follow('mixtures', model, revision, async (fitted, rows) => {
+      const index = new MixtureIndex(fitted);
       await index.apply([], rows);
       return index;
     });
@@ -77,11 +78,11 @@ export class Indexes extends Service {
     part: Name,
     model: Model,
     revision: number,
-    build: (rows: PartOf<Name>, order: ReadOrder) => Promise<Subject>,
+    build: (fitted: TopicModel, rows: PartOf<Name>) => Promise<Subject>,
   ) {
     requireSuccess(model);
     const open = async (snapshot: Snapshot) =>
-      build(await this.read(part, { model, snapshot }), { model, snapshot });
+      build(...(await Promise.all([loadModel(this.app.store, model), this.read(part, { model, snapshot })])));
     const apply = async ({ since, snapshot, added, removed }: Changes, index: Subject) => {
       // Opening it afresh stores what is read of the new documents, so that they are read only once.
       if (isLarge(added, index.size)) return open(snapshot);

@@ -15,7 +15,7 @@ import { PointReader } from '../../vectors/points.js';
 import { joinRows, type Rows, type Sequences } from '../../vectors/rows.js';
 import { VERSION } from '../../version.js';
 import { modelPages, type StoredDocument } from '../encoders/stored-vectors.js';
-import { loadMixtures, loadModel } from '../models/stored-model.js';
+import { loadMixtures, loadModel, type StoredMixtures } from '../models/stored-model.js';
 import { upToDate } from './kept-rows.js';
 
 export interface ReadOrder {
@@ -37,7 +37,11 @@ async function* noting(keys: number[], pages: AsyncIterable<StoredDocument[]>) {
 }
 
 /** The mixtures of a snapshot's documents: those stored with the fit, and the others by fold-in. */
-async function readMixtures(store: Store, { model, snapshot, since }: ReadOrder): Promise<MixtureRows> {
+async function readMixtures(
+  store: Store,
+  { model, snapshot, since }: ReadOrder,
+  ofFit?: StoredMixtures,
+): Promise<MixtureRows> {
   async function foldIn(after: number): Promise<MixtureRows> {
     const fitted = await loadModel(store, model);
     const keys: number[] = [];
@@ -47,7 +51,7 @@ async function readMixtures(store: Store, { model, snapshot, since }: ReadOrder)
   }
 
   async function ofTheFit() {
-    const { positions, mixtures } = await loadMixtures(store, model);
+    const { positions, mixtures } = ofFit ?? (await loadMixtures(store, model));
     const [{ count }] = await query<{ count: number }>(
       store.connection,
       sql`SELECT count(*)::integer FROM documents WHERE ${visibleIn(model)}`,
@@ -106,25 +110,25 @@ async function readMeanings(store: Store, { model, snapshot, since }: ReadOrder)
   return (await upToDate(store.connection, { corpusId: model.corpusId, key }, snapshot, read)).fields;
 }
 
-/** All of these, as a search index takes them. */
-export async function readSearchRows(store: Store, order: ReadOrder): Promise<SearchRows<number>> {
-  const { keys, terms, fields } = await readKeywords(store, order);
-  const { mixtures } = (await readMixtures(store, order)).fields;
+/** All of these, as a search index takes them. All documents come with the mean point of the fit's, which never changes. */
+export async function readSearchRows(
+  store: Store,
+  order: ReadOrder,
+): Promise<SearchRows<number> & { centre?: Float32Array }> {
   const reader = new PointReader(await loadModel(store, order.model));
+  const ofFit = order.since === undefined ? await loadMixtures(store, order.model) : undefined;
+  const centre = ofFit && reader.centreOf(ofFit.mixtures);
+  const { keys, terms, fields } = await readKeywords(store, order);
+  const { mixtures } = (await readMixtures(store, order, ofFit)).fields;
   return {
     keys,
     terms,
+    centre,
     fields: { ...fields, mixtures: reader.trimmed(mixtures), ...(await readMeanings(store, order)) },
   };
 }
 
-/** The mean point of the documents of the fit, which is the same whenever an index is opened. */
-export async function readCentre(store: Store, { model }: ReadOrder): Promise<Float32Array> {
-  const { mixtures } = await loadMixtures(store, model);
-  return new PointReader(await loadModel(store, model)).centreOf(mixtures);
-}
-
-export const readers = { mixtures: readMixtures, search: readSearchRows, centre: readCentre };
+export const readers = { mixtures: readMixtures, search: readSearchRows };
 
 export type Part = keyof typeof readers;
 export type PartOf<Name extends Part> = Awaited<ReturnType<(typeof readers)[Name]>>;
@@ -134,9 +138,10 @@ export default defineTask(import.meta.url, async ({ part, ...order }: ReadOrder 
   inSharedMemory(await readers[part](context, order)),
 );
 
-/** A copy of plain data that the request thread can take without having to copy its arrays. */
+/** Plain data as the request thread can take it without having to copy its arrays. */
 function inSharedMemory(data: unknown): unknown {
   if (data instanceof Int8Array || data instanceof Int32Array || data instanceof Float32Array) {
+    if (data.buffer instanceof SharedArrayBuffer) return data;
     const Type = data.constructor as new (buffer: SharedArrayBuffer) => Float32Array;
     const copy = new Type(new SharedArrayBuffer(data.byteLength));
     copy.set(data);

@@ -8,7 +8,7 @@ import { positionsOf } from '../../storage/document-selection.js';
 import { defineEvaluation } from '../job-kind.js';
 import { loadModel } from '../models/stored-model.js';
 import { entityName } from '../names.js';
-import { readCentre, readSearchRows } from './read-documents.js';
+import { readSearchRows } from './read-documents.js';
 
 const MAX_QUERIES = 100_000;
 
@@ -52,8 +52,7 @@ export default defineEvaluation<Model, SearchTrial>('SEARCH', import.meta.url, a
   }));
 
   const model = await loadModel(context, subject);
-  const documents = await readSearchRows(context, { model: subject, snapshot });
-  const centre = await readCentre(context, { model: subject, snapshot });
+  const { centre, ...documents } = await readSearchRows(context, { model: subject, snapshot });
   const index = await SearchIndex.open(model, documents, { centre, threads: context.threads });
   try {
     const onProgress = (share: number) => context.progress(0.2 + 0.8 * share);
