@@ -1,5 +1,5 @@
 import { addTo } from '../maps.js';
-import { rowVector, sum } from '../math/matrix.js';
+import { sum } from '../math/matrix.js';
 import { topIndices } from '../math/ranking.js';
 import type { Examples } from './examples.js';
 import { UNKNOWN_MARGIN } from './linear.js';
@@ -92,9 +92,7 @@ export class CandidateFinder {
       signals[Signal.nearest] = voters[0]?.similarity ?? 0;
       // A tag that the profiles never saw has no mean, and its nearest document stands in.
       signals[Signal.centroid] = fitted ? cosines.get(tag) : signals[Signal.nearestWithTag];
-      signals[Signal.topic] = fitted
-        ? topics.dot(rowVector(profiles.topics, tag))
-        : signals[Signal.nearestWithTag];
+      signals[Signal.topic] = fitted ? topics.dotRow(profiles.topics, tag) : signals[Signal.nearestWithTag];
       signals[Signal.nameCover] = names.get(tag)?.cover ?? 0;
       signals[Signal.titleCover] = titleNames.get(tag)?.cover ?? 0;
       signals[Signal.nameWeight] = 3 * (names.get(tag)?.weight ?? 0);
@@ -149,9 +147,11 @@ export class CandidateFinder {
   private companionsOf(tag: number): [number, number][] {
     const { companions } = this.profiles;
     if (tag >= companions.rows) return [];
-    const { indices, values } = rowVector(companions, tag);
-    const shares = Array.from(indices, (other, i): [number, number] => [other, values[i] / (values[0] + 1)]);
-    return shares.filter(([other]) => other !== tag);
+    const { offsets, indices, values } = companions;
+    const shares: [number, number][] = [];
+    for (let i = offsets[tag]; i < offsets[tag + 1]; i++)
+      if (indices[i] !== tag) shares.push([indices[i], values[i] / (values[offsets[tag]] + 1)]);
+    return shares;
   }
 }
 

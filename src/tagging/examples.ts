@@ -1,4 +1,4 @@
-import { columnCounts, rowVector, type SparseMatrix, type SparseRow } from '../math/matrix.js';
+import { columnCounts, type SparseMatrix, type SparseRow } from '../math/matrix.js';
 import { inRowBlocks, range } from '../math/row-blocks.js';
 import { buildRows } from '../math/sparse-builder.js';
 import { stackBytes } from '../vectors/meanings.js';
@@ -198,8 +198,8 @@ export class Examples {
     return found.map(({ key, row, segment: { fields } }) => ({
       row: key,
       tags: this.tagsOf(key),
-      termCosine: Math.min(1, terms.dot(rowVector(fields.terms, row))),
-      topicCosine: Math.min(1, topics.dot(rowVector(fields.topics, row))),
+      termCosine: Math.min(1, terms.dotRow(fields.terms, row)),
+      topicCosine: Math.min(1, topics.dotRow(fields.topics, row)),
       late: key >= this.table.keys.length,
     }));
   }
@@ -223,8 +223,11 @@ export class Examples {
   }
 
   private tagsOf(row: number): readonly number[] {
-    const { tags } = this.table;
-    return row < tags.rows ? Array.from(rowVector(tags, row).indices) : this.late[row - tags.rows].tags;
+    const { rows, offsets, indices } = this.table.tags;
+    if (row >= rows) return this.late[row - rows].tags;
+    const tags: number[] = [];
+    for (let i = offsets[row]; i < offsets[row + 1]; i++) tags.push(indices[i]);
+    return tags;
   }
 }
 

@@ -62,9 +62,11 @@ export class SparseSums {
     return this;
   }
 
-  dot({ indices, values }: SparseVector): number {
+  /** Its dot product with a row of `matrix`, whose columns it must have room for. */
+  dotRow({ offsets, indices, values }: SparseMatrix, row: number): number {
+    const { sums } = this;
     let total = 0;
-    for (let i = 0; i < indices.length; i++) total += values[i] * this.get(indices[i]);
+    for (let i = offsets[row], end = offsets[row + 1]; i < end; i++) total += values[i] * sums[indices[i]];
     return total;
   }
 

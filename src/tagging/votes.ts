@@ -23,10 +23,10 @@ export function chooseVoters(
   { neighbours, topicWeight, minSimilarity }: Voting,
 ): Voter[] {
   return pool
-    .map((example) => ({
-      ...example,
-      similarity: topicWeight * example.topicCosine + (1 - topicWeight) * example.termCosine,
-    }))
+    .map(({ row, tags, termCosine, topicCosine, late }) => {
+      const similarity = topicWeight * topicCosine + (1 - topicWeight) * termCosine;
+      return { row, tags, termCosine, topicCosine, late, similarity };
+    })
     .filter(({ similarity }) => similarity > minSimilarity)
     .sort((a, b) => b.similarity - a.similarity)
     .slice(0, neighbours);
