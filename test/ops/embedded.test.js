@@ -38,7 +38,8 @@ test('the database keeps nothing of the answers that it has given', async () => 
   const embedded = await EmbeddedDatabase.open(own.options.dataDir);
   const pool = openPool(embedded.address());
   const before = process.memoryUsage.rss();
-  for (let megabytes = 0; megabytes < 500; megabytes++) await pool.query(`SELECT repeat('x', 1000000)`);
+  for (let megabytes = 0; megabytes < 500; megabytes++)
+    await pool.query(`SELECT repeat(repeat('x', 1000), 1000)`);
   const grown = process.memoryUsage.rss() - before;
   await pool
     .end()

@@ -1,19 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { startServer } from 'latentql/server';
+import { withLateOptimizing } from '#dist/storage/embedded/tiering';
 import { TEMPLATE } from './template.js';
 
 /** Set this to a PostgreSQL server's URL to run the API tests there, each in a database of its own. */
 const postgres = process.env.LATENTQL_TEST_POSTGRES;
+
+/** V8 shares a module's code among threads for as long as one holds it, so no later server compiles PostgreSQL again. */
+let compiledPostgres;
+async function keepPostgresCompiled() {
+  const folder = dirname(createRequire(import.meta.url).resolve('@electric-sql/pglite'));
+  compiledPostgres ??= await withLateOptimizing(() =>
+    WebAssembly.compile(readFileSync(join(folder, 'pglite.wasm'))),
+  );
+}
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'latentql-test-'));
 
 /** An empty database of the kind under test: its server options, its command-line flags, and how to remove it. */
 export async function emptyDatabase({ embedded = !postgres } = {}) {
   if (embedded) {
+    await keepPostgresCompiled();
     const dataDir = scratchFolder();
     cpSync(TEMPLATE, dataDir, { recursive: true });
     return {
