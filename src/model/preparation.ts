@@ -17,7 +17,7 @@ import {
 } from './documents.js';
 import { partOf } from './encoding.js';
 import { cutPassages, PASSAGE_WORDS } from './passages.js';
-import { findRepetition, type Boilerplate } from './repetition.js';
+import { findRepetition, type Boilerplate, type Repetition } from './repetition.js';
 import { withoutSentences } from './sentences.js';
 
 /**
@@ -73,9 +73,14 @@ export interface PreparedCorpus {
 export async function prepareCorpus(
   read: () => Documents,
   settings: Preparation & { readonly pipeline: { readonly analysis: Analysis } },
-  { hold, ...context }: RunContext & { readonly hold?: boolean },
+  {
+    hold,
+    repetition,
+    ...context
+  }: RunContext & { readonly hold?: boolean; readonly repetition?: Repetition },
 ): Promise<PreparedCorpus> {
-  const { originals, lengths, hasBoilerplate, ...found } = await findRepetition(read, context.signal);
+  const { originals, lengths, hasBoilerplate, ...found } =
+    repetition ?? (await findRepetition(read, context.signal));
   const boilerplate = settings.keepBoilerplate ? [] : found.boilerplate;
   const hashes = new Set(boilerplate.map(({ hash }) => hash));
   const shapesFit = (row: number) => settings.keepCopies || originals[row] === row;

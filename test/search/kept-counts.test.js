@@ -1,4 +1,5 @@
 import { sql } from '#dist/storage/sql';
+import { until } from '../ops/processes.js';
 import { plantedTexts } from '../support/corpora.js';
 import { useServer } from '../support/server.js';
 
@@ -26,4 +27,19 @@ test('a fit after a restart takes the stored counts, and gives the same model', 
 
   await api.add('notes', [{ key: 'new', text: 't0w0 t1w0 t2w0' }]);
   expect(await fitted()).not.toEqual(first);
+});
+
+test('the copies that a fit has found are kept for the query that lists them', async () => {
+  const texts = plantedTexts({ documents: 1000, length: 30 });
+  await api.createCorpus('copied', [...texts, texts[7]]);
+  await api.fit({ corpus: 'copied', algorithm: { lsa: { topics: 2 } } });
+  const kept = () =>
+    api.app.database.query(sql`SELECT derived.id, used_at FROM derived JOIN corpora ON corpora.id = corpus_id
+      WHERE name = 'copied' AND key LIKE 'repetition%' AND size IS NOT NULL`);
+  const before = await until(async () => (await kept())[0]);
+  const { corpus } = await api.query('{ corpus(name: "copied") { copies { totalCount } } }');
+  expect(corpus.copies.totalCount).toBe(1);
+  const [after, ...others] = await kept();
+  expect([after.id, others]).toEqual([before.id, []]);
+  expect(after.used_at).not.toEqual(before.used_at);
 });

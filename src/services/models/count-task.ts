@@ -1,7 +1,7 @@
 import { defineTask } from '../../runtime/task.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import { resolvePipeline } from '../../text/pipeline.js';
-import { preparedCorpus } from './fitted-part.js';
+import { preparedCorpus } from './prepared-corpus.js';
 
 /** Counts a corpus as a default fit would, which then finds the counts kept. */
 export default defineTask(import.meta.url, async (snapshot: Snapshot, context) => {

@@ -13,7 +13,8 @@ import { afterEncoding } from '../encoders/after-encoding.js';
 import { modelPages } from '../encoders/stored-vectors.js';
 import { defineJob } from '../job-kind.js';
 import { inheritLabels } from './inherited-labels.js';
-import { fittedPositions, foldInCorpus, preparedCorpus } from './fitted-part.js';
+import { fittedPositions, foldInCorpus } from './fitted-part.js';
+import { preparedCorpus } from './prepared-corpus.js';
 import { editParent } from './stored-edit.js';
 import {
   loadOlder,

@@ -1,16 +1,16 @@
 import type { Corpus } from '../../entities/corpus.js';
 import { offsetsOf } from '../../math/matrix.js';
-import { copyGroups, findRepetition } from '../../model/repetition.js';
+import { copyGroups } from '../../model/repetition.js';
 import { defineTask } from '../../runtime/task.js';
 import { selectPositions } from '../../storage/document-selection.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
 import type { App } from '../app.js';
-import { documentReader } from './fitted-part.js';
+import { repetitionAmong } from './prepared-corpus.js';
 
 /** A corpus's boilerplate and copies. The positions of group g are the `members` from `offsets[g]` up to the next. */
 const task = defineTask(import.meta.url, async (snapshot: Snapshot, context) => {
   const positions = await selectPositions(context, snapshot);
-  const repetition = await findRepetition(documentReader(context, snapshot, positions));
+  const repetition = await repetitionAmong(context, snapshot, positions);
   const groups = copyGroups(repetition);
   return {
     boilerplate: repetition.boilerplate,

@@ -6,7 +6,7 @@ import type { Analysis } from '../../text/analysis.js';
 import { Analyzer, type Token } from '../../text/analyzer.js';
 import { needsLanguages } from '../../text/languages/usage.js';
 import { learn, needsLearning } from '../../text/learning.js';
-import { preparedCorpus } from '../models/fitted-part.js';
+import { preparedCorpus } from '../models/prepared-corpus.js';
 
 /** N-grams make many tokens of few characters. */
 const MAX_TOKENS = 200_000;

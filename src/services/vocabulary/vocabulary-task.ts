@@ -4,7 +4,7 @@ import type { ArtifactOwner } from '../../storage/artifacts.js';
 import type { Snapshot } from '../../storage/snapshot.js';
 import type { Pipeline } from '../../text/pipeline.js';
 import { Vectorizer } from '../../text/vectorizer.js';
-import { preparedCorpus } from '../models/fitted-part.js';
+import { preparedCorpus } from '../models/prepared-corpus.js';
 import { loadModel } from '../models/stored-model.js';
 import { tabulate, type TermTable } from './term-table.js';
 
