@@ -38,26 +38,30 @@ async function quality(terms, prior) {
 }
 
 if (wanted('likelihood')) {
-  const rows = (isLarge ? [20, 100, 1000] : [20, 100]).map((topics) => {
+  const rows = (isLarge ? [20, 100, 1000] : [20, 100]).flatMap((topics) => {
     const peer = theirs('lda', 'fixed', { topics, sweeps: LIKELIHOOD_SWEEPS });
-    const lda = { topics, alpha: 5 / topics, beta: 0.01, start: 'RANDOM' };
-    const { iteration, seconds, megabytes } = middleOfThree(() => {
-      const run = ours({ lda }, { rule: 'FIXED', maxIterations: 3 * LIKELIHOOD_SWEEPS });
-      const { iteration, elapsedMs = Infinity } = reaching(run, peer) ?? {};
-      return { ...run, iteration, seconds: elapsedMs / 1000 };
+    return ['CLUSTERS', 'RANDOM'].map((start) => {
+      const lda = { topics, alpha: 5 / topics, beta: 0.01, start };
+      const { iteration, seconds, megabytes } = middleOfThree(() => {
+        const run = ours({ lda }, { rule: 'FIXED', maxIterations: 1.5 * LIKELIHOOD_SWEEPS });
+        const { iteration, elapsedMs = Infinity } = reaching(run, peer) ?? {};
+        // The trace's clock leaves out the start, so the time is that of the whole fit less its further sweeps.
+        return { ...run, iteration, seconds: run.seconds - (run.steps.at(-1).elapsedMs - elapsedMs) / 1000 };
+      });
+      return {
+        topics,
+        start,
+        'likelihood a token': peer.likelihood / tokens,
+        sweeps: iteration,
+        seconds,
+        tomotopy: peer.seconds,
+        'faster by': peer.seconds / seconds,
+        'MB added': Math.round(megabytes),
+        'its MB': Math.round(peer.megabytes),
+      };
     });
-    return {
-      topics,
-      'likelihood a token': peer.likelihood / tokens,
-      sweeps: iteration,
-      seconds,
-      tomotopy: peer.seconds,
-      'faster by': peer.seconds / seconds,
-      'MB added': Math.round(megabytes),
-      'its MB': Math.round(peer.megabytes),
-    };
   });
-  printTable(`From a random start to tomotopy's likelihood after ${LIKELIHOOD_SWEEPS} sweeps`, rows);
+  printTable(`To tomotopy's likelihood after ${LIKELIHOOD_SWEEPS} sweeps`, rows);
 }
 
 const rows = [];
