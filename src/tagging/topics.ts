@@ -9,7 +9,7 @@ import type { RunContext, SemanticPlugin } from '../plugins/contract.js';
 import type { Counts } from '../text/counter.js';
 
 /** The tags share this many tokens equally, so that popular ones neither crowd the topics nor slow the fit. */
-const TOKENS = 1e6;
+const TOKENS = 3e6;
 const MIN_TOKENS_PER_TAG = 200;
 const MAX_DEFAULT_TOPICS = 1000;
 /** A topic vector keeps its heaviest entries, down to a share of the first. */
