@@ -8,7 +8,7 @@ import { float32, PAGE_CELLS, type Cell, type ColumnType, type TidyTable } from 
 
 export type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 
-export type MixedDocument = SourceDocument & { readonly vector: Float32Array };
+export type MixedDocument = Partial<SourceDocument> & { readonly vector: Float32Array };
 
 export interface TableSource {
   /** The documents' metadata alone, from which the columns are learned. */

@@ -2,33 +2,26 @@ import { z } from 'zod';
 import type { SourceDocument } from '../../analytics/collection.js';
 import { ldavisJson } from '../../analytics/ldavis.js';
 import { htmlReport } from '../../analytics/report/report.js';
-import {
-  documentsTable,
-  foldedIn,
-  type MixedDocument,
-  type Pages,
-} from '../../analytics/tables/documents.js';
+import { documentsTable } from '../../analytics/tables/documents.js';
 import { tidyFormats, type Pieces } from '../../analytics/tables/formats.js';
 import { toCsv, toJsonLines, type Table } from '../../analytics/tables/table.js';
 import { termOptions } from '../../analytics/term-ranking.js';
 import { encodeArtifact } from '../../artifact.js';
 import type { Model } from '../../entities/model.js';
 import { LatentError, quote } from '../../errors.js';
-import { storesWholeMixtures } from '../../model/mixtures.js';
 import type { TopicModel } from '../../model/topic-model.js';
 import { parseOptions } from '../../options.js';
 import { pacer } from '../../pacer.js';
 import { documentPages } from '../../storage/document-reader.js';
 import { snapshotOf, type Snapshot } from '../../storage/snapshot.js';
-import { sql, type Sql } from '../../storage/sql.js';
+import { sql } from '../../storage/sql.js';
 import { Analytics } from '../analytics/analytics.js';
 import { Corpora } from '../corpora/corpora.js';
-import { modelPages } from '../encoders/stored-vectors.js';
 import { Evaluations } from '../evaluations/evaluations.js';
 import { Models } from '../models/models.js';
-import { Indexes } from '../search/indexes.js';
 import { Service } from '../service.js';
 import matrixTask, { matrixMarket } from './matrix-task.js';
+import { mixedDocuments } from './mixed-documents.js';
 import { mixturesTable, scoresTable, topicsTable, vocabularyTable } from './tables.js';
 
 export interface ExportRequest {
@@ -88,7 +81,6 @@ export class Exports extends Service {
   private readonly analytics = this.app.use(Analytics);
   private readonly corpora = this.app.use(Corpora);
   private readonly evaluations = this.app.use(Evaluations);
-  private readonly indexes = this.app.use(Indexes);
   private readonly models = this.app.use(Models);
   private readonly formats = new Map<string, Format>([
     ['report.html', { type: 'text/html', write: (source) => this.report(source) }],
@@ -98,7 +90,7 @@ export class Exports extends Service {
     ]),
     ...inBothFormats('topics', (source) => this.topics(source)),
     ...inBothFormats('mixtures', async (source) =>
-      mixturesTable(source.fitted, await this.withMixtures(source, sql`key`)),
+      mixturesTable(source.fitted, await mixedDocuments(this.app, source, sql`key`)),
     ),
     ...inBothFormats('scores', ({ model }) =>
       scoresTable(this.app.database, this.evaluations.listing({ subject: model })),
@@ -156,35 +148,12 @@ export class Exports extends Service {
       snapshot,
       sql`metadata`,
     );
-    const documents = await this.withMixtures(
+    const documents = await mixedDocuments(
+      this.app,
       source,
       sql`key, date, tags, metadata ${text ? sql`, text` : sql``}`,
     );
     return documentsTable(fitted.with({ labels: model.labels }), { metadata, documents }, text);
-  }
-
-  /**
-   * The documents' titles, mixtures and other `columns`. They are folded in afresh only where the index will not do:
-   * it keeps just the heaviest of many topics, and may have gone on to a later revision.
-   */
-  private async withMixtures(
-    { model, fitted, snapshot }: Source,
-    columns: Sql,
-  ): Promise<Pages<MixedDocument>> {
-    const { store } = this.app;
-    const index = storesWholeMixtures(fitted)
-      ? await this.indexes.mixtures(model, snapshot.revision)
-      : undefined;
-    if (index?.revision !== snapshot.revision)
-      return foldedIn(fitted, modelPages<SourceDocument>(store, snapshot, fitted, undefined, [columns]));
-    return (async function* () {
-      for await (const page of documentPages<SourceDocument>(
-        store.connection,
-        snapshot,
-        sql`title, ${columns}`,
-      ))
-        yield page.map((document) => ({ ...document, vector: index.rows.row(document.position) }));
-    })();
   }
 
   private async topics({ model, snapshot, query }: Source): Promise<Table> {

@@ -44,7 +44,7 @@ export async function preparedCorpus(
   }
   const key = `${snapshot.corpusId} prepared ${reading} ${hash('sha256', part)}`;
   return context.cache.atRevision(key, snapshot.revision, () =>
-    hold ? prepare() : keptIfWhole(context, snapshot, part, `counts ${VERSION} ${reading}`, prepare),
+    hold ? prepare() : keptIfWhole(context, snapshot, part, `counts and rows ${VERSION} ${reading}`, prepare),
   );
 }
 
