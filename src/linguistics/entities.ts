@@ -20,7 +20,8 @@ function scan(sentence: Sentence, chineseRule: NameRule): NamedSentence {
 
 /** Finds the names of a sentence. A Chinese word that the edge of a name runs through comes back cut there. */
 export function withNames(sentence: Sentence): NamedSentence {
-  const pieces = sentence.words.flatMap(piecesOf);
+  const { words } = sentence;
+  const pieces = words.some(isChinese) ? words.flatMap(piecesOf) : words;
   return rejoin(sentence, scan({ ...sentence, words: pieces }, chineseMention));
 }
 

@@ -108,7 +108,9 @@ export class KeywordRanker {
       ({ candidate, score }) => score >= SUBSUMPTION * (bestAround.get(candidate.stems.join(' ')) ?? 0),
     );
     return kept.map(({ candidate: { first, positions }, score }) => ({
-      ...first,
+      term: first.term,
+      start: first.start,
+      end: first.end,
       score: score / kept[0].score,
       count: positions.length,
     }));
@@ -119,11 +121,10 @@ export class KeywordRanker {
     const stems = words.filter((word) => word.partOfSpeech !== 'PUNCT').map(stemOf);
     const key = stems.join(' ');
     let candidate = this.candidates.get(key);
-    if (!candidate)
-      this.candidates.set(
-        key,
-        (candidate = { ...describe(sentence, range, stems.length), stems, positions: [], whole }),
-      );
+    if (!candidate) {
+      const { first, shape } = describe(sentence, range, stems.length);
+      this.candidates.set(key, (candidate = { first, shape, stems, positions: [], whole }));
+    }
     const position = this.length + range.from;
     if (candidate.positions.at(-1) !== position) candidate.positions.push(position);
     candidate.whole ||= whole;

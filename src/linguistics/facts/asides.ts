@@ -98,6 +98,6 @@ const earlierPredicates: Aside = ({ words, mentions }, from) => {
 
 const asides = [insertion, adverb, date, coverbPhrase, description, earlierPredicates];
 
-/** For each word of a sentence, where the asides that start at it end. */
-export const asideEnds = (sentence: ParsedSentence): number[][] =>
-  sentence.words.map((_, from) => asides.flatMap((aside) => aside(sentence, from)));
+/** Where the asides that start at word `from` end. */
+export const asideEnds: Aside = (sentence, from) =>
+  from < sentence.words.length ? asides.flatMap((aside) => aside(sentence, from)) : [];

@@ -25,14 +25,13 @@ const SEPARATOR = /^(,|、|and|or|和|与|及|以及|或)$/;
 
 /** Matches patterns against one sentence. */
 class Matcher {
-  private readonly asides: number[][];
+  /** By word. Few words are reached by a pattern, so each is looked at on demand. */
+  private readonly asides: number[][] = [];
 
   constructor(
     private readonly sentence: ParsedSentence,
     private readonly offers: readonly Offer[],
-  ) {
-    this.asides = asideEnds(sentence);
-  }
+  ) {}
 
   /** At most one match from each word. One may start inside an aside of another, but not on a word that it took. */
   *matches(elements: readonly Element[]): Generator<Match> {
@@ -61,7 +60,7 @@ class Matcher {
       const rest = this.match(elements, index + 1, taken.at(-1)?.to ?? from, failed);
       if (rest) return [taken, ...rest];
     }
-    for (const to of index > 0 ? (this.asides[from] ?? []) : []) {
+    for (const to of index > 0 ? (this.asides[from] ??= asideEnds(this.sentence, from)) : []) {
       const rest = this.match(elements, index, to, failed);
       if (rest) return rest;
     }
