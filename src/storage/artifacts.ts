@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
-import { inChunks, readChunks } from './chunks.js';
-import { query, sql, type Connection } from './sql.js';
+import { readChunks, writeChunks } from './chunks.js';
+import { sql, type Connection } from './sql.js';
 
 /** A run's artifacts are deleted when a later run begins. A job's input must outlive them all, so it has the highest attempt. */
 export const INPUT_ATTEMPT = 2 ** 31 - 1;
@@ -19,13 +19,8 @@ export async function writeArtifact(
   name: string,
   data: unknown,
 ): Promise<void> {
-  let ordinal = 0;
-  for (const chunk of inChunks(encodeArtifact(data))) {
-    await query(
-      connection,
-      sql`INSERT INTO artifact_chunks VALUES (${id}, ${attempt}, ${name}, ${ordinal++}, ${chunk})`,
-    );
-  }
+  const rows = { table: sql`artifact_chunks`, owner: sql`${id}, ${attempt}, ${name}` };
+  await writeChunks(connection, rows, encodeArtifact(data));
 }
 
 export async function readArtifactBytes(

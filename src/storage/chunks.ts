@@ -1,11 +1,34 @@
 /** Large values are stored as rows of a fixed size, so that no statement holds the database for long. */
 import pg from 'pg';
+import { query, sql, type Connection, type Sql } from './sql.js';
 
 /** Small enough that the embedded database is free for others between two chunks. */
 const CHUNK_BYTES = 2 ** 20;
 
+/**
+ * Adds rows to `table` that begin with the values in `owner`, and returns the number of bytes. PostgreSQL marks a page when
+ * it is first read, and after a checkpoint has to log and write the whole page again for that. So each row is read at once.
+ */
+export async function writeChunks(
+  connection: Connection,
+  { table, owner }: { table: Sql; owner: Sql },
+  pieces: readonly Uint8Array[],
+): Promise<number> {
+  let ordinal = 0;
+  let size = 0;
+  for (const chunk of inChunks(pieces)) {
+    const [{ ctid }] = await query(
+      connection,
+      sql`INSERT INTO ${table} VALUES (${owner}, ${ordinal++}, ${chunk}) RETURNING ctid`,
+    );
+    await query(connection, sql`SELECT length(bytes || '') FROM ${table} WHERE ctid = ${ctid}`);
+    size += chunk.length;
+  }
+  return size;
+}
+
 /** The same bytes in chunks of one size. Each chunk overwrites the last. */
-export function* inChunks(pieces: readonly Uint8Array[]): Generator<Buffer> {
+function* inChunks(pieces: readonly Uint8Array[]): Generator<Buffer> {
   const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let filled = 0;
   for (let piece of pieces) {

@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { decodeArtifact, encodeArtifact } from '../artifact.js';
 import { LatentError } from '../errors.js';
-import { inChunks, readChunks } from './chunks.js';
+import { readChunks, writeChunks } from './chunks.js';
 import { inBatches, query, sql, type Connection, type Sql } from './sql.js';
 
 /** The data goes when its corpus does, or its job if it has one. */
@@ -43,12 +43,8 @@ export async function writeDerived(
     sql`INSERT INTO derived (id, corpus_id, job_id, key, revision)
         VALUES (${id}, ${place.corpusId}, ${place.jobId}, ${place.key}, ${revision})`,
   );
-  let ordinal = 0;
-  let size = 0;
-  for (const chunk of inChunks(encodeArtifact(data))) {
-    await query(connection, sql`INSERT INTO derived_chunks VALUES (${id}, ${ordinal++}, ${chunk})`);
-    size += chunk.length;
-  }
+  const rows = { table: sql`derived_chunks`, owner: sql`${id}` };
+  const size = await writeChunks(connection, rows, encodeArtifact(data));
   await query(
     connection,
     sql`WITH replaced AS (DELETE FROM derived WHERE ${at(place)} AND size IS NOT NULL AND revision <= ${revision})

@@ -1,13 +1,15 @@
 import { Readable, Writable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
+import { App } from 'latentql/server';
 import { Backup } from '#dist/services/backups/backup';
 import { Restore } from '#dist/services/backups/restore';
+import { Corpora } from '#dist/services/corpora/corpora';
 import { Housekeeping } from '#dist/services/housekeeping';
 import { readDerived, writeDerived } from '#dist/storage/derived';
 import { documentPages } from '#dist/storage/document-reader';
 import { encodedBy, writeVectors } from '#dist/storage/encoder-vectors';
 import { sql } from '#dist/storage/sql';
-import { useServer } from '../support/server.js';
+import { emptyDatabase, useServer } from '../support/server.js';
 
 const api = useServer({ jobs: 0 });
 const run = async (text, ...values) => (await api.app.database.pool.query(text, values)).rows;
@@ -82,6 +84,24 @@ test('derived data is replaced whole by a later revision, and counts as none if 
   expect(await readDerived(pool, place)).toBeUndefined();
   await api.query('mutation { deleteCorpus(name: "derived") }');
   expect(await run('SELECT FROM derived_chunks')).toEqual([]);
+});
+
+test('reading what was stored before a checkpoint does not write it again', async () => {
+  const own = await emptyDatabase({ embedded: true });
+  const app = await App.open({ ...own.options, jobs: 0 });
+  try {
+    const { pool } = app.database;
+    const place = { corpusId: (await app.use(Corpora).create({ name: 'notes' })).id, key: 'index 1' };
+    await writeDerived(pool, place, { revision: 1, data: new Uint8Array(4e6) });
+    await pool.query('CHECKPOINT');
+    const logged = async () =>
+      (await pool.query(`SELECT pg_current_wal_insert_lsn() - '0/0' AS bytes`)).rows[0].bytes;
+    const before = await logged();
+    expect((await readDerived(pool, place)).data).toHaveLength(4e6);
+    expect((await logged()) - before).toBeLessThan(1e6);
+  } finally {
+    await app.close().then(own.remove);
+  }
 });
 
 test('deleted text and its vectors are in no backup, and are purged', async () => {
