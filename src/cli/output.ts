@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, statSync } from 'node:fs';
+import { closeSync, createWriteStream, openSync, statSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
+import { devNull } from 'node:os';
+import { Writable, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
 const BAR_WIDTH = 30;
@@ -13,6 +14,17 @@ export const outputEnded = new Promise<void>((resolve) => (onEnded = resolve));
 export function endOutput(): void {
   if (process.stdout.writableLength === 0) onEnded();
   else process.stdout.write('', () => onEnded());
+}
+
+/**
+ * Closes standard output, and discards what is printed later. Node cannot swap a descriptor in one step, so a file
+ * that another thread opens, such as one of the database, may take its place before the null device does.
+ */
+export function closeOutput(): void {
+  const sink = new Writable({ write: (_chunk, _encoding, done) => done() });
+  process.stdout.write = sink.write.bind(sink);
+  closeSync(process.stdout.fd);
+  openSync(devNull, 'w');
 }
 
 /** A bar on standard error, if that is a terminal. */

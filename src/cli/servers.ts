@@ -1,6 +1,5 @@
 /** Finds the server that has a data directory open, or starts one that lasts for as long as commands use it. */
-import { closeSync, existsSync, openSync } from 'node:fs';
-import { devNull } from 'node:os';
+import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { RunningServer } from '../server/server.js';
 import type { ServerOptions } from '../server/settings.js';
@@ -17,7 +16,7 @@ import { inUse, type Tenure } from '../storage/embedded/directory-lock.js';
 import { codeOf } from '../storage/failures.js';
 import { closeSource, openSource } from '../storage/source.js';
 import { appOptionsOf, type AppFlags } from './options.js';
-import { outputEnded } from './output.js';
+import { closeOutput, outputEnded } from './output.js';
 
 /** A server, for as long as one command needs it. */
 export interface Visit extends Contact {
@@ -96,12 +95,6 @@ async function startOwn(flags: AppFlags): Promise<Visit> {
     void outputEnded.then(closeOutput).then(close);
   }
   return { url: server.url, key: server.app.ownerKey, end };
-}
-
-/** The null device takes the descriptor's place. Otherwise a file of the database would, and get what is printed later. */
-function closeOutput(): void {
-  closeSync(process.stdout.fd);
-  openSync(devNull, 'w');
 }
 
 /** Starts a server. Its database starts in another thread while its code loads, and each takes about a second. */
